@@ -4,19 +4,16 @@
 
 mod peer;
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
 use paco::format;
-use paco::host::{Colony, Device, Driver, Error, Simulated, Watcher};
+use paco::host::{Colony, Driver, Replay, Simulated, Watcher};
 use paco::job::hardware::{Choice, Export};
-use paco::protocol::Transfer;
-use paco::protocol::registers::{COMMAND, command};
 use paco::rule::{Build, Instance};
-use paco::sim::wave::{self, Recorder};
+use paco::sim::wave;
 use peer::{Peer, Timing};
 
 const SEED: u64 = 1;
@@ -45,25 +42,6 @@ struct Arguments {
     bench: bool,
 }
 
-/// Keeps the writes that pass through it, up to the start.
-struct Script(Simulated, String, bool);
-
-impl Device for Script {
-    fn transfer(&mut self, batch: &[Transfer]) -> Result<Vec<u32>, Error> {
-        for &transfer in batch {
-            if let (Transfer::Write(address, value), false) = (transfer, self.2) {
-                writeln!(self.1, "{address:x} {value:x}").map_err(Error::device)?;
-            }
-            self.2 |= transfer == Transfer::Write(COMMAND.address, command::START.value);
-        }
-        self.0.transfer(batch)
-    }
-
-    fn wait(&mut self, cycles: u64) -> Result<(), Error> {
-        self.0.wait(cycles)
-    }
-}
-
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     println!("| instance | lanes | paco, cycles a second | Verilator | its flags | ratio |");
@@ -89,10 +67,7 @@ fn compare(arguments: &Arguments, file: &Path, lanes: u32) -> Result<()> {
     let iterations = cycles.div_ceil(each) as u32;
 
     let script = |iterations| -> Result<String> {
-        let mut driver = Driver::connect(Script(Simulated::new(&build)?, String::new(), false))?;
-        driver.load(&instance, SEED)?;
-        driver.run_to(iterations)?;
-        Ok(driver.device.1)
+        Ok(Replay::record(Simulated::new(&build)?, &instance, SEED, iterations)?.script())
     };
     let (training, script) = (script(iterations.div_ceil(4))?, script(iterations)?);
     let (engine, mut peers) = (Export::new(&build, "paco")?, Vec::new());
@@ -137,11 +112,7 @@ fn with_waveform(build: &Build, instance: &Instance, iterations: u32) -> Result<
         vcd: Some(folder.path().join("ours.vcd")),
         ..Default::default()
     };
-    let device = Simulated::watched(build, Default::default(), |_, simulator| {
-        let mut recorder = Recorder::new(simulator, &options).map_err(Error::device)?;
-        recorder.set_origin(u64::MAX);
-        Ok(recorder)
-    })?;
+    let device = Simulated::recording(build, &options)?;
     time(device, instance, iterations, |recorder| {
         Ok(recorder.finish().map(drop)?)
     })

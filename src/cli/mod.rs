@@ -51,7 +51,7 @@ enum Command {
 pub fn run() -> anyhow::Result<ExitCode> {
     match Arguments::parse().command {
         Command::Sim(arguments) => hardware::sim::run(&arguments),
-        Command::Check(arguments) => fpga::build::verdict(hardware::check::run(&arguments)),
+        Command::Check(arguments) => fpga::verdict(hardware::check::run(&arguments)),
         Command::Verilog(arguments) => hardware::verilog::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Indicator(arguments) => indicator::run(&arguments),

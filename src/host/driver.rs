@@ -111,7 +111,7 @@ impl<D: Device> Driver<D> {
 
     /// Waits until the engine is no longer busy, and gives its status.
     fn finish(&mut self, stride: u64, patience: u64, observer: Observer) -> Result<u32, Error> {
-        let (mut paused, mut last_change) = (false, (u32::MAX, 0));
+        let (mut paused, mut was_late, mut last_change) = (false, false, (u32::MAX, 0));
         loop {
             let (status, glimpse) = self.poll()?;
             if status & status::BUSY.value == 0 {
@@ -120,7 +120,10 @@ impl<D: Device> Driver<D> {
             if let Some(glimpse) = glimpse {
                 if glimpse.iteration != last_change.0 {
                     last_change = (glimpse.iteration, glimpse.cycles);
-                } else if glimpse.cycles.saturating_sub(last_change.1) > patience {
+                }
+                // `CYCLES` may carry between the reads of its two words, so one look proves nothing.
+                let is_late = glimpse.cycles.saturating_sub(last_change.1) > patience;
+                if std::mem::replace(&mut was_late, is_late) && is_late {
                     return Err(Error::Broken(format!(
                         "the engine has not finished iteration {} in {patience} cycles",
                         glimpse.iteration
@@ -258,16 +261,13 @@ impl<D: Device> Colony for Driver<D> {
             ),
             (r::COMMAND, command::START.value.into()),
         ])?;
-        let size = u64::from(instance.needs().size);
-        let ants = u64::from(instance.parameters().ants.div_ceil(self.build.lanes));
-        // Two iterations may end close together if both fit into the lanes at once.
-        let closely = (size * (ants / 16).max(1)).div_ceil(2);
-        let stride = if limits.watch_closely {
-            closely
-        } else {
-            u64::MAX
+        let (size, ants) = (instance.needs().size, instance.parameters().ants);
+        let Build { problem, lanes, .. } = self.build;
+        let stride = match limits.watch_closely {
+            true => problem.fewest_cycles(size.into(), ants, lanes).div_ceil(2),
+            false => u64::MAX,
         };
-        let patience = self.patience(instance.parameters().ants, instance.needs().size);
+        let patience = self.patience(ants, size);
         if self.finish(stride, patience, observer)? & status::FAULT.value != 0 {
             return Err(Error::Broken(format!(
                 "the engine reports a fault. {}",

@@ -64,4 +64,10 @@ impl Replay {
             cycles,
         })
     }
+
+    /// [`load`](Self::load) as hexadecimal `address value` lines.
+    pub fn script(&self) -> String {
+        let line = |(address, value): &(u32, u32)| format!("{address:02x} {value:08x}\n");
+        self.load.iter().map(line).collect()
+    }
 }

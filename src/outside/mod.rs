@@ -129,7 +129,8 @@ pub enum Error {
     Empty(PathBuf),
     /// The tool refused the user's Verilog.
     #[error(
-        "the Verilog in {} does not compile and start with this design's ports and registers: {cause}",
+        "the Verilog in {} does not compile and start with this design's ports and registers \
+         (was it written for another engine?): {cause}",
         folder.display()
     )]
     Refused {

@@ -128,13 +128,8 @@ impl Build {
         let word = |what: &str, name: &str, needed: u32, built: u32| {
             format!("{what} needs {needed} bits and would overflow this engine's {name}={built}")
         };
-        let cause = if needs.problem != self.problem {
-            format!(
-                "this engine is built for {}, not {}",
-                self.problem.items(),
-                needs.problem.items()
-            )
-        } else if needs.size > self.size {
+        self.problem.admits(needs.problem)?;
+        let cause = if needs.size > self.size {
             let items = self.problem.items();
             format!(
                 "the instance needs {} {items} and this engine holds {}",

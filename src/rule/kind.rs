@@ -76,6 +76,27 @@ impl Kind {
         }
     }
 
+    /// Fewer cycles than lie between the ends of two iterations.
+    pub(crate) fn fewest_cycles(self, size: u64, ants: u32, lanes: u32) -> u64 {
+        match self {
+            // Two iterations end close together if both fit into the lanes at once.
+            Self::Tsp => size * u64::from(ants.div_ceil(lanes) / 16).max(1),
+            // The lane that ends one has ants of the next to do, each with a round of the pairs.
+            Self::Qap => size.max(size.pow(3) / 4 * u64::from(ants / lanes)),
+        }
+    }
+
+    /// Refuses an instance of another kind than this engine's.
+    pub(crate) fn admits(self, instance: Self) -> Result<(), Error> {
+        if self == instance {
+            return Ok(());
+        }
+        let (built, needed) = (self.items(), instance.items());
+        Err(Error::DoesNotFit(format!(
+            "this engine is built for {built}, not {needed}"
+        )))
+    }
+
     /// The width of the widest table entry.
     pub(super) fn max_entry_bits(self) -> u32 {
         match self {

@@ -78,6 +78,15 @@ fn icarus_follows_several_lanes_through_several_iterations() {
 }
 
 #[test]
+fn with_no_budget_icarus_is_checked_through_a_few_ants() {
+    let mut job = job("nug12", Choice::default(), 1);
+    job.budget = Budget::default();
+    let verdict = job.check(Against::Outside(Tool::Icarus), &mut |_| Continue(()));
+    let outcome = verdict.unwrap().finding.unwrap().outcome;
+    assert!(outcome.spent.iterations > 1 && outcome.work.cycles < 10_000);
+}
+
+#[test]
 fn the_defaults_find_the_optima_of_small_instances() {
     let best_known = data::costs("qaplib/best-known.csv");
     for name in ["nug12", "nug15", "els19", "nug20"] {

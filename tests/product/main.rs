@@ -11,6 +11,8 @@ mod interpreter;
 #[cfg(feature = "sim")]
 mod link;
 #[cfg(feature = "sim")]
+mod polling;
+#[cfg(feature = "sim")]
 mod qap;
 #[cfg(feature = "sim")]
 mod random_netlist;
@@ -25,6 +27,8 @@ mod applications;
 mod board;
 #[cfg(feature = "cli")]
 mod command;
+#[cfg(feature = "cli")]
+mod defaults;
 #[cfg(feature = "cli")]
 mod files;
 #[cfg(all(feature = "cli", unix))]

@@ -3,17 +3,14 @@
 use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
-use paco::format;
-use paco::fpga::{Board, Clock, Manifest, Plan, Resources, Step};
+use paco::fpga::{Board, Clock, Manifest, Plan, Resources};
 use paco::rule::Build;
 use serde::Serialize;
 
-use crate::cli::hardware::Engine;
-use crate::cli::print::{self, Style, row};
-use crate::cli::run::{opened, setting};
+use super::Spinner;
+use crate::cli::hardware::Design;
+use crate::cli::print::{Style, row};
 
 /// Build a bitstream with Yosys and nextpnr; without --lanes, with as many lanes as fit
 #[derive(clap::Args)]
@@ -21,8 +18,6 @@ use crate::cli::run::{opened, setting};
   paco fpga build att48.tsp --board ice40-hx8k -o small
   paco fpga build --problem tsp --max-size 128 --board ulx3s-85f -o large")]
 pub struct Arguments {
-    /// The instance to size the engine for [default: any tour of up to 128 cities]
-    file: Option<PathBuf>,
     /// A board that `paco list` names, or a folder with a board.toml
     #[arg(long, value_name = "NAME")]
     board: PathBuf,
@@ -41,16 +36,11 @@ pub struct Arguments {
     /// Only say which engine would be built and what it is likely to use
     #[arg(long)]
     estimate: bool,
-    /// Set a parameter; `paco list` names them
-    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    set: Vec<(String, String)>,
-    /// Size the engine for an open path through FILE
-    #[arg(long, requires = "file")]
-    open: bool,
+
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
-    engine: Engine,
+    design: Design,
 }
 
 #[derive(Serialize)]
@@ -70,56 +60,6 @@ struct Built {
     manifest: Manifest,
     estimate: Resources,
     bitstream: String,
-}
-
-/// Shows on a terminal which step the tools are at, and their last line.
-pub struct Spinner(ProgressBar);
-
-impl Spinner {
-    pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{spinner} {elapsed:>4} {prefix} {wide_msg}");
-        let style = style.expect("the template is a constant");
-        Self(ProgressBar::new_spinner().with_style(style))
-    }
-
-    pub fn show(&self, step: Step, line: &str) {
-        if line.is_empty() {
-            self.0.enable_steady_tick(Duration::from_millis(200));
-        } else {
-            self.0.set_message(line.trim().to_owned());
-        }
-        self.0.set_prefix(step.to_string());
-    }
-
-    pub fn hide(&self) {
-        if !self.0.is_finished() {
-            self.0.finish_and_clear();
-        }
-    }
-}
-
-impl Drop for Spinner {
-    fn drop(&mut self) {
-        self.hide();
-    }
-}
-
-/// Ends with status 1 where the request was sound and the chip cannot meet it.
-pub fn verdict(outcome: anyhow::Result<ExitCode>) -> anyhow::Result<ExitCode> {
-    let is_beyond = |error: &anyhow::Error| {
-        let cause = match error.downcast_ref() {
-            Some(paco::host::Error::Device(cause)) => cause.downcast_ref(),
-            _ => error.downcast_ref(),
-        };
-        cause.is_some_and(paco::fpga::Error::is_beyond_the_chip)
-    };
-    match outcome {
-        Err(error) if is_beyond(&error) => {
-            print::aside(format_args!("error: {error}"));
-            Ok(ExitCode::FAILURE)
-        }
-        other => other,
-    }
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
@@ -151,12 +91,8 @@ fn plan(arguments: &Arguments) -> anyhow::Result<Plan> {
     let board = Board::find(&arguments.board)?;
     let mhz = arguments.clock.unwrap_or(board.clock_mhz);
     let clock = Clock::at_most(&board, mhz, arguments.baud.unwrap_or(board.baud))?;
-    let choice = arguments.engine.choice(&arguments.set)?;
-    let mut needs = None;
-    if let Some(file) = &arguments.file {
-        let problem = opened(format::read_problem(file)?, arguments.open)?;
-        needs = Some(choice.instance(&problem)?.needs());
-    }
+    let (choice, instance) = arguments.design.read()?;
+    let needs = instance.map(|instance| instance.needs());
     Ok(choice.plan(needs, &board, clock)?)
 }
 

@@ -1,7 +1,7 @@
 //! `paco fpga emulate`: a simulated board on a pseudo-terminal.
 
 use std::fmt;
-use std::path::PathBuf;
+
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -9,9 +9,8 @@ use paco::engine::MIN_CLOCKS_PER_BIT;
 use paco::host::serial::{Emulated, Terminal};
 use serde::Serialize;
 
-use crate::cli::hardware::Engine;
+use crate::cli::hardware::Design;
 use crate::cli::print::{Style, aside};
-use crate::cli::run::setting;
 
 /// Serve a simulated board on a pseudo-terminal until Ctrl-C; its path is the first line
 #[derive(clap::Args)]
@@ -19,15 +18,10 @@ use crate::cli::run::setting;
   paco fpga emulate --build build
   paco fpga emulate --max-size 128 --lanes 2    # needs no FPGA tools")]
 pub struct Arguments {
-    /// The instance to size the engine for [default: any tour of up to 128 cities]
-    file: Option<PathBuf>,
-    /// Set a parameter; `paco list` names them
-    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    set: Vec<(String, String)>,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
-    engine: Engine,
+    design: Design,
 }
 
 #[derive(Serialize)]
@@ -37,17 +31,9 @@ struct Served {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let choice = arguments.engine.choice(&arguments.set)?;
-    let problem = arguments
-        .file
-        .as_ref()
-        .map(paco::format::read_problem)
-        .transpose()?;
-    let instance = problem
-        .map(|problem| choice.instance(&problem))
-        .transpose()?;
+    let (choice, instance) = arguments.design.read()?;
     let build = choice.build(instance.map(|instance| instance.needs()))?;
-    let built = arguments.engine.manifest()?;
+    let built = arguments.design.engine.manifest()?;
     let clocks_per_bit = built.map_or(MIN_CLOCKS_PER_BIT, |manifest| manifest.clocks_per_bit);
     let mut board = Emulated::new(&build, clocks_per_bit)?;
     let mut terminal = Terminal::open().context("cannot make a pseudo-terminal")?;

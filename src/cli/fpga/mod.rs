@@ -1,12 +1,17 @@
 //! `paco fpga`: one file for each of its commands.
 
-pub mod build;
+mod build;
 #[cfg(unix)]
 mod emulate;
 mod program;
 mod run;
+mod spinner;
 
 use std::process::ExitCode;
+
+pub use spinner::Spinner;
+
+use super::print;
 
 /// Build an engine for an FPGA board, load it and run on it
 #[derive(clap::Subcommand)]
@@ -20,10 +25,28 @@ pub enum Command {
 
 pub fn run(command: &Command) -> anyhow::Result<ExitCode> {
     match command {
-        Command::Build(arguments) => build::verdict(build::run(arguments)),
+        Command::Build(arguments) => verdict(build::run(arguments)),
         Command::Program(arguments) => program::run(arguments),
         Command::Run(arguments) => run::run(arguments),
         #[cfg(unix)]
         Command::Emulate(arguments) => emulate::run(arguments),
+    }
+}
+
+/// Ends with status 1 where the request was sound and the chip cannot meet it.
+pub fn verdict(outcome: anyhow::Result<ExitCode>) -> anyhow::Result<ExitCode> {
+    let is_beyond = |error: &anyhow::Error| {
+        let cause = match error.downcast_ref() {
+            Some(paco::host::Error::Device(cause)) => cause.downcast_ref(),
+            _ => error.downcast_ref(),
+        };
+        cause.is_some_and(paco::fpga::Error::is_beyond_the_chip)
+    };
+    match outcome {
+        Err(error) if is_beyond(&error) => {
+            print::aside(format_args!("error: {error}"));
+            Ok(ExitCode::FAILURE)
+        }
+        other => other,
     }
 }

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::summary::Summary;
 use super::{Options, Port};
-use crate::cli::fpga::build::Spinner;
+use crate::cli::fpga::Spinner;
 use crate::cli::print::row;
 use crate::cli::run::Monitor;
 

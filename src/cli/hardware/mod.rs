@@ -1,6 +1,7 @@
 //! The commands that use an engine, and the options that they share.
 
 pub mod check;
+mod engine;
 mod port;
 pub mod sim;
 pub mod summary;
@@ -8,8 +9,10 @@ pub mod verilog;
 
 use std::path::PathBuf;
 
-use paco::fpga::Manifest;
-use paco::job::hardware::{Choice, Job};
+pub use engine::Design;
+use engine::Engine;
+use paco::job::hardware::Job;
+use paco::problem::{Schedule, generate};
 use paco::rule::Kind;
 use paco::run::Budget;
 use paco::sim::wave;
@@ -17,52 +20,17 @@ use paco::{format, outside};
 
 pub use port::Port;
 
-use super::run::{self, BUDGETS, count};
+use super::run::{self, BUDGETS, Input, count};
 
-const ENGINE: &str = "Engine (by default, sized for FILE)";
+/// The facilities of the built-in assignment, which even Icarus solves in seconds.
+const EXAMPLE_FACILITIES: usize = 12;
 const WAVEFORM: &str = "Waveform";
-
-/// The options that choose an engine, apart from `--set`.
-#[derive(clap::Args)]
-#[command(next_help_heading = ENGINE)]
-pub struct Engine {
-    /// What the engine solves, tsp or qap [default: FILE's problem, or tsp]
-    #[arg(long, value_name = "NAME")]
-    problem: Option<Kind>,
-    /// An engine for any instance of up to N cities or facilities
-    #[arg(long, value_name = "N")]
-    max_size: Option<u32>,
-    /// Pipelines that build solutions side by side; they never change a result [default: 1]
-    #[arg(long, value_name = "N")]
-    pub lanes: Option<u32>,
-    /// Exactly the engine of the FPGA build in this folder
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["problem", "max_size"])]
-    pub build: Option<PathBuf>,
-}
-
-impl Engine {
-    /// The `build.json` of `--build`.
-    pub fn manifest(&self) -> anyhow::Result<Option<Manifest>> {
-        Ok(self.build.as_ref().map(Manifest::read).transpose()?)
-    }
-
-    /// The engine with the parameters in `set`.
-    pub fn choice(&self, set: &[(String, String)]) -> anyhow::Result<Choice> {
-        let lanes = self.lanes.map(|lanes| ("lanes".into(), lanes.to_string()));
-        Ok(Choice {
-            problem: self.problem,
-            max_size: self.max_size,
-            built: self.manifest()?.map(|manifest| manifest.parameters),
-            set: set.iter().cloned().chain(lanes).collect(),
-        })
-    }
-}
 
 /// The options of a run of the engine.
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Options {
-    /// A TSPLIB or QAPLIB file [default: a built-in tour of 64 cities]
+    /// A TSPLIB or QAPLIB file [default: a built-in tour of 64 cities, or assignment of 12]
     file: Option<PathBuf>,
     /// Let Icarus or Verilator run the Verilog in this folder, in place of a fresh copy
     #[arg(long, value_name = "DIR")]
@@ -119,7 +87,11 @@ impl Options {
         let waveforms: Vec<_> = vcd.iter().chain(fst).collect();
         self.run
             .check_more_outputs(self.file.as_deref().as_slice(), &waveforms)?;
-        let input = self.run.read(self.file.as_deref())?;
+        let engine = self.engine.choice(&self.run.set)?;
+        let input = match (&self.file, engine.kind(None)) {
+            (None, Kind::Qap) => self.built_in_assignment()?,
+            (file, _) => self.run.read(file.as_deref())?,
+        };
         let waveform = (!waveforms.is_empty()).then(|| wave::Options {
             vcd: vcd.clone(),
             fst: fst.clone(),
@@ -129,7 +101,7 @@ impl Options {
             ..wave::Options::default()
         });
         Ok(Job {
-            engine: self.engine.choice(&self.run.set)?,
+            engine,
             budget: Budget {
                 cycles: self.cycles,
                 ..self.run.budget()
@@ -147,6 +119,24 @@ impl Options {
                 ..outside::Options::default()
             },
             ..Job::new(input.problem, self.run.seed()?)
+        })
+    }
+
+    fn built_in_assignment(&self) -> anyhow::Result<Input> {
+        let run = &self.run;
+        let is_plain = run.start.is_none()
+            && run.schedule.is_none()
+            && !run.open
+            && run.fix.is_empty()
+            && run.forbid.is_empty();
+        anyhow::ensure!(
+            is_plain,
+            "the built-in assignment takes no --start, --schedule, --open, --fix or --forbid"
+        );
+        Ok(Input {
+            problem: generate::uniform_qap(EXAMPLE_FACILITIES, 1)?.into(),
+            schedule: Schedule::default(),
+            start: None,
         })
     }
 

@@ -20,6 +20,9 @@ pub struct Summary<'a> {
     report: &'a Report,
     #[serde(skip)]
     backend: &'a str,
+    /// The ants that the job would have had with a budget.
+    #[serde(skip)]
+    usual_ants: u32,
     problem: &'a str,
     cost: i64,
     feasible: bool,
@@ -67,9 +70,11 @@ impl<'a> Summary<'a> {
                 .map(|(name, cycles)| (name.into(), cycles.into()))
                 .collect(),
         });
+        let asked = job.engine.settings(Some(build.problem));
         Self {
             report,
             backend,
+            usual_ants: asked.unwrap_or(settings).parameters.ants,
             problem: job.problem.name(),
             cost: outcome.cost,
             feasible: outcome
@@ -125,11 +130,23 @@ impl Display for Summary<'_> {
             false => row(out, "cost", "no tour without a forbidden edge was found")?,
         }
         let (iterations, evaluations, stop) = (self.iterations, self.evaluations, self.stop);
+        let (iterations, solutions) = (
+            counted(iterations, "iteration"),
+            counted(evaluations, "solution"),
+        );
         row(
             out,
             "search",
-            format_args!("{iterations} iterations, {evaluations} solutions; stopped by {stop}"),
+            format_args!("{iterations}, {solutions}; stopped by {stop}"),
         )?;
+        let (ants, usual) = (report.parameters.ants, self.usual_ants);
+        if ants != usual {
+            row(
+                out,
+                "ants",
+                format_args!("{ants} in place of {usual}, to end soon; a budget keeps them all"),
+            )?;
+        }
         row(
             out,
             "seed",
@@ -138,15 +155,18 @@ impl Display for Summary<'_> {
         let (seconds, cycles) = report.own_work;
         let mut speed = String::new();
         if let Some(counters) = &self.counters {
-            let lanes = if counters.lanes == 1 { "lane" } else { "lanes" };
             let rate = counters.decisions as f64 / counters.cycles as f64;
-            let (all, count) = (counters.cycles, counters.lanes);
+            let (all, lanes) = (counters.cycles, counted(counters.lanes.into(), "lane"));
             row(
                 out,
                 "cycles",
-                format_args!("{all}, with {rate:.3} decisions a clock in {count} {lanes}"),
+                format_args!("{all}, with {rate:.3} decisions a clock in {lanes}"),
             )?;
-            let total = all as f64 * f64::from(count);
+            // A resumed run may have had other lanes before.
+            let total = report
+                .lane_cycles()
+                .map(|(_, cycles)| cycles as f64)
+                .sum::<f64>();
             let share = |(name, cycles): (&str, u64)| {
                 format!("{:.1}% {name}", 100.0 * cycles as f64 / total)
             };
@@ -156,6 +176,8 @@ impl Display for Summary<'_> {
                 .map(share)
                 .collect();
             row(out, "lanes", shares.join(", "))?;
+        }
+        if cycles > 0 {
             speed = format!(" ({} cycles a second)", rounded(cycles as f64 / seconds));
         }
         let (backend, setup) = (self.backend, self.setup_seconds);
@@ -168,7 +190,7 @@ impl Display for Summary<'_> {
             Some(0) => row(
                 out,
                 "waveform",
-                "empty: the run ended before its first cycle",
+                "empty: the run ended before the first cycle to record",
             ),
             Some(cycles) => row(out, "waveform", format_args!("{cycles} cycles")),
             None => Ok(()),
@@ -181,4 +203,8 @@ fn rounded(count: f64) -> String {
         1e6.. => format!("{:.1} million", count / 1e6),
         _ => format!("{count:.0}"),
     }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -4,14 +4,12 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use paco::format;
 use paco::job::hardware::{Bus, Export, Vectors};
 use paco::rule::{Build, Instance};
 use serde::Serialize;
 
-use super::Engine;
+use super::Design;
 use crate::cli::print::{Style, row};
-use crate::cli::run::{opened, setting};
 
 /// Write the engine as Verilog-2005, one module a file
 #[derive(clap::Args)]
@@ -20,20 +18,13 @@ use crate::cli::run::{opened, setting};
   paco verilog kroA100.tsp --bus axi4-lite --testbench -o core
   paco verilog --problem tsp --max-size 512 --lanes 8 --set depth=32 -o rtl")]
 pub struct Arguments {
-    /// The instance to size the engine for [default: any tour of up to 128 cities]
-    file: Option<PathBuf>,
     /// The folder to write to
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// What the modules' names start with
     #[arg(long, value_name = "NAME", default_value = "paco")]
     prefix: String,
-    /// Set a parameter; `paco list` names them
-    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    set: Vec<(String, String)>,
-    /// Size the engine for an open path through FILE
-    #[arg(long, requires = "file")]
-    open: bool,
+
     /// How a design reaches the registers; axi4-lite adds a C header and a FuseSoC core
     #[arg(long, value_name = "NAME", default_value = "native")]
     bus: BusName,
@@ -49,7 +40,7 @@ pub struct Arguments {
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
-    engine: Engine,
+    design: Design,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -63,17 +54,15 @@ struct Written<'a> {
     top: &'a str,
     folder: String,
     files: Vec<&'a str>,
+    /// Files of another engine in the folder.
+    leftovers: Vec<String>,
     identifier: u32,
     parameters: Build,
     version: &'static str,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let choice = arguments.engine.choice(&arguments.set)?;
-    let mut instance = None;
-    if let Some(file) = &arguments.file {
-        instance = Some(choice.instance(&opened(format::read_problem(file)?, arguments.open)?)?);
-    }
+    let (choice, instance) = arguments.design.read()?;
     let build = choice.build(instance.as_ref().map(Instance::needs))?;
     let mut vectors = None;
     if arguments.testbench {
@@ -94,6 +83,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         top: &export.top,
         folder: arguments.output.display().to_string(),
         files: export.files.iter().map(|file| file.name.as_str()).collect(),
+        leftovers: export.leftovers(&arguments.output),
         identifier: build.identifier(),
         parameters: build,
         version: env!("CARGO_PKG_VERSION"),
@@ -110,6 +100,15 @@ impl fmt::Display for Written<'_> {
             out,
             "files",
             format_args!("{} in {}", self.files.len(), self.folder),
+        )?;
+        if self.leftovers.is_empty() {
+            return Ok(());
+        }
+        let names = self.leftovers.join(" ");
+        row(
+            out,
+            "leftovers",
+            format_args!("not of this engine: {}", names.escape_debug()),
         )
     }
 }

@@ -145,6 +145,7 @@ impl Run {
                 Some(_) => Limits::until(self.state.iteration + 1),
                 None => self.limits(budget),
             };
+            let searches = self.plan.local_search != Method::None;
             let Self {
                 journal,
                 instance,
@@ -153,7 +154,10 @@ impl Run {
             } = self;
             let mut look = |now: Glimpse, has_stopped: bool| {
                 journal.seconds = clock();
-                journal.note(instance, now, has_stopped);
+                // A winner that is still to be improved is no row of the history.
+                if has_stopped || !searches {
+                    journal.note(instance, now, has_stopped);
+                }
                 let (spent, cost) = journal.spent(instance, now);
                 let fraction = budget.fraction(&spent);
                 let progress = Progress {
@@ -176,7 +180,7 @@ impl Run {
             let mut state = colony.state()?;
             instance.check_state(&state)?;
             let iterations = u64::from(state.iteration.wrapping_sub(self.state.iteration));
-            if iterations > 0 && self.plan.local_search != Method::None {
+            if iterations > 0 && searches {
                 improve(&mut state, instance, &mut self.improver)?;
                 colony.set_state(&state)?;
             }
@@ -228,7 +232,7 @@ impl Run {
             cycles: budget
                 .cycles
                 .map_or(0, |limit| limit - self.journal.work.cycles),
-            watch_closely: self.plan.history,
+            watch_closely: self.plan.history && self.plan.local_search == Method::None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! A job on an engine that is there already: a board on a serial port, or a core in the fabric.
 
-use super::{Choice, Job, Observer, Prepared, Report, Verdict, refuse};
-use crate::check::{Difference, Paired};
+use super::{Choice, Job, Observer, Prepared, Report, Verdict};
+use crate::check::Paired;
 use crate::host::{Device, Driver, Error};
 use crate::rule::{self, Build};
 
@@ -30,8 +30,7 @@ impl Job {
         driver: &mut Driver<D>,
         observer: Observer,
     ) -> Result<Report, Error> {
-        let records = self.waveform.is_some();
-        refuse(records.then_some("only the compiled simulator writes waveforms"))?;
+        self.refuse_waveform()?;
         self.prepare_for(driver.build(), USUAL_CYCLES)?
             .drive(driver, observer)
     }
@@ -45,22 +44,12 @@ impl Job {
         let build = *driver.build();
         let mut prepared = self.prepare_for(&build, USUAL_CHECKED_CYCLES)?;
         let mut paired = Paired::new(driver, &build, self.waveform.as_ref())?;
-        let finding = match prepared.drive(&mut paired, observer) {
-            Ok(report) => Ok(report),
-            Err(error) => Err(Difference::behind(&error).cloned().ok_or(error)?),
-        };
-        let compared = paired.compared();
-        refuse((compared == 0 && finding.is_ok()).then_some("nothing was compared"))?;
-        Ok(Verdict {
-            build,
-            compared,
-            finding,
-        })
+        let result = prepared.drive(&mut paired, observer);
+        Verdict::of(build, result, paired.compared(), None)
     }
 
     fn prepare_for(&self, held: &Build, usual_cycles: u64) -> Result<Prepared, Error> {
-        let has_folder = self.verilog.folder.is_some();
-        refuse(has_folder.then_some("only Icarus and Verilator run a folder of Verilog"))?;
+        self.refuse_verilog()?;
         let Choice {
             problem,
             max_size,

@@ -47,19 +47,21 @@ impl Job {
     /// Runs on the simulator and on something else. A waveform counts its cycles from the reset,
     /// as a [`Difference`] does, and ends shortly after the first one.
     pub fn check(&self, against: Against, observer: Observer) -> Result<Verdict, Error> {
-        let is_idle = against == Against::Reference && self.verilog.folder.is_some();
-        refuse(is_idle.then_some("only Icarus and Verilator run a folder of Verilog"))?;
         let mut prepared = self.prepare(against.usual_cycles())?;
         let build = prepared.build;
         match against {
             Against::Reference => {
+                self.refuse_verilog()?;
                 let mut traced = Traced::new(&build, self.waveform.as_ref())?;
                 let result = prepared.drive(&mut traced, observer);
                 Verdict::of(build, result, traced.compared(), traced.into_recorder())
             }
-            Against::Outside(tool) => self.follow(prepared, observer, |top, simulator| {
-                Lockstep::start(tool, top, &self.verilog, simulator)
-            }),
+            Against::Outside(tool) => {
+                self.refuse_long_run(&build, against.usual_cycles())?;
+                self.follow(prepared, observer, |top, simulator| {
+                    Lockstep::start(tool, top, &self.verilog, simulator)
+                })
+            }
         }
     }
 
@@ -103,7 +105,9 @@ impl Verdict {
             .map(Recorder::finish)
             .transpose()
             .map_err(Error::device)?;
-        refuse((compared == 0 && finding.is_ok()).then_some("nothing was compared"))?;
+        refuse((compared == 0 && finding.is_ok()).then_some(
+            "nothing was compared, as the budget was reached before the first iteration",
+        ))?;
         let finding = finding.map(|report| Report { recorded, ..report });
         Ok(Self {
             build,

@@ -28,6 +28,9 @@ impl Choice {
 
     /// The parameters, for an instance of this kind if there is one.
     pub fn settings(&self, instance: Option<Kind>) -> Result<Settings, Error> {
+        if let Some(needed) = instance {
+            self.kind(instance).admits(needed)?;
+        }
         let mut settings = match &self.built {
             Some(build) => Settings::of(build),
             None => Settings::new(self.kind(instance)),
@@ -50,7 +53,7 @@ impl Choice {
                 ));
             }
             (Some(build), ..) => build,
-            (None, None, Some(needs)) if needs.problem == kind => Build::new(needs, &settings)?,
+            (None, None, Some(needs)) => Build::new(needs, &settings)?,
             (None, size, _) => Build::new(general(size.unwrap_or(USUAL_SIZE))?, &settings)?,
         };
         if let Some(needs) = instance {
@@ -64,7 +67,8 @@ impl Choice {
         Instance::new(problem, &self.settings(Some(Kind::of(problem)))?.parameters)
     }
 
-    pub(super) fn kind(&self, instance: Option<Kind>) -> Kind {
+    /// What it solves, given the kind of the instance if there is one.
+    pub fn kind(&self, instance: Option<Kind>) -> Kind {
         let built = self.built.map(|build| build.problem);
         built.or(self.problem).or(instance).unwrap_or(Kind::Tsp)
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use super::{Choice, Job, Observer, Prepared, Verdict, refuse};
+use super::{Choice, Job, Observer, Prepared, Verdict};
 use crate::check::Mirrored;
 use crate::check::lockstep::Lockstep;
 use crate::fpga::{Board, Clock, Error, Freedom, Manifest, Plan, Progress, Unpacked};
@@ -141,8 +141,7 @@ impl Job {
 
     /// Whatever can fail without the slow tools fails here.
     fn prepare_against(&self, product: Product) -> Result<Prepared, host::Error> {
-        let has_folder = self.verilog.folder.is_some();
-        refuse(has_folder.then_some("only Icarus and Verilator run a folder of Verilog"))?;
+        self.refuse_verilog()?;
         let programs = outside::programs().into_iter();
         for program in programs.filter(|program| program.tool == outside::Tool::Verilator) {
             program.path.map_err(Error::from)?;

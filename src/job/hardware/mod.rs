@@ -19,21 +19,23 @@ mod check;
 mod choice;
 mod export;
 mod fpga;
+mod prepared;
+mod usual;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::time::Instant;
 
 pub use check::{Against, Verdict};
 pub use choice::Choice;
 pub use export::{Bus, Export, Vectors};
 pub use fpga::Product;
+use prepared::Prepared;
 
-use crate::host::{Colony, Driver, Error, Outcome, Plan, Run, Simulated, Verilog};
+use crate::host::{Driver, Error, Outcome, Simulated, Verilog};
 use crate::local::Method;
 use crate::outside::{self, Tool};
 use crate::problem::{Problem, Schedule};
-use crate::rule::{self, Build, Kind, Parameters, Reference};
+use crate::rule::{self, Build, Parameters, Reference};
 use crate::run::{Budget, Progress};
 use crate::sim::wave;
 
@@ -71,17 +73,18 @@ pub struct Job {
     pub engine: Choice,
     /// The key of every random stream.
     pub seed: u64,
-    /// If it is empty, 1,000 solutions for each city or facility, or what takes a few seconds.
+    /// If it is empty, 1,000 solutions for each city or facility, or what takes a few seconds;
+    /// and fewer ants than usual, if even one iteration takes far longer.
     pub budget: Budget,
-    /// See [`Plan::schedule`].
+    /// See [`Plan::schedule`](crate::host::Plan::schedule).
     pub schedule: Schedule,
-    /// See [`Plan::start`].
+    /// See [`Plan::start`](crate::host::Plan::start).
     pub start: Option<Vec<u32>>,
-    /// See [`Plan::local_search`].
+    /// See [`Plan::local_search`](crate::host::Plan::local_search).
     pub local_search: Method,
-    /// See [`Plan::checkpoint`].
+    /// See [`Plan::checkpoint`](crate::host::Plan::checkpoint).
     pub checkpoint: Option<PathBuf>,
-    /// See [`Plan::history`].
+    /// See [`Plan::history`](crate::host::Plan::history).
     pub history: bool,
     /// The reference makes this many iterations, and the back end goes on from its state.
     pub from_iteration: u64,
@@ -119,17 +122,6 @@ impl Report {
     }
 }
 
-/// A job whose tables are made and whose engine is chosen.
-pub struct Prepared {
-    /// The run, which has not begun.
-    pub run: Run,
-    /// The engine that it needs.
-    pub build: Build,
-    budget: Budget,
-    from_iteration: u64,
-    began: Instant,
-}
-
 impl Job {
     /// The default engine for `problem`, with the usual budget.
     pub fn new(problem: Problem, seed: u64) -> Self {
@@ -151,19 +143,14 @@ impl Job {
 
     /// Runs it.
     pub fn run(&self, backend: Backend, observer: Observer) -> Result<Report, Error> {
-        let mistake = match backend {
-            Backend::Reference if self.budget.cycles.is_some() => {
-                Some("the reference has no cycles to count")
-            }
-            Backend::Reference | Backend::Outside(_) if self.waveform.is_some() => {
-                Some("only the compiled simulator writes waveforms")
-            }
-            Backend::Simulator | Backend::Reference if self.verilog.folder.is_some() => {
-                Some("only Icarus and Verilator run a folder of Verilog")
-            }
-            _ => None,
-        };
-        refuse(mistake)?;
+        let counts_in_vain = backend == Backend::Reference && self.budget.cycles.is_some();
+        refuse(counts_in_vain.then_some("the reference has no cycles to count"))?;
+        if backend != Backend::Simulator {
+            self.refuse_waveform()?;
+        }
+        if !matches!(backend, Backend::Outside(_)) {
+            self.refuse_verilog()?;
+        }
         let mut prepared = self.prepare(backend.usual_cycles())?;
         let build = prepared.build;
         match (backend, &self.waveform) {
@@ -172,6 +159,7 @@ impl Job {
                 prepared.drive(&mut reference, observer)
             }
             (Backend::Outside(tool), _) => {
+                self.refuse_long_run(&build, backend.usual_cycles())?;
                 let device = Verilog::start(tool, &build, &self.verilog)?;
                 prepared.drive(&mut Driver::connect(device)?, observer)
             }
@@ -187,100 +175,15 @@ impl Job {
         }
     }
 
-    /// Makes the tables and chooses the engine. An empty budget becomes one of at most about
-    /// `usual_cycles` cycles of one lane.
-    pub fn prepare(&self, usual_cycles: u64) -> Result<Prepared, Error> {
-        let began = Instant::now();
-        let settings = self.engine.settings(Some(Kind::of(&self.problem)))?;
-        let run = Run::new(Plan {
-            schedule: self.schedule.clone(),
-            start: self.start.clone(),
-            local_search: self.local_search,
-            checkpoint: self.checkpoint.clone(),
-            history: self.history,
-            ..Plan::new(self.problem.clone(), settings.parameters, self.seed)
-        })?;
-        let build = self.engine.build(Some(run.needs()?))?;
-        let budget = match self.budget.is_empty() {
-            true => self.usual_budget(&run, usual_cycles),
-            false => self.budget,
-        };
-        Ok(Prepared {
-            run,
-            build,
-            budget,
-            from_iteration: self.from_iteration,
-            began,
-        })
+    /// Only Icarus and Verilator have a use for `--verilog`.
+    fn refuse_verilog(&self) -> Result<(), Error> {
+        let has_folder = self.verilog.folder.is_some();
+        refuse(has_folder.then_some("only Icarus and Verilator run a folder of Verilog"))
     }
 
-    fn usual_budget(&self, run: &Run, cycles: u64) -> Budget {
-        let needs = run.instance().needs();
-        let (size, ants) = (
-            u64::from(needs.size),
-            u64::from(run.instance().parameters().ants),
-        );
-        let last_change = self
-            .schedule
-            .after(0)
-            .last()
-            .map_or(0, |(iteration, _)| iteration);
-        // A waveform with no end would fill a disk in the time that the usual run takes.
-        let cycles = match self
-            .waveform
-            .as_ref()
-            .map(|waveform| *waveform.cycles.end())
-        {
-            Some(u64::MAX) => cycles.min(50_000),
-            _ => cycles,
-        };
-        let solutions = (1000 * size).min(cycles / needs.problem.usual_cycles(size));
-        let first = self.from_iteration.max(last_change);
-        Budget::iterations(first.saturating_add(solutions.div_ceil(ants).max(1)))
-    }
-}
-
-impl Prepared {
-    /// Runs on `colony`, which must hold an engine that admits the instance, or be the reference.
-    pub fn drive(&mut self, colony: &mut dyn Colony, observer: Observer) -> Result<Report, Error> {
-        let parameters = *self.run.instance().parameters();
-        if self.from_iteration > self.run.state().iteration.into() {
-            self.fast_forward(observer)?;
-        }
-        self.run.load(colony)?;
-        let (setup_seconds, loaded) = (self.began.elapsed().as_secs_f64(), Instant::now());
-        let cycles = self.run.work().cycles;
-        let outcome = self.run.drive(colony, &self.budget, observer)?;
-        Ok(Report {
-            own_work: (loaded.elapsed().as_secs_f64(), outcome.work.cycles - cycles),
-            outcome,
-            build: self.build,
-            parameters,
-            setup_seconds,
-            recorded: None,
-        })
-    }
-
-    fn fast_forward(&mut self, observer: Observer) -> Result<(), Error> {
-        let ants = self.run.instance().parameters().ants.into();
-        let ends = [
-            self.budget.iterations,
-            self.budget.evaluations.map(|count| count.div_ceil(ants)),
-        ];
-        let is_late = ends
-            .into_iter()
-            .flatten()
-            .any(|end| end <= self.from_iteration);
-        refuse(is_late.then_some(
-            "the budget ends before the iteration to start from; it counts from iteration 0",
-        ))?;
-        let budget = Budget {
-            iterations: Some(self.from_iteration),
-            ..self.budget
-        };
-        let mut reference = Reference::new(self.run.instance(), 0);
-        self.run.load(&mut reference)?;
-        self.run.drive(&mut reference, &budget, observer).map(drop)
+    fn refuse_waveform(&self) -> Result<(), Error> {
+        let records = self.waveform.is_some();
+        refuse(records.then_some("only the compiled simulator writes waveforms"))
     }
 }
 

@@ -73,4 +73,21 @@ impl Export {
             .map(|file| (file.name.as_str(), file.text.as_str()));
         format::write_files(folder, files)
     }
+
+    /// The files in `folder` that are named like an engine's but are not this one's. Tools that
+    /// are given `*.v` trip over those of an earlier engine, but they may hold someone's edits.
+    pub fn leftovers(&self, folder: &Path) -> Vec<String> {
+        let prefix = self.top.rsplit_once('_').map_or("", |(prefix, _)| prefix);
+        let is_leftover = |name: &String| {
+            let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
+            (stem == prefix || stem.starts_with(&format!("{prefix}_")))
+                && ["v", "h", "core", "hex", "txt"].contains(&extension)
+                && self.files.iter().all(|file| file.name != *name)
+        };
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let mut names: Vec<_> = names.filter(is_leftover).collect();
+        names.sort();
+        names
+    }
 }

@@ -77,10 +77,6 @@ pub(super) fn files(
     vectors: &Vectors,
 ) -> Result<Vec<File>, Error> {
     let replay = vectors.replay(build)?;
-    let load = replay
-        .load
-        .iter()
-        .map(|(address, value)| format!("{address:02x} {value:08x}\n"));
     let identity = [(MAGIC, MAGIC_VALUE), (BUILD_ID, build.identifier())];
     let identity = identity.map(|(register, value)| (Transfer::Read(register.address), value));
     let expected = identity
@@ -120,7 +116,7 @@ pub(super) fn files(
             "testbench.v",
             fields.iter().fold(TESTBENCH.to_owned(), fill),
         ),
-        ("load.hex", load.collect()),
+        ("load.hex", replay.script()),
         ("expected.hex", expected.collect()),
         ("items.txt", legend.collect()),
     ];

@@ -1,0 +1,75 @@
+//! The options that choose an engine.
+
+use std::path::PathBuf;
+
+use paco::format;
+use paco::fpga::Manifest;
+use paco::job::hardware::Choice;
+use paco::rule::{Instance, Kind};
+
+use crate::cli::run::{opened, setting};
+
+const ENGINE: &str = "Engine (by default, sized for FILE)";
+
+/// The options that choose an engine, apart from `--set`.
+#[derive(clap::Args)]
+#[command(next_help_heading = ENGINE)]
+pub struct Engine {
+    /// What the engine solves, tsp or qap [default: FILE's problem, or tsp]
+    #[arg(long, value_name = "NAME")]
+    problem: Option<Kind>,
+    /// An engine for any instance of up to N cities or facilities
+    #[arg(long, value_name = "N")]
+    max_size: Option<u32>,
+    /// Pipelines that build solutions side by side; they never change a result [default: 1]
+    #[arg(long, value_name = "N")]
+    pub lanes: Option<u32>,
+    /// Exactly the engine of the FPGA build in this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["problem", "max_size"])]
+    pub build: Option<PathBuf>,
+}
+
+impl Engine {
+    /// The `build.json` of `--build`.
+    pub fn manifest(&self) -> anyhow::Result<Option<Manifest>> {
+        Ok(self.build.as_ref().map(Manifest::read).transpose()?)
+    }
+
+    /// The engine with the parameters in `set`.
+    pub fn choice(&self, set: &[(String, String)]) -> anyhow::Result<Choice> {
+        let lanes = self.lanes.map(|lanes| ("lanes".into(), lanes.to_string()));
+        Ok(Choice {
+            problem: self.problem,
+            max_size: self.max_size,
+            built: self.manifest()?.map(|manifest| manifest.parameters),
+            set: set.iter().cloned().chain(lanes).collect(),
+        })
+    }
+}
+
+/// The options of a command that makes an engine and runs nothing on it.
+#[derive(clap::Args)]
+pub struct Design {
+    /// The instance to size the engine for [default: any tour of up to 128 cities]
+    file: Option<PathBuf>,
+    /// Set a parameter; `paco list` names them
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    set: Vec<(String, String)>,
+    /// Size the engine for an open path through FILE
+    #[arg(long, requires = "file")]
+    open: bool,
+    #[command(flatten)]
+    pub engine: Engine,
+}
+
+impl Design {
+    /// The engine, and the instance that it must hold.
+    pub fn read(&self) -> anyhow::Result<(Choice, Option<Instance>)> {
+        let choice = self.engine.choice(&self.set)?;
+        let Some(file) = &self.file else {
+            return Ok((choice, None));
+        };
+        let instance = choice.instance(&opened(format::read_problem(file)?, self.open)?)?;
+        Ok((choice, Some(instance)))
+    }
+}

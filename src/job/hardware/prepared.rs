@@ -1,0 +1,98 @@
+//! A job between its set-up and its run, which are the same for every back end and every check.
+
+use std::time::Instant;
+
+use super::{Job, Observer, Report, refuse};
+use crate::host::{Colony, Error, Plan, Run};
+use crate::rule::{Build, Kind, Reference};
+use crate::run::Budget;
+
+/// A job whose tables are made and whose engine is chosen.
+pub(crate) struct Prepared {
+    /// The run, which has not begun.
+    pub run: Run,
+    /// The engine that it needs.
+    pub build: Build,
+    budget: Budget,
+    from_iteration: u64,
+    began: Instant,
+}
+
+impl Job {
+    /// Makes the tables and chooses the engine. An empty budget becomes one of about
+    /// `usual_cycles` cycles of one lane.
+    pub(crate) fn prepare(&self, usual_cycles: u64) -> Result<Prepared, Error> {
+        let began = Instant::now();
+        let mut parameters = self
+            .engine
+            .settings(Some(Kind::of(&self.problem)))?
+            .parameters;
+        if self.budget.is_empty() {
+            parameters.ants = self.usual_ants(parameters.ants, usual_cycles);
+        }
+        let run = Run::new(Plan {
+            schedule: self.schedule.clone(),
+            start: self.start.clone(),
+            local_search: self.local_search,
+            checkpoint: self.checkpoint.clone(),
+            history: self.history,
+            ..Plan::new(self.problem.clone(), parameters, self.seed)
+        })?;
+        let build = self.engine.build(Some(run.needs()?))?;
+        let budget = match self.budget.is_empty() {
+            true => self.usual_budget(run.instance(), build.lanes, usual_cycles),
+            false => self.budget,
+        };
+        Ok(Prepared {
+            run,
+            build,
+            budget,
+            from_iteration: self.from_iteration,
+            began,
+        })
+    }
+}
+
+impl Prepared {
+    /// Runs on `colony`, which must hold an engine that admits the instance, or be the reference.
+    pub fn drive(&mut self, colony: &mut dyn Colony, observer: Observer) -> Result<Report, Error> {
+        let parameters = *self.run.instance().parameters();
+        if self.from_iteration > self.run.state().iteration.into() {
+            self.fast_forward(observer)?;
+        }
+        self.run.load(colony)?;
+        let (setup_seconds, loaded) = (self.began.elapsed().as_secs_f64(), Instant::now());
+        let cycles = self.run.work().cycles;
+        let outcome = self.run.drive(colony, &self.budget, observer)?;
+        Ok(Report {
+            own_work: (loaded.elapsed().as_secs_f64(), outcome.work.cycles - cycles),
+            outcome,
+            build: self.build,
+            parameters,
+            setup_seconds,
+            recorded: None,
+        })
+    }
+
+    fn fast_forward(&mut self, observer: Observer) -> Result<(), Error> {
+        let ants = self.run.instance().parameters().ants.into();
+        let ends = [
+            self.budget.iterations,
+            self.budget.evaluations.map(|count| count.div_ceil(ants)),
+        ];
+        let is_late = ends
+            .into_iter()
+            .flatten()
+            .any(|end| end <= self.from_iteration);
+        refuse(is_late.then_some(
+            "the budget ends before the iteration to start from; it counts from iteration 0",
+        ))?;
+        let budget = Budget {
+            iterations: Some(self.from_iteration),
+            ..self.budget
+        };
+        let mut reference = Reference::new(self.run.instance(), 0);
+        self.run.load(&mut reference)?;
+        self.run.drive(&mut reference, &budget, observer).map(drop)
+    }
+}
