@@ -11,7 +11,7 @@ use crate::rule::{Build, Instance, State};
 use crate::sim::wave::{self, Recorder};
 
 /// A board and the simulator side by side. It fails with a [`Difference`] once they disagree.
-pub struct Paired<'a> {
+pub(crate) struct Paired<'a> {
     board: &'a mut dyn Colony,
     simulated: Driver<Simulated>,
     /// A second simulator, which runs only the iteration that differs.

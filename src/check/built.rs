@@ -12,7 +12,7 @@ use crate::sim::wave::{self, Recorder};
 use crate::{engine, outside};
 
 /// A simulated board, and what was built from it, on one serial line.
-pub struct Mirrored {
+pub(crate) struct Mirrored {
     board: Emulated,
     /// The comparison.
     pub lockstep: Lockstep,

@@ -7,8 +7,8 @@ mod trace;
 
 use std::fmt;
 
-pub use board::Paired;
-pub use built::Mirrored;
+pub(crate) use board::Paired;
+pub(crate) use built::Mirrored;
 use serde::Serialize;
 use serde_json::Value;
 pub use trace::Traced;

@@ -81,7 +81,7 @@ impl Traced {
     }
 
     /// The waveform, to be finished.
-    pub fn into_recorder(self) -> Option<Recorder> {
+    pub(crate) fn into_recorder(self) -> Option<Recorder> {
         self.0.device.watcher.recorder
     }
 }

@@ -7,7 +7,7 @@ use crate::rtl::Builder;
 use crate::rule::Build;
 
 /// The width of an AXI address: a page of 4 KiB, so that no register appears twice in one.
-pub const AXI_ADDRESS_BITS: u32 = 12;
+const AXI_ADDRESS_BITS: u32 = 12;
 
 const OKAY: u64 = 0b00;
 const SLVERR: u64 = 0b10;

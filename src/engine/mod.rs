@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 use crate::rtl::{Builder, Error, Module};
 use crate::rule::{Build, Kind};
-pub use axi::{AXI_ADDRESS_BITS, axi_lite};
+pub use axi::axi_lite;
 pub use link::{MIN_CLOCKS_PER_BIT, linked};
 pub use roulette::Wheel;
 
@@ -35,7 +35,7 @@ type Described = Result<Arc<Module>, Error>;
 
 /// The outputs that show what the lanes do, each a vector with an element for every lane.
 /// The last four are 0 unless `trace_placed` or `trace_finished` is 1.
-pub const TRACE: [&str; 6] = [
+pub(crate) const TRACE: [&str; 6] = [
     "trace_placed",
     "trace_finished",
     "trace_iteration",

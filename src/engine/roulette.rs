@@ -59,7 +59,7 @@ impl Wheel {
     }
 
     /// The same with a clock enable, `turning`, for a roulette that mostly stands still.
-    pub fn describe_with_enable(self) -> Described {
+    pub(super) fn describe_with_enable(self) -> Described {
         let m = Builder::new("roulette", PURPOSE);
         m.when(m.input("turning", 1), || self.stages(&m));
         m.finish()

@@ -47,7 +47,7 @@ pub struct Glimpse {
 
 impl Glimpse {
     /// The glimpse of a colony that has stopped in `state`.
-    pub fn of(state: &State, cycles: u64) -> Self {
+    pub(super) fn of(state: &State, cycles: u64) -> Self {
         Self {
             iteration: state.iteration,
             stagnation: state.stagnation,

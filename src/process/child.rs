@@ -32,7 +32,7 @@ const POLL: Duration = Duration::from_millis(20);
 const LONGEST_LINE: usize = 1 << 22;
 
 /// A running program. It does not get the terminal's Ctrl-C, and ends when this is dropped.
-pub struct Child {
+pub(crate) struct Child {
     name: String,
     process: std::process::Child,
     patience: Duration,

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 
-pub use child::Child;
+pub(crate) use child::Child;
 
 /// Lines of a log that an error shows. The first are kept: later errors follow from them.
 const SHOWN_LINES: usize = 30;

@@ -8,34 +8,34 @@ use super::{ADDRESS_BITS, Transfer};
 
 /// Ends a frame.
 pub const END: u8 = 0xc0;
-/// Precedes [`ESCAPED_END`] or [`ESCAPED_ESCAPE`].
+/// Precedes the byte that stands for an [`END`] or an `ESCAPE` in a body.
 pub const ESCAPE: u8 = 0xdb;
 /// After [`ESCAPE`], stands for [`END`].
-pub const ESCAPED_END: u8 = 0xdc;
+pub(crate) const ESCAPED_END: u8 = 0xdc;
 /// After [`ESCAPE`], stands for [`ESCAPE`].
-pub const ESCAPED_ESCAPE: u8 = 0xdd;
+pub(crate) const ESCAPED_ESCAPE: u8 = 0xdd;
 
 /// The CRC-32 of Ethernet and zlib, lowest bit first.
-pub const POLYNOMIAL: u32 = 0xedb8_8320;
+pub(crate) const POLYNOMIAL: u32 = 0xedb8_8320;
 /// What the CRC's register holds after a body and its right checksum.
-pub const RESIDUE: u32 = 0xdebb_20e3;
+pub(crate) const RESIDUE: u32 = 0xdebb_20e3;
 /// The length of the checksum.
-pub const CHECKSUM_BYTES: usize = 4;
+pub(crate) const CHECKSUM_BYTES: usize = 4;
 /// The length of a request's flags and number.
-pub const HEADER_BYTES: usize = 2;
+pub(crate) const HEADER_BYTES: usize = 2;
 /// The longest request with its checksum, and the most data in a reply.
-pub const MAX_BYTES: usize = 255;
+pub(crate) const MAX_BYTES: usize = 255;
 
 /// The bit of a request's flags that asks for a reply.
 pub const REPLY_BIT: u32 = 0;
 /// The bit of a request's flags that opens the link. The rest of the request comes back as data.
-pub const GREETING_BIT: u32 = 1;
+pub(crate) const GREETING_BIT: u32 = 1;
 /// The bit of a reply's status that says that the board takes transfers.
-pub const OPEN_BIT: u32 = 0;
+pub(crate) const OPEN_BIT: u32 = 0;
 /// The bit of a reply's status that says that the engine refused a transfer, which closed the link.
-pub const REFUSED_BIT: u32 = 1;
+pub(crate) const REFUSED_BIT: u32 = 1;
 /// The bit of a group's second byte that makes it write. The bits below hold its count less one.
-pub const WRITE_BIT: u32 = 7;
+pub(crate) const WRITE_BIT: u32 = 7;
 
 /// The bytes that name a group's address, width, direction and count.
 const GROUP_BYTES: usize = 2;
@@ -65,12 +65,12 @@ impl Request {
     }
 
     /// Whether a request can name the address of `transfer`.
-    pub fn can_hold(transfer: Transfer) -> bool {
+    fn can_hold(transfer: Transfer) -> bool {
         transfer.address().is_multiple_of(4) && transfer.address() < 1 << ADDRESS_BITS
     }
 
-    /// The first transfers of `batch`: as many as fit, up to one that it [cannot](Self::can_hold)
-    /// hold. Neighbours with one address and direction make a group, whose values all take as
+    /// The first transfers of `batch`: as many as fit, up to one with an address that no register
+    /// can have. Neighbours with one address and direction make a group, whose values all take as
     /// many bytes as the largest needs.
     pub fn of(batch: &[Transfer]) -> Self {
         let mut request = Self::default();

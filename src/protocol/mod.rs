@@ -10,7 +10,7 @@ use std::fmt;
 pub use registers::{Access, Register};
 
 /// The width of a byte address on the engine's bus.
-pub const ADDRESS_BITS: u32 = 8;
+pub(crate) const ADDRESS_BITS: u32 = 8;
 
 /// One 32-bit access to the engine's bus, at a byte address.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -122,10 +122,10 @@ registers! {
 pub const MAGIC_VALUE: u32 = u32::from_be_bytes(*b"PAC\x01");
 
 /// The counters of what the lanes did.
-pub const ACTIVITIES: [Register; 4] = [ACTIVITY_0, ACTIVITY_1, ACTIVITY_2, ACTIVITY_3];
+pub(crate) const ACTIVITIES: [Register; 4] = [ACTIVITY_0, ACTIVITY_1, ACTIVITY_2, ACTIVITY_3];
 
 /// The width of [`CYCLES`] and the activities: a month at 100 MHz.
-pub const COUNTER_BITS: u32 = 48;
+pub(crate) const COUNTER_BITS: u32 = 48;
 
 /// A named value of [`COMMAND`], or a bit of [`STATUS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

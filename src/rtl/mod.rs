@@ -27,7 +27,8 @@ mod validate;
 pub mod verilog;
 
 pub use builder::Builder;
-pub use names::{Part, is_identifier};
+pub use names::Part;
+pub(crate) use names::is_identifier;
 pub use netlist::{Module, Shape};
 pub use parts::{Child, Ram};
 pub use signal::{Operand, Signal};

@@ -29,7 +29,7 @@ const KEYWORDS: &str = "accept_on alias always always_comb always_ff always_latc
     with within wor xnor xor";
 
 /// Whether `name` can stand as it is in Verilog, C and a waveform.
-pub fn is_identifier(name: &str) -> bool {
+pub(crate) fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !name.contains("__")

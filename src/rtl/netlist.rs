@@ -118,7 +118,7 @@ pub enum Op {
 
 impl Op {
     /// Calls `visit` on each operand, which it may change.
-    pub fn for_operands(&mut self, mut visit: impl FnMut(&mut NodeId)) {
+    pub(crate) fn for_operands(&mut self, mut visit: impl FnMut(&mut NodeId)) {
         match self {
             Op::Constant(_) | Op::Input(_) | Op::Register(_) | Op::Output(..) => {}
             Op::Read(_, a)

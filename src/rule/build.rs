@@ -9,7 +9,7 @@ use super::{Error, Kind, Needs, Parameters, Replacement, Settings, Wiring, bits}
 /// Raised by each release whose engines differ from the last one's in a result or a cycle.
 const REVISION: u32 = 1;
 /// The most lanes of an engine.
-pub const MAX_LANES: u32 = 64;
+pub(crate) const MAX_LANES: u32 = 64;
 
 /// Wishes for a build that do not change a result. `None` follows the instance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,7 +124,7 @@ impl Build {
     }
 
     /// Says why this engine cannot run such an instance with such parameters, if it cannot.
-    pub fn admits(&self, needs: Needs, parameters: &Parameters) -> Result<(), Error> {
+    pub(crate) fn admits(&self, needs: Needs, parameters: &Parameters) -> Result<(), Error> {
         let word = |what: &str, name: &str, needed: u32, built: u32| {
             format!("{what} needs {needed} bits and would overflow this engine's {name}={built}")
         };
@@ -217,7 +217,7 @@ impl Build {
     }
 
     /// The build that describes itself with `words`.
-    pub fn from_description(words: [u32; 4]) -> Result<Self, Error> {
+    pub(crate) fn from_description(words: [u32; 4]) -> Result<Self, Error> {
         let mut fields = words
             .into_iter()
             .zip(FIELDS)

@@ -7,7 +7,7 @@ use crate::problem::{Problem, check_permutation};
 
 /// The integer tables of either problem.
 #[derive(Debug)]
-pub enum Tables {
+pub(crate) enum Tables {
     /// See [`tsp::Tables`].
     Tsp(tsp::Tables),
     /// See [`qap::Tables`].
@@ -59,7 +59,7 @@ impl Instance {
     }
 
     /// What the reference reads and the host loads.
-    pub fn tables(&self) -> &Tables {
+    pub(crate) fn tables(&self) -> &Tables {
         &self.tables
     }
 
@@ -131,7 +131,7 @@ impl Instance {
     }
 
     /// The problem's cost for one of the engine's; `None` if it includes a forbidden edge.
-    pub fn user_cost(&self, engine_cost: u64) -> Option<i64> {
+    pub(crate) fn user_cost(&self, engine_cost: u64) -> Option<i64> {
         let (factor, offset, infeasible) = self.scale();
         (engine_cost < infeasible).then(|| (engine_cost / factor) as i64 + offset)
     }
@@ -144,7 +144,7 @@ impl Instance {
     }
 
     /// Checks that `state` could be one of a run on this instance.
-    pub fn check_state(&self, state: &State) -> Result<(), Error> {
+    pub(crate) fn check_state(&self, state: &State) -> Result<(), Error> {
         let wiring = self.parameters.wiring;
         let possible = state.members.len() == wiring.members as usize
             && state.oldest < wiring.ordinary().max(1)

@@ -69,7 +69,7 @@ impl Kind {
     }
 
     /// More cycles than one solution of this size can take. An engine that needs more is broken.
-    pub fn most_cycles(self, size: u64) -> u64 {
+    pub(crate) fn most_cycles(self, size: u64) -> u64 {
         match self {
             Self::Tsp => 16 * (size + 16).pow(2),
             Self::Qap => 64 * (size + 16).pow(3),

@@ -9,10 +9,10 @@ use super::stream::CHANCE_BITS;
 use super::{Error, Kind};
 
 /// Ants are numbered below this; the stream of this number belongs to the replacement.
-pub const MAX_ANTS: u32 = 0xffff;
+pub(crate) const MAX_ANTS: u32 = 0xffff;
 
 /// The most stale winners that a run can wait for before it restarts.
-pub const MAX_RESTART: u32 = 0xffff;
+pub(crate) const MAX_RESTART: u32 = 0xffff;
 
 /// Which ordinary member makes way for an iteration's winner (Angus 2008, 4.3.1).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,17 +61,17 @@ pub struct Wiring {
 
 impl Wiring {
     /// The place of the first member that is not the elite.
-    pub fn first_ordinary(&self) -> usize {
+    pub(crate) fn first_ordinary(&self) -> usize {
         usize::from(self.elite)
     }
 
     /// The members that are not the elite.
-    pub fn ordinary(&self) -> u32 {
+    pub(crate) fn ordinary(&self) -> u32 {
         self.members - u32::from(self.elite)
     }
 
     /// The pheromone of the member at `place`.
-    pub fn weight(&self, place: usize) -> u32 {
+    pub(crate) fn weight(&self, place: usize) -> u32 {
         if place < self.first_ordinary() {
             self.elite_weight
         } else {
@@ -148,7 +148,7 @@ impl Parameters {
     }
 
     /// `q0` as the number of values of a stream's chance that make an ant greedy.
-    pub fn greedy_chances(&self) -> u32 {
+    pub(crate) fn greedy_chances(&self) -> u32 {
         (self.q0 * f64::from(1 << CHANCE_BITS)).round() as u32
     }
 

@@ -4,7 +4,7 @@ use super::{Probe, SignalKind, Simulator};
 
 /// Something that was done to a simulator.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Event {
+pub(crate) enum Event {
     /// An element of a top-level input got a new value.
     Set {
         /// Its place in [`Simulator::signals`].
@@ -24,7 +24,7 @@ pub enum Event {
 
 impl Simulator {
     /// Logs all that is done from now on. The log starts with the present inputs.
-    pub fn start_log(&mut self) {
+    pub(crate) fn start_log(&mut self) {
         let mut log = vec![Event::Reset(self.in_reset())];
         let signals = self.signals().iter();
         let inputs = signals.take_while(|s| s.kind == SignalKind::Input && s.scope().is_empty());
@@ -42,12 +42,12 @@ impl Simulator {
     }
 
     /// The events since [`start_log`](Self::start_log) or the last [`take_log`](Self::take_log).
-    pub fn log(&self) -> &[Event] {
+    pub(crate) fn log(&self) -> &[Event] {
         self.log.as_deref().unwrap_or_default()
     }
 
     /// Empties the log, which then goes on.
-    pub fn take_log(&mut self) -> Vec<Event> {
+    pub(crate) fn take_log(&mut self) -> Vec<Event> {
         self.log.as_mut().map(std::mem::take).unwrap_or_default()
     }
 

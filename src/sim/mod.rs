@@ -30,7 +30,7 @@ mod sleep;
 mod state;
 pub mod wave;
 
-pub use log::Event;
+pub(crate) use log::Event;
 pub use memories::MemoryId;
 pub use signals::{Probe, SignalInfo, SignalKind};
 pub use simulator::{Sampler, Simulator};

@@ -106,7 +106,7 @@ impl Simulator {
 
     /// As many of a probe's elements as `values` has room for.
     #[inline]
-    pub fn peek_into(&mut self, probe: Probe, values: &mut [u64]) {
+    pub(super) fn peek_into(&mut self, probe: Probe, values: &mut [u64]) {
         let (home, shape) = (self.signals.homes[probe.signal], probe.shape());
         self.settle(home.logic);
         for (element, value) in (probe.first..).zip(values).take(shape.len as usize) {
@@ -220,7 +220,7 @@ impl Simulator {
     }
 
     /// Whether `rst` is high.
-    pub fn in_reset(&self) -> bool {
+    pub(crate) fn in_reset(&self) -> bool {
         self.reset
     }
 

@@ -37,7 +37,7 @@ fn a_long_run_is_compared_in_chunks_and_counted() {
                 .unwrap();
             simulator.step();
             lockstep.follow(&mut simulator).unwrap();
-            assert!(simulator.log().len() < 4096);
+            assert!(simulator.cycle() - lockstep.cycles() < 4096);
         }
         simulator.run(5_000);
         lockstep.catch_up(&mut simulator).unwrap();

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 
 use paco::check::{Difference, Traced};
 use paco::host::Colony;
-use paco::job::hardware::{Against, Choice, Job, Report};
+use paco::job::hardware::{Against, Backend, Choice, Job, Report};
 use paco::problem::{Problem, Qap};
 use paco::rule::{Build, Instance, Kind, Reference, Settings};
 use paco::run::Budget;
@@ -94,8 +94,8 @@ fn checked(job: &Job) -> Report {
 }
 
 fn refusal(problem: Problem, engine: Choice) -> String {
-    let refused = job(problem, engine, 1).prepare(1);
-    refused.err().expect("a refusal").to_string()
+    let refused = job(problem, engine, 1).run(Backend::Reference, &mut |_| Continue(()));
+    refused.unwrap_err().to_string()
 }
 
 fn seeded(cases: u32) -> ProptestConfig {

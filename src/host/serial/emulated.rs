@@ -47,7 +47,11 @@ impl Emulated {
     }
 
     /// A `design` that is [`engine::linked`] or holds it, before its first cycle and its reset.
-    pub fn of(design: &Arc<Module>, build: &Build, clocks_per_bit: u32) -> Result<Self, Error> {
+    pub(crate) fn of(
+        design: &Arc<Module>,
+        build: &Build,
+        clocks_per_bit: u32,
+    ) -> Result<Self, Error> {
         let simulator = Simulator::new(design).map_err(Error::device)?;
         let find = |name: &str| simulator.find(name).map_err(Error::device);
         let inside = |name: &str| find(name).or_else(|_| find(&format!("linked.{name}")));
@@ -97,7 +101,7 @@ impl Emulated {
     }
 
     /// Whether nothing will change until the host sends something.
-    pub fn is_at_rest(&mut self) -> bool {
+    pub(super) fn is_at_rest(&mut self) -> bool {
         self.is_silent() && self.simulator.peek(self.busy) == 0
     }
 }

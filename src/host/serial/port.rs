@@ -20,7 +20,7 @@ pub struct Port {
 
 impl Port {
     /// Opens a port that no other paco has open.
-    pub fn open(path: &Path, baud: u32) -> Result<Self, LinkError> {
+    pub(super) fn open(path: &Path, baud: u32) -> Result<Self, LinkError> {
         let open = || {
             if baud == 0 {
                 return Err(io::Error::other("the rate must be above 0"));

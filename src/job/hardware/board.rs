@@ -35,7 +35,8 @@ impl Job {
             .drive(driver, observer)
     }
 
-    /// Runs on the engine behind `driver` and on the simulator; see [`Paired`].
+    /// Runs on the engine behind `driver` and on the simulator, and compares their states and
+    /// counters. Bisection finds the first iteration that differs, which a waveform then shows.
     pub fn check_on<D: Device>(
         &self,
         driver: &mut Driver<D>,

@@ -47,7 +47,7 @@ pub struct File {
 pub struct BadPrefix(pub String);
 
 /// What `module` is called in Verilog.
-pub fn module_name(module: &Module, prefix: &str) -> String {
+pub(crate) fn module_name(module: &Module, prefix: &str) -> String {
     format!("{prefix}_{}", module.name)
 }
 

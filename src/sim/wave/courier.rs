@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::thread::{self, JoinHandle};
 
-use crate::format::Draft;
+use crate::run::file::Draft;
 
 /// Buffers that may wait to be written.
 const WAITING: usize = 4;

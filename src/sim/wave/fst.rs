@@ -11,7 +11,7 @@ use fst_writer::{
 use super::selection::{CLOCK, Declaration, Selection};
 use super::text::{SLACK, write_trace};
 use super::{Cycle, PERIOD, Sink, VERSION};
-use crate::format::Draft;
+use crate::run::file::Draft;
 use crate::sim::SignalKind;
 
 /// Bytes of changes that are held before they are compressed and written.

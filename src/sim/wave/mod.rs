@@ -37,7 +37,7 @@ use std::path::PathBuf;
 pub use recorder::Recorder;
 
 /// Nanoseconds in a cycle. `clk` is high for the first half.
-pub const PERIOD: u64 = 10;
+const PERIOD: u64 = 10;
 
 const VERSION: &str = concat!("paco ", env!("CARGO_PKG_VERSION"));
 

@@ -9,7 +9,7 @@ use super::fst::Fst;
 use super::selection::{RESET, Selection};
 use super::vcd::Vcd;
 use super::{Cycle, Error, Options, PERIOD, Sink, save_file};
-use crate::format::Draft;
+use crate::run::file::Draft;
 use crate::sim::{Probe, Sampler, Simulator};
 
 /// Values that are skipped together if none has changed, as those of an idle module are.
@@ -89,7 +89,7 @@ impl Recorder {
     }
 
     /// The cycle of the simulator that the window counts from.
-    pub fn origin(&self) -> u64 {
+    pub(crate) fn origin(&self) -> u64 {
         self.origin
     }
 

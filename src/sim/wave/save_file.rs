@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, absolute};
 
 use super::selection::{Selection, Variable};
-use crate::format::Draft;
+use crate::run::file::Draft;
 use crate::sim::SignalKind;
 
 /// The first line. GTKWave writes another when a user saves over the file.

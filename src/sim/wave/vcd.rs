@@ -10,7 +10,7 @@ use super::courier::Courier;
 use super::selection::{CLOCK, Declaration, Selection};
 use super::text::{SLACK, write_number, write_trace};
 use super::{Cycle, PERIOD, Sink, VERSION};
-use crate::format::Draft;
+use crate::run::file::Draft;
 use crate::sim::SignalKind;
 
 /// Bytes that are gathered for one write: few enough to stay in the second-level cache.

@@ -69,7 +69,7 @@ pub struct Difference {
 
 impl Difference {
     /// The tool's value: in decimal, or if any bit is unknown, as in `4'b10xx`.
-    pub fn outside_text(&self) -> String {
+    pub(super) fn outside_text(&self) -> String {
         if self.unknown == 0 {
             return self.outside.to_string();
         }
@@ -144,7 +144,7 @@ impl Lockstep {
 
     /// The same with Verilator, for Verilog that has only its ports in common with `top`, as after
     /// synthesis. They are compared from the end of the first reset.
-    pub fn at_ports(
+    pub(crate) fn at_ports(
         top: &Arc<Module>,
         options: &outside::Options,
         simulator: &mut Simulator,
