@@ -38,6 +38,7 @@ mod fronts;
 mod functions;
 #[cfg(feature = "cli")]
 mod manual;
+mod package;
 #[cfg(feature = "cli")]
 mod pages;
 #[cfg(all(feature = "cli", unix))]
