@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 use std::process::Command;
 
+use paco::host::{Plan, Run};
 use paco::job::hardware::{Against, Backend, Choice, Export, Job, Verdict};
 use paco::local::Method;
 use paco::outside::Tool;
 use paco::problem::{Problem, Schedule, Turnover, generate};
-use paco::rule::Reference;
+use paco::rule::{Kind, Parameters, Reference};
 use paco::run::{Budget, Progress};
 use paco::{format, measure, process};
 use rayon::prelude::*;
@@ -167,7 +168,8 @@ fn broken_verilog_is_caught_at_the_broken_signal() {
         ("bus", "rsp_data_o", "^ 32'h80000000"),
     ];
     let job = job(generate::uniform_tsp(6, 1).unwrap().into(), "ants=14", 3);
-    let build = job.prepare(0).unwrap().build;
+    let needs = job.engine.instance(&job.problem).unwrap().needs();
+    let build = job.engine.build(Some(needs)).unwrap();
     let find = |(module, signal, change): (&str, &str, &str), tool| {
         let (folder, mut export) = (
             tempfile::tempdir().unwrap(),
@@ -236,13 +238,11 @@ fn a_repaired_population_beats_a_restart() {
         ..job(public("kroA200.tsp"), "", 1)
     };
     let sums = |seed| {
-        let mut run = Job {
-            seed,
-            ..changing.clone()
-        }
-        .prepare(0)
-        .unwrap()
-        .run;
+        let plan = Plan {
+            schedule: changing.schedule.clone(),
+            ..Plan::new(changing.problem.clone(), Parameters::new(Kind::Tsp), seed)
+        };
+        let mut run = Run::new(plan).unwrap();
         let mut colony = Reference::new(run.instance(), seed);
         let (mut repaired, mut restarted) = (0.0, 0.0);
         for end in [100, 150, 200, 250] {
