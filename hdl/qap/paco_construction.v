@@ -24,14 +24,15 @@ module paco_construction (
 
   localparam [3:0] LIST  = 4'd0;
   localparam [3:0] FETCH = 4'd1;
-  localparam [3:0] OFFER = 4'd2;
-  localparam [3:0] PICK  = 4'd3;
-  localparam [3:0] LOOK  = 4'd4;
-  localparam [3:0] ADD   = 4'd5;
-  localparam [3:0] SPIN  = 4'd6;
-  localparam [3:0] FIND  = 4'd7;
-  localparam [3:0] FILL  = 4'd8;
-  localparam [3:0] MARK  = 4'd9;
+  localparam [3:0] HOLD  = 4'd2;
+  localparam [3:0] OFFER = 4'd3;
+  localparam [3:0] PICK  = 4'd4;
+  localparam [3:0] LOOK  = 4'd5;
+  localparam [3:0] ADD   = 4'd6;
+  localparam [3:0] SPIN  = 4'd7;
+  localparam [3:0] FIND  = 4'd8;
+  localparam [3:0] FILL  = 4'd9;
+  localparam [3:0] MARK  = 4'd10;
 
   reg [3:0] state_q;
   reg       active_q;
@@ -48,6 +49,7 @@ module paco_construction (
   reg [6:0] items_1_q;
   reg [6:0] items_2_q;
   reg [2:0] free_q;
+  reg [7:0] fetched_q;
   reg [7:0] guide_q;
   reg [6:0] head_q;
   reg [7:0] range_q;
@@ -89,8 +91,12 @@ module paco_construction (
             end
           end
           FETCH: begin
-            guide_q <= guides[{member_q, bank_i, facility_q}];
-            range_q <= size_i - {1'b0, facility_q};
+            fetched_q <= guides[{member_q, bank_i, facility_q}];
+            range_q   <= size_i - {1'b0, facility_q};
+            state_q   <= HOLD;
+          end
+          HOLD: begin
+            guide_q <= fetched_q;
             state_q <= OFFER;
           end
           OFFER: begin

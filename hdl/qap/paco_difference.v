@@ -63,6 +63,17 @@ module paco_difference (
   reg [15:0] read_distances_r_q;
   reg [15:0] read_distances_s_q;
 
+  // Registers of stage hold.
+  reg        hold_valid_q;
+  reg        hold_ends_q;
+  reg        hold_of_row_q;
+  reg        hold_doubled_q;
+  reg        hold_skipped_q;
+  reg [15:0] hold_flow_r_q;
+  reg [15:0] hold_flow_s_q;
+  reg [15:0] hold_distance_r_q;
+  reg [15:0] hold_distance_s_q;
+
   // Registers of stage subtract.
   reg        subtract_valid_q;
   reg        subtract_ends_q;
@@ -165,16 +176,31 @@ module paco_difference (
     read_distances_s_q <= distances[address_distance_s_q];
   end
 
+  // Stage hold.
+  always @(posedge clk) begin
+    hold_valid_q      <= read_valid_q && valid_i;
+    hold_ends_q       <= read_ends_q;
+    hold_of_row_q     <= read_of_row_q;
+    hold_doubled_q    <= read_doubled_q;
+    hold_skipped_q    <= read_skipped_q;
+    hold_flow_r_q     <= read_flows_r_q;
+    hold_flow_s_q     <= read_flows_s_q;
+    hold_distance_r_q <= read_distances_r_q;
+    hold_distance_s_q <= read_distances_s_q;
+    if (rst) begin
+      hold_valid_q <= 1'b0;
+    end
+  end
+
   // Stage subtract.
   always @(posedge clk) begin
-    subtract_valid_q    <= read_valid_q && valid_i;
-    subtract_ends_q     <= read_ends_q;
-    subtract_doubled_q  <= read_doubled_q;
-    subtract_flow_q     <= read_skipped_q ? 17'd0 :
-                           ({1'b0, read_flows_r_q} -
-                            {1'b0, read_of_row_q ? 16'd0 : read_flows_s_q});
-    subtract_distance_q <= {1'b0, read_distances_s_q} -
-                           {1'b0, read_of_row_q ? 16'd0 : read_distances_r_q};
+    subtract_valid_q    <= hold_valid_q && valid_i;
+    subtract_ends_q     <= hold_ends_q;
+    subtract_doubled_q  <= hold_doubled_q;
+    subtract_flow_q     <= hold_skipped_q ? 17'd0 :
+                           ({1'b0, hold_flow_r_q} - {1'b0, hold_of_row_q ? 16'd0 : hold_flow_s_q});
+    subtract_distance_q <= {1'b0, hold_distance_s_q} -
+                           {1'b0, hold_of_row_q ? 16'd0 : hold_distance_r_q};
     if (rst) begin
       subtract_valid_q <= 1'b0;
     end

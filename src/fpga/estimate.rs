@@ -180,7 +180,7 @@ impl Tally {
         let (blocks, layers) = ways.min().unwrap_or_default();
         let lut_rams = ports * rows.div_ceil(16) * width.div_ceil(4);
         let is_large = match family {
-            Family::Ecp5 => lut_rams > LUT_RAMS_PER_BLOCK * blocks,
+            Family::Ecp5 => lut_rams >= LUT_RAMS_PER_BLOCK * blocks,
             Family::Ice40 => rows * width > BITS_PER_BLOCK * blocks,
         };
         let is_block = memory.block || (is_large && is_clocked);

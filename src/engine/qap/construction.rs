@@ -21,8 +21,20 @@ pub(super) fn describe(build: &Build) -> Described {
         "construction",
         "Places each facility where a member has it, or at a random free location.",
     );
-    let [list, fetch, offer, pick, look, add, spin, find, fill, mark] = m.states([
-        "list", "fetch", "offer", "pick", "look", "add", "spin", "find", "fill", "mark",
+    let [
+        list,
+        fetch,
+        hold,
+        offer,
+        pick,
+        look,
+        add,
+        spin,
+        find,
+        fill,
+        mark,
+    ] = m.states([
+        "list", "fetch", "hold", "offer", "pick", "look", "add", "spin", "find", "fill", "mark",
     ]);
     let state = m.control("state", list.width(), 0);
     let active = m.control("active", 1, 0);
@@ -37,7 +49,8 @@ pub(super) fn describe(build: &Build) -> Described {
         m.control("free", slots(1), 0),
     );
     // A member's location for this facility, below a bit that says that the member is present.
-    let guide = m.register("guide", w.item + 1);
+    // A block RAM's output comes too late to look anything up with, so it is held for a cycle.
+    let [fetched, guide] = ["fetched", "guide"].map(|name| m.register(name, w.item + 1));
     // The location at the head of the free list, which fills the gap that the chosen one leaves.
     let head = m.register("head", w.item);
 
@@ -81,8 +94,12 @@ pub(super) fn describe(build: &Build) -> Described {
         });
         m.case(state, fetch, || {
             let row = member.concat(m.input("bank", 1)).concat(facility);
-            guide.set(guides.read(row.resize(guides.address_bits())));
+            fetched.set(guides.read(row.resize(guides.address_bits())));
             range.set(size - facility.resize(w.size));
+            state.set(hold);
+        });
+        m.case(state, hold, || {
+            guide.set(fetched);
             state.set(offer);
         });
         m.case(state, offer, || {

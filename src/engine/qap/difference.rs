@@ -46,6 +46,10 @@ pub(super) fn describe(build: &Build) -> Described {
     let flows = read(&m, s, &geometry.flows, flows);
     let distances = read(&m, s, &geometry.distances, distances);
 
+    // A block RAM's output takes half a cycle, and the way from it to a lane's logic the rest.
+    let (term, s) = term.advance(&m, "hold");
+    let (flows, distances) = (both(s, "flow", flows), both(s, "distance", distances));
+
     let wide = |entry| Signal::resize(entry, w.entry + 1);
     let flow = wide(flows[0]) - wide(term.of_row.select(0, flows[1]));
     let distance = wide(distances[1]) - wide(term.of_row.select(0, distances[0]));
@@ -97,8 +101,7 @@ fn address<'m>(m: &'m Builder, build: &Build) -> (Term<'m>, [Two<'m>; 2]) {
     let cell = |i: Signal<'m>, j: Signal<'m>| turned.select(j.concat(i), i.concat(j));
     let rows = [("flow", facilities), ("distance", locations)].map(|(name, [r, s, k])| {
         let j = is_r.select(s, is_s.select(r, k));
-        [("r", cell(r, k)), ("s", cell(s, j))]
-            .map(|(end, row)| stage.reg(&format!("{name}_{end}"), row))
+        both(stage, name, [cell(r, k), cell(s, j)])
     });
     (term, rows)
 }
@@ -112,8 +115,12 @@ fn read<'m>(m: &'m Builder, stage: Stage<'m>, table: &Table, rows: Two<'m>) -> T
     let row = write.enable.select(write.row, r);
     let row = row.named(&format!("{}_port", table.name));
     Write { row, ..write }.apply(m, ram);
-    [("r", row), ("s", s)]
-        .map(|(end, row)| stage.reg(&format!("{}_{end}", table.name), ram.read(row)))
+    both(stage, table.name, [row, s].map(|row| ram.read(row)))
+}
+
+/// Two values in the registers `{name}_r` and `{name}_s` of a stage.
+fn both<'m>(stage: Stage<'m>, name: &str, [r, s]: Two<'m>) -> Two<'m> {
+    [("r", r), ("s", s)].map(|(end, value)| stage.reg(&format!("{name}_{end}"), value))
 }
 
 impl<'m> Term<'m> {
