@@ -17,7 +17,8 @@ use crate::host::{self, Watcher};
 use crate::sim::{Probe, Simulator};
 use lockstep::Lockstep;
 
-/// The first value in which the simulator and what it is checked against disagree.
+/// The first value in which the simulator and what it is checked against disagree. With neither
+/// cycle nor iteration, it is a part of a bitstream that is not as it was routed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
 pub struct Difference {
     /// The simulator's cycle, counted from its reset.
@@ -47,10 +48,13 @@ impl fmt::Display for Difference {
                 .as_str()
                 .map_or_else(|| value.to_string(), String::from)
         };
+        let (when, ours) = match when.is_empty() {
+            true => ("the run is equal, but".into(), "the routed design"),
+            false => (format!("in {},", when.join(" of ")), "the simulator"),
+        };
         write!(
             f,
-            "in {}, {} is {} in the simulator and {} in {}",
-            when.join(" of "),
+            "{when} {} is {} in {ours} and {} in {}",
             self.signal,
             plain(&self.simulator),
             plain(&self.other),

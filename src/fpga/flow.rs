@@ -17,7 +17,7 @@ pub const NETLIST: &str = "netlist.json";
 const SOURCES: &str = "rtl";
 const SCRIPT: &str = "synthesis.ys";
 const ARITHMETIC: &str = "arithmetic.v";
-const ROUTED: &str = "routed.txt";
+pub(super) const ROUTED: &str = "routed.txt";
 const REPORT: &str = "nextpnr.json";
 const ROUTER_LOG: &str = "nextpnr.log";
 /// A bitstream gets its real name only when it is whole.

@@ -2,6 +2,7 @@
 
 mod board;
 mod clock;
+mod configuration;
 mod delay;
 mod estimate;
 mod flow;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 pub use board::{Board, Family, Level};
 pub use clock::Clock;
+pub use configuration::Alteration;
 pub use estimate::estimate;
 pub use flow::{NETLIST, Progress, Step};
 pub use manifest::Manifest;

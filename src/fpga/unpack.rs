@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use super::flow::{self, NETLIST, Progress, Step, write};
+use super::configuration::{Alteration, first_alteration};
+use super::flow::{self, NETLIST, Progress, ROUTED, Step, write};
 use super::top::{self, TOP};
 use super::{Error, Family, Manifest, Tool, read_text};
 use crate::rtl::{Module, verilog};
@@ -17,7 +18,11 @@ const ECP5_CELLS: &str = include_str!("../../sim/ecp5_cells.v");
 const VERILOG: &str = "unpacked";
 
 /// Verilog that needs no library of cells, in a folder that lasts as long as this.
-pub struct Unpacked(TempDir);
+pub struct Unpacked {
+    scratch: TempDir,
+    /// Where a bitstream is not what nextpnr routed. A run shows that only if it uses the place.
+    pub alteration: Option<Alteration>,
+}
 
 impl Unpacked {
     /// What Yosys makes of `design` for `family`, with all its ports and no board around it.
@@ -27,7 +32,7 @@ impl Unpacked {
         progress: Progress,
     ) -> Result<Self, Error> {
         let this = Self::new()?;
-        flow::synthesise(design, family, this.0.path(), progress)?;
+        flow::synthesise(design, family, this.scratch.path(), progress)?;
         let top = verilog::module_name(design, "paco");
         this.flatten(&read_netlist(&top), &top, family, progress)
     }
@@ -47,8 +52,9 @@ impl Unpacked {
     ) -> Result<Self, Error> {
         let board = &manifest.hardware;
         Self::require_tools(board.family)?;
-        let this = Self::new()?;
-        let scratch = this.0.path();
+        let routed = read_text(&folder.join(ROUTED))?;
+        let mut this = Self::new()?;
+        let scratch = this.scratch.path();
         this.copy(&manifest.bitstream(folder), "chip.bin")?;
         match flow::run(
             Tool::Unpacker,
@@ -63,6 +69,7 @@ impl Unpacked {
             }
             other => other?,
         }
+        this.alteration = first_alteration(&routed, &read_text(&scratch.join("chip.asc"))?);
         let pins = read_text(&folder.join(board.family.pins_file()))?;
         write(&scratch.join("sites.pcf"), &sites(&pins))?;
         // nextpnr knows the 4K chips as the 8K die in packages of their own.
@@ -106,24 +113,27 @@ impl Unpacked {
 
     /// Where the Verilog is.
     pub fn folder(&self) -> PathBuf {
-        self.0.path().join(VERILOG)
+        self.scratch.path().join(VERILOG)
     }
 
     fn new() -> Result<Self, Error> {
         let scratch = TempDir::with_prefix("paco-").map_err(Error::file(std::env::temp_dir()))?;
-        let this = Self(scratch);
+        let this = Self {
+            scratch,
+            alteration: None,
+        };
         fs::create_dir(this.folder()).map_err(Error::file(this.folder()))?;
         Ok(this)
     }
 
     fn copy(&self, file: &Path, name: &str) -> Result<(), Error> {
-        let copied = fs::copy(file, self.0.path().join(name));
+        let copied = fs::copy(file, self.scratch.path().join(name));
         copied.map(drop).map_err(Error::file(file))
     }
 
     fn on_board(self, read: &str, manifest: &Manifest, progress: Progress) -> Result<Self, Error> {
         let board = &manifest.hardware;
-        write(&self.0.path().join("socket.v"), &top::socket(board))?;
+        write(&self.scratch.path().join("socket.v"), &top::socket(board))?;
         let read = format!("{read}\nread_verilog socket.v");
         self.flatten(&read, top::PINS, board.family, progress)
     }
@@ -136,7 +146,7 @@ impl Unpacked {
         family: Family,
         progress: Progress,
     ) -> Result<Self, Error> {
-        let (scratch, library) = (self.0.path(), family.name());
+        let (scratch, library) = (self.scratch.path(), family.name());
         let contents: String = (0..64)
             .map(|row| format!(" -unset INITVAL_{row:02X}"))
             .collect();

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::Command;
 
-use paco::fpga::{Board, Clock, NETLIST, Tool};
+use paco::fpga::{Board, Clock, Family, NETLIST, Tool};
 use paco::job::hardware::{Job, Product, Verdict};
 use paco::problem::generate;
 use paco::run::Budget;
@@ -41,26 +41,28 @@ fn change_a_cell(folder: &Path) {
     fs::write(path, netlist.to_string()).unwrap();
 }
 
-/// Inverts the first LUT that is the sum of an adder, and packs the bitstream again.
+/// Inverts one LUT of a wide accumulator in `routed.txt`. That of a short counter would not do: it
+/// may only make the counter pass through its states in another order.
 fn change_a_lut(folder: &Path) {
-    /// Where a tile's two rows for one cell hold its LUT, and the bit that enables its carry.
+    /// Where a tile's two rows for one cell hold its LUT, and enable its carry and its flip-flop.
     const LUT: std::ops::Range<usize> = 36..44;
-    const CARRY: usize = 44;
-    let routed = fs::read_to_string(folder.join("routed.txt")).unwrap();
+    const CARRY_AND_FLIP_FLOP: std::ops::Range<usize> = 44..46;
+    let path = folder.join("routed.txt");
+    let routed = fs::read_to_string(&path).unwrap();
     let mut lines: Vec<Vec<u8>> = routed.lines().map(Into::into).collect();
-    let tiles = (0..lines.len()).filter(|&line| lines[line].starts_with(b".logic_tile"));
-    let mut cells = tiles.flat_map(|tile| (0..8).map(move |cell| tile + 1 + 2 * cell));
-    let is_sum = |&row: &usize| {
-        let table = lines[row][LUT].iter().chain(&lines[row + 1][LUT]);
-        lines[row][CARRY] == b'1' && table.filter(|&&bit| bit == b'1').count() == 8
-    };
-    let row = cells.find(is_sum).unwrap();
+    let mut tiles = (0..lines.len()).filter(|&line| lines[line].starts_with(b".logic_tile"));
+    let accumulates =
+        |tile: &usize| (0..8).all(|cell| &lines[tile + 1 + 2 * cell][CARRY_AND_FLIP_FLOP] == b"11");
+    let row = tiles.find(accumulates).unwrap() + 1;
     for line in &mut lines[row..row + 2] {
         line[LUT].iter_mut().for_each(|bit| *bit ^= 1);
     }
-    fs::write(folder.join("changed.asc"), lines.join(&b'\n')).unwrap();
-    let mut pack = Command::new(Tool::Packer(paco::fpga::Family::Ice40).find().unwrap());
-    process::run(pack.args(["changed.asc", "paco.bin"]).current_dir(folder)).unwrap();
+    fs::write(path, lines.join(&b'\n')).unwrap();
+}
+
+fn pack(folder: &Path) {
+    let mut pack = Command::new(Tool::Packer(Family::Ice40).find().unwrap());
+    process::run(pack.args(["routed.txt", "paco.bin"]).current_dir(folder)).unwrap();
 }
 
 /// A job on att48, and the folder of its build for the HX8K.
@@ -83,32 +85,34 @@ fn built() -> (Job, TempDir) {
     (job, folder)
 }
 
+/// One test, as the build takes minutes.
 #[test]
-fn an_ice40_bitstream_equals_the_simulator() {
-    let (job, folder) = built();
-    let report = check(&job, Product::Bitstream, folder.path())
-        .finding
-        .unwrap();
-    assert_eq!(report.outcome.decisions, 1000 * 48 * 48);
-}
-
-#[test]
-#[ignore = "takes six minutes, and fails: the check finds no difference after `change_a_lut`"]
-fn a_changed_lut_and_a_changed_cell_are_caught() {
+fn an_ice40_bitstream_equals_the_simulator_until_it_is_changed() {
     let (job, folder) = built();
     let folder = folder.path();
+    let report = check(&job, Product::Bitstream, folder).finding.unwrap();
+    assert_eq!(report.outcome.decisions, 1000 * 48 * 48);
+
     let short = Job {
         budget: Budget::iterations(2),
         ..job
     };
+    let difference = |product| check(&short, product, folder).finding.unwrap_err();
     change_a_lut(folder);
-    let found = check(&short, Product::Bitstream, folder)
-        .finding
-        .unwrap_err();
+    let found = difference(Product::Bitstream).to_string();
+    assert!(
+        found.starts_with("the run is equal, but row 0 of logic_tile"),
+        "{found}"
+    );
+
+    pack(folder);
+    let found = difference(Product::Bitstream);
     assert_eq!(found.against, "the bitstream");
+    // The whole instance is loaded before a sum or a random number matters.
+    assert!(found.cycle.unwrap() > 100_000, "{found}");
+
     change_a_cell(folder);
-    let found = check(&short, Product::Netlist, folder).finding.unwrap_err();
-    // The whole instance is loaded before the first random number matters.
+    let found = difference(Product::Netlist);
     assert!(found.cycle.unwrap() > 100_000, "{found}");
 }
 

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::Path;
 
 use super::{Choice, Job, Observer, Prepared, Verdict};
-use crate::check::Mirrored;
 use crate::check::lockstep::Lockstep;
+use crate::check::{Difference, Mirrored};
 use crate::fpga::{Board, Clock, Error, Freedom, Manifest, Plan, Progress, Unpacked};
 use crate::host::{self, Driver, Serial};
 use crate::rule::{Kind, Needs};
@@ -171,10 +171,18 @@ impl Job {
             .and_then(|mut driver| prepared.drive(&mut driver, observer));
         let result = both.catch_up().and(result);
         let (compared, recorder) = (both.lockstep.compared(), both.lockstep.recorder.take());
-        Ok(blaming(
-            product,
-            Verdict::of(prepared.build, result, compared, recorder)?,
-        ))
+        let mut verdict = Verdict::of(prepared.build, result, compared, recorder)?;
+        if let (Ok(_), Some(alteration)) = (&verdict.finding, unpacked.alteration) {
+            verdict.finding = Err(Difference {
+                cycle: None,
+                iteration: None,
+                signal: alteration.place,
+                simulator: alteration.routed.into(),
+                other: alteration.found.into(),
+                against: String::new(),
+            });
+        }
+        Ok(blaming(product, verdict))
     }
 }
 
