@@ -1,13 +1,24 @@
 //! Work shared among threads, in a way that cannot change its result.
 
 use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
-/// Waking a thread takes tens of microseconds, so shorter work stays on the caller's.
-const WORTH_SHARING: Duration = Duration::from_micros(150);
+/// Handing work over takes a few microseconds, so shorter work stays on the caller's thread.
+const WORTH_SHARING: Duration = Duration::from_micros(30);
+/// Waking a thread takes longer than many iterations, so one that waits stays awake this long.
+const WAKEFUL: Duration = Duration::from_millis(1);
+
+/// Returns when `is_over` says so, or when it is time to sleep. Other programs may have the core.
+fn stay_awake(is_over: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !is_over() && began.elapsed() < WAKEFUL {
+        std::thread::yield_now();
+    }
+}
 
 /// The threads of a search. They start when work first proves long enough to share.
 pub struct Threads {
@@ -102,13 +113,21 @@ impl<T: Send> Crew<T> {
             }
             began.elapsed().checked_div(done)
         };
+        let helping = AtomicUsize::new(others.len());
+        let help = |scratch: &mut T| {
+            work(scratch);
+            rayon::spawn(|| stay_awake(|| rayon::yield_now() == Some(Yield::Executed)));
+            helping.fetch_sub(1, Ordering::Relaxed);
+        };
         let pace = match helpers {
             None => work(&mut own[0]),
             Some(helpers) => helpers.in_place_scope(|scope| {
                 for scratch in others {
-                    scope.spawn(|_| _ = work(scratch));
+                    scope.spawn(|_| help(scratch));
                 }
-                work(&mut own[0])
+                let pace = work(&mut own[0]);
+                stay_awake(|| helping.load(Ordering::Relaxed) == 0);
+                pace
             }),
         };
         self.pace = pace.or(self.pace);
