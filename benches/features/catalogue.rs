@@ -1,0 +1,332 @@
+//! Each feature as a command and as the same work in the library. `SIZE` stands for the size.
+
+use std::hint::black_box;
+use std::ops::ControlFlow;
+
+use anyhow::{Result, bail, ensure};
+use paco::engine::MIN_CLOCKS_PER_BIT;
+use paco::format::front::Sets;
+use paco::format::function::builtin;
+use paco::format::{application, read_problem, write_problem};
+use paco::fpga::{Board, Clock};
+use paco::host::serial::Emulated;
+use paco::host::{Driver, Serial};
+use paco::job::hardware::{Against, Backend, Choice, Export, Job};
+use paco::job::solve::{AllocationTask, AntennaTask, FunctionTask, Instance, Settings, ToursTask};
+use paco::measure;
+use paco::problem::{Problem, generate};
+use paco::run::{Budget, Progress};
+use paco::study::{Effort, Folder, Plan, Schedule};
+
+use crate::inputs::SEED;
+
+pub struct Feature {
+    pub name: String,
+    pub sizes: [usize; 2],
+    /// The arguments of `paco`.
+    pub command: String,
+    /// Those of a `paco` that must be running for it.
+    pub server: Option<String>,
+    pub library: Box<dyn Fn(usize) -> Result<()>>,
+    /// A peer's name, and its arguments for the same work.
+    pub peer: Option<(&'static str, String)>,
+}
+
+fn feature<T>(
+    name: impl ToString,
+    sizes: [usize; 2],
+    command: impl ToString,
+    library: impl Fn(usize) -> Result<T> + 'static,
+) -> Feature {
+    Feature {
+        name: name.to_string(),
+        sizes,
+        command: command.to_string(),
+        server: None,
+        library: Box::new(move |size| library(size).map(|result| drop(black_box(result)))),
+        peer: None,
+    }
+}
+
+impl Feature {
+    fn beside(self, peer: &'static str, arguments: impl ToString) -> Self {
+        let peer = Some((peer, arguments.to_string()));
+        Self { peer, ..self }
+    }
+}
+
+pub fn all() -> impl Iterator<Item = Feature> {
+    let groups = [files(), hardware(), permutations(), others(), indicators()];
+    groups.into_iter().flatten()
+}
+
+fn files() -> Vec<Feature> {
+    let eval = |file: &'static str, sizes| {
+        feature(
+            format!("eval {file}"),
+            sizes,
+            format!("eval {file}"),
+            move |size| Ok(read_problem(file)?.cost(&Vec::from_iter(0..size as u32))),
+        )
+    };
+    let command = format!("generate tsp --size SIZE --seed {SEED} -o out/a.tsp");
+    vec![
+        feature("generate", [1000, 100_000], command, |size| {
+            Ok(write_problem(
+                "out/a.tsp",
+                &generate::uniform_tsp(size, SEED)?.into(),
+            )?)
+        }),
+        eval("a.tsp", [1000, 100_000]).beside("python", "peers.py eval a.tsp"),
+        eval("a.atsp", [100, 1000]).beside("python", "peers.py eval a.atsp"),
+        eval("a.dat", [100, 1000]),
+    ]
+}
+
+fn go_on(_: &Progress) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
+
+fn job(file: &str, iterations: u64) -> Result<Job> {
+    Ok(Job {
+        budget: Budget::iterations(iterations),
+        ..Job::new(read_problem(file)?, 1)
+    })
+}
+
+fn hardware() -> Vec<Feature> {
+    let options = |file, iterations| format!("{file} --seed 1 --iterations {iterations}");
+    let mut features = Vec::new();
+    for (file, sizes, iterations) in [("towns.tsp", [100, 1000], 20), ("a.dat", [12, 40], 2)] {
+        let options = options(file, iterations);
+        for (on, backend) in [
+            ("sim", Backend::Simulator),
+            ("reference", Backend::Reference),
+        ] {
+            let (name, command) = (format!("{on} {file}"), format!("sim {options} --on {on}"));
+            features.push(feature(name, sizes, command, move |_| {
+                Ok(job(file, iterations)?.run(backend, &mut go_on)?)
+            }));
+        }
+        let (name, command) = (format!("check {file}"), format!("check {options}"));
+        features.push(feature(name, sizes, command, move |_| {
+            Ok(job(file, iterations)?
+                .check(Against::Reference, &mut go_on)?
+                .finding?)
+        }));
+    }
+    for format in ["vcd", "fst"] {
+        let path = format!("out/a.{format}");
+        let command = format!("sim {} --{format} {path}", options("a.tsp", 1));
+        features.push(feature(format, [30, 300], command, move |_| {
+            let mut job = job("a.tsp", 1)?;
+            let files = job.waveform.insert(Default::default());
+            *(if format == "vcd" {
+                &mut files.vcd
+            } else {
+                &mut files.fst
+            }) = Some((&path).into());
+            Ok(job.run(Backend::Simulator, &mut go_on)?)
+        }));
+    }
+    let command = format!("fpga run {}", options("a.tsp", 1));
+    let link = feature("serial link", [30, 100], command, |_| {
+        let job = job("a.tsp", 1)?;
+        let build = job
+            .engine
+            .build(Some(job.engine.instance(&job.problem)?.needs()))?;
+        let line = Serial::over(Emulated::new(&build, MIN_CLOCKS_PER_BIT)?, 1)?;
+        Ok(job.run_on(&mut Driver::connect(line)?, &mut go_on)?)
+    });
+    let estimate = "fpga build --board ulx3s-85f --estimate --max-size SIZE";
+    features.extend([
+        Feature {
+            server: Some("fpga emulate a.tsp".into()),
+            ..link
+        },
+        feature(
+            "verilog, lanes",
+            [1, 64],
+            "verilog --lanes SIZE -o out",
+            |lanes| {
+                let build = Choice::default().with("lanes", lanes).build(None)?;
+                Ok(Export::new(&build, "paco")?.write("out".as_ref())?)
+            },
+        ),
+        feature("fpga estimate", [32, 256], estimate, |size| {
+            let board = Board::find("ulx3s-85f")?;
+            let clock = Clock::at_most(&board, board.clock_mhz, board.baud)?;
+            let choice = Choice {
+                max_size: Some(size as u32),
+                ..Choice::default()
+            };
+            Ok(choice.plan(None, &board, clock)?)
+        }),
+    ]);
+    features
+}
+
+/// `paco solve` on one thread. `solve` gets the same settings.
+fn search<T>(
+    (problem, algorithm): (&str, &'static str),
+    sizes: [usize; 2],
+    evaluations: u64,
+    solve: impl Fn(usize, Settings) -> Result<T> + 'static,
+) -> Feature {
+    let shown = problem
+        .trim_start_matches("--function ")
+        .split(" --")
+        .next();
+    let name = format!("{algorithm} {}", shown.unwrap_or_default());
+    let options = format!("--algorithm {algorithm} --evaluations {evaluations}");
+    let command = format!("solve {problem} {options} --seed 1 --threads 1");
+    let settings = Settings {
+        algorithm: Some(algorithm.into()),
+        budget: Budget::evaluations(evaluations),
+        optima: problem.ends_with("--optima"),
+        ..Settings::new(1)
+    };
+    feature(name, sizes, command, move |size| {
+        solve(size, settings.clone())
+    })
+}
+
+fn permutations() -> Vec<Feature> {
+    let solve = |file: &'static str, algorithm, sizes, evaluations| {
+        search((file, algorithm), sizes, evaluations, move |_, settings| {
+            Ok(Instance::new(read_problem(file)?).solve(&settings)?)
+        })
+    };
+    let mut features = vec![
+        solve("a.tsp", "focused", [1000, 10_000], 200),
+        solve("towns.tsp", "focused", [1000, 10_000], 200),
+        solve("a.atsp", "focused", [100, 1000], 200),
+        solve("a.dat", "focused", [30, 100], 100),
+    ];
+    let algorithms = "as rank acs mmas paco pbil crowding sharing adaptive cluster";
+    for algorithm in algorithms.split(' ') {
+        for (file, sizes, peer) in [
+            ("a.tsp", [100, 1000], "acotsp"),
+            ("a.dat", [30, 100], "acoqap"),
+        ] {
+            let ours = solve(file, algorithm, sizes, 3000);
+            // It stops only when both its solutions and its time are used up.
+            let same = format!("-l 0 -r 1 -t 0.001 -s 3000 --quiet -i {file}");
+            features.push(match algorithm {
+                // Its heuristic for assignments takes n times the work, and ACOQAP has none.
+                "acs" if peer == "acoqap" => ours,
+                "as" | "mmas" => ours.beside(peer, format!("--{algorithm} -m SIZE {same}")),
+                "rank" => ours.beside(peer, format!("--ras -m SIZE {same}")),
+                "acs" => ours.beside(peer, format!("--acs -m 10 -q 0.9 {same}")),
+                _ => ours,
+            });
+        }
+    }
+    for algorithm in ["front", "paco-mo", "cpaco-motsp"] {
+        let files = ("a.tsp towns.tsp", algorithm);
+        features.push(search(files, [50, 500], 1000, |_, settings| {
+            let problems = (read_problem("a.tsp")?, read_problem("towns.tsp")?);
+            let (Problem::Tsp(a), Problem::Tsp(b)) = problems else {
+                bail!("both files hold tours");
+            };
+            Ok(ToursTask::new(vec![a, b]).solve(&settings)?)
+        }));
+    }
+    features
+}
+
+fn others() -> Vec<Feature> {
+    let function = |name: &'static str, algorithm, more| {
+        let problem = format!("--function {name} --dimensions SIZE{more}");
+        search(
+            (&problem, algorithm),
+            [5, 50],
+            20_000,
+            move |size, settings| {
+                Ok(FunctionTask::new(builtin(name, Some(size), None)?).solve(&settings)?)
+            },
+        )
+    };
+    let mut features = vec![
+        function("rastrigin", "kernel", ""),
+        function("rastrigin", "acocd", ""),
+        function("rastrigin", "peaks", " --optima"),
+        function("rastrigin", "crowding", " --optima"),
+        function("rastrigin", "sharing", " --optima"),
+    ];
+    for algorithm in ["front", "paco-mofo", "nsga-ii"] {
+        features
+            .push(function("zdt1", algorithm, "").beside("python", "peers.py front SIZE 20000"));
+    }
+    features.push(search(
+        ("delays.csv", "kernel"),
+        [4, 12],
+        20_000,
+        |_, settings| {
+            let session = application::read_session("delays.csv")?;
+            Ok(AntennaTask { session }.solve(&settings)?)
+        },
+    ));
+    for algorithm in ["front", "saaco", "spea2"] {
+        features.push(search(
+            ("network.toml", algorithm),
+            [20, 100],
+            5000,
+            |_, settings| {
+                Ok(
+                    AllocationTask::new(application::read_network("network.toml")?)
+                        .solve(&settings)?,
+                )
+            },
+        ));
+    }
+    let command = "study plan.toml -o out --threads 1";
+    features.push(feature("study, runs", [100, 10_000], command, |_| {
+        let (plan, folder) = (
+            Plan::read("plan.toml", None, Effort::default())?,
+            Folder::new("out"),
+        );
+        let schedule = Schedule {
+            threads: 1,
+            ..Schedule::default()
+        };
+        ensure!(folder.run(&plan, &schedule, &|_| {})?.failures.is_empty());
+        Ok(folder.report()?)
+    }));
+    features
+}
+
+fn indicators() -> Vec<Feature> {
+    fn sets(file: &str) -> Result<Vec<Vec<Vec<f64>>>> {
+        Ok(Sets::read(file)?.sets)
+    }
+    let indicator = |name, sizes, arguments, library: fn() -> Result<f64>| {
+        let command = format!("indicator {name} {arguments}");
+        feature(name, sizes, command, move |_| library())
+            .beside("python", format!("peers.py {name}"))
+    };
+    let both = "front.txt --reference-set best.txt";
+    vec![
+        indicator(
+            "hypervolume",
+            [1000, 100_000],
+            "front.txt --reference 2,2,2",
+            || Ok(measure::hypervolume(&sets("front.txt")?[0], &[2.0; 3])?),
+        ),
+        indicator("epsilon", [1000, 10_000], both, || {
+            Ok(measure::additive_epsilon(
+                &sets("front.txt")?[0],
+                &sets("best.txt")?[0],
+            )?)
+        }),
+        indicator("igd", [1000, 10_000], both, || {
+            Ok(measure::igd_plus(
+                &sets("front.txt")?[0],
+                &sets("best.txt")?[0],
+            )?)
+        }),
+        indicator("attainment", [100, 10_000], "runs.txt", || {
+            Ok(measure::attainment_surface(&sets("runs.txt")?, 50.0)?.len() as f64)
+        }),
+    ]
+}
