@@ -16,7 +16,7 @@ mod surfaces;
 #[cfg(test)]
 mod tests;
 mod thin;
-mod vector;
+pub(crate) mod vector;
 
 pub use attainment::attainment_surface;
 pub use distance::{additive_epsilon, igd, igd_plus, multiplicative_epsilon, squared_distance};

@@ -21,11 +21,11 @@ macro_rules! vectorised {
     }};
 }
 
-pub(super) use vectorised;
+pub(crate) use vectorised;
 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-pub(super) fn has_avx2() -> bool {
+pub(crate) fn has_avx2() -> bool {
     #[cfg(test)]
     if tests::PORTABLE.get() {
         return false;

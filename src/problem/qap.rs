@@ -92,9 +92,15 @@ impl Qap {
             "an assignment places every facility"
         );
         let row_cost = |(facility, &location): (usize, &u32)| -> i64 {
-            let b = self.b_row(location as usize);
-            let terms = self.a_row(facility).iter().zip(assignment);
-            terms.map(|(a, &other)| a * b[other as usize]).sum()
+            let (a, b) = (self.a_row(facility), self.b_row(location as usize));
+            let sum = |a: &[i64]| -> i64 {
+                let terms = a.iter().zip(assignment);
+                terms.map(|(a, &other)| a * b[other as usize]).sum()
+            };
+            match self.is_symmetric() {
+                true => 2 * sum(&a[..facility]) + a[facility] * b[location as usize],
+                false => sum(a),
+            }
         };
         assignment.iter().enumerate().map(row_cost).sum()
     }

@@ -4,6 +4,7 @@
 //! contiguous rows, which the compiler vectorises.
 
 use crate::local::{Search, Stop};
+use crate::measure::vector::vectorised;
 use crate::problem::Qap;
 
 pub(in crate::local) fn search(qap: &Qap) -> Box<dyn Search> {
@@ -35,7 +36,7 @@ macro_rules! entry {
                 value as Self
             }
 
-            #[inline]
+            #[inline(always)]
             fn dot(a: [&[Self]; 2], b: [&[Self]; 2]) -> i64 {
                 let mut sum: $sum = 0;
                 for ((a0, a1), (b0, b1)) in a[0].iter().zip(a[1]).zip(b[0].iter().zip(b[1])) {
@@ -93,7 +94,7 @@ impl<T: Entry> Exchange<T> {
     }
 
     /// The change in cost if facilities `r` and `s` swap their locations.
-    #[inline]
+    #[inline(always)]
     fn difference(&self, solution: &[u32], r: usize, s: usize) -> i64 {
         let mut difference = 0;
         for layer in &self.layers {
@@ -107,6 +108,28 @@ impl<T: Entry> Exchange<T> {
             difference += super::pair_difference(&self.qap, solution, r, s);
         }
         difference
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, solution: &mut [u32], stop: Stop) {
+        let size = solution.len();
+        let pairs = size * (size - 1) / 2;
+        let mut untried = pairs;
+        while untried > 0 && !stop() {
+            for r in 0..size {
+                for s in r + 1..size {
+                    if self.difference(solution, r, s) < 0 {
+                        self.swap(r, s);
+                        solution.swap(r, s);
+                        untried = pairs;
+                    }
+                    untried -= 1;
+                    if untried == 0 {
+                        return;
+                    }
+                }
+            }
+        }
     }
 
     fn swap(&mut self, r: usize, s: usize) {
@@ -135,23 +158,6 @@ impl<T: Entry> Search for Exchange<T> {
                 }
             }
         }
-        let size = solution.len();
-        let pairs = size * (size - 1) / 2;
-        let mut untried = pairs;
-        while untried > 0 && !stop() {
-            for r in 0..size {
-                for s in r + 1..size {
-                    if self.difference(solution, r, s) < 0 {
-                        self.swap(r, s);
-                        solution.swap(r, s);
-                        untried = pairs;
-                    }
-                    untried -= 1;
-                    if untried == 0 {
-                        return;
-                    }
-                }
-            }
-        }
+        vectorised!(self.descend(solution, stop))
     }
 }

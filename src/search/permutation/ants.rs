@@ -33,7 +33,7 @@ impl Choice {
     }
 
     /// Turns rows of pheromone levels and of the heuristic's powers into weights.
-    #[inline]
+    #[inline(always)]
     pub(super) fn weigh(
         &self,
         weights: &mut [f32],

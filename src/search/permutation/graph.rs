@@ -122,7 +122,7 @@ impl Graph {
     }
 
     /// Where such a table has the entry of a component, if that is a candidate.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cell(&self, row: u32, end: u32) -> Option<usize> {
         let slot = match self.roads {
             Some(_) => position(self.ends(row), end)?,
@@ -165,7 +165,7 @@ impl Graph {
 }
 
 /// Compares eight at a time, as the place of a match cannot be predicted.
-#[inline]
+#[inline(always)]
 fn position(ends: &[u32], end: u32) -> Option<usize> {
     ends.as_chunks::<LANES>()
         .0

@@ -21,6 +21,7 @@ mod focused;
 mod graph;
 mod guide;
 mod lengths;
+mod look_ahead;
 mod papers;
 mod pheromone;
 mod presets;

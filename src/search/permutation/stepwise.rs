@@ -4,11 +4,13 @@
 
 use std::collections::HashMap;
 
-use super::graph::power;
+use super::look_ahead::LookAhead;
 use super::rules::ColonySystem;
 use super::walk::Walk;
+use super::wheel::LANES;
 use super::{Choice, Permutations, Pheromone, Rule};
-use crate::problem::{Problem, Qap};
+use crate::measure::vector::vectorised;
+use crate::problem::Problem;
 use crate::search::{Construct, Random, Turn};
 
 /// One ant's parameters.
@@ -23,10 +25,20 @@ pub(super) struct Habits {
 pub(super) struct Stepwise {
     /// The heuristic's powers, by the bits of the exponent.
     heuristics: HashMap<u64, Vec<f32>>,
+    look_ahead: Option<LookAhead>,
 }
 
 impl Stepwise {
     pub fn walk(
+        &mut self,
+        memory: &mut Pheromone<ColonySystem>,
+        ants: Vec<(Habits, Random)>,
+    ) -> Vec<Vec<u32>> {
+        vectorised!(self.walk_together(memory, ants))
+    }
+
+    #[inline(always)]
+    fn walk_together(
         &mut self,
         memory: &mut Pheromone<ColonySystem>,
         ants: Vec<(Habits, Random)>,
@@ -53,7 +65,7 @@ impl Stepwise {
             )
         };
         let mut ants: Vec<_> = ants.into_iter().map(start).collect();
-        let (mut weights, mut visibility) = (vec![0.0; width], vec![0.0; width]);
+        let (mut weights, mut open) = (vec![0.0; width], vec![[0.0; LANES]; width / LANES]);
         let wear = |habits: &Habits| {
             let rate = habits.local_evaporation;
             move |level: f32| level + rate * (initial - level)
@@ -66,7 +78,10 @@ impl Stepwise {
                 let (row, choice) = (walk.row, &habits.choice);
                 let heuristic = match graph.problem() {
                     Problem::Qap(qap) if choice.beta > 0.0 => {
-                        look_ahead(qap, walk, choice.beta, &mut visibility)
+                        let ahead = self
+                            .look_ahead
+                            .get_or_insert_with(|| LookAhead::new(qap, width));
+                        ahead.heuristic(walk, choice.beta)
                     }
                     _ => graph.row(heuristic, row),
                 };
@@ -76,8 +91,8 @@ impl Stepwise {
                     heuristic,
                     width,
                 );
-                let end = walk.step(&memory.trails, &mut weights, choice);
-                memory.trails.change(row, end, wear(habits));
+                let taken = walk.step(&memory.trails, (&weights, &mut open), choice);
+                memory.trails.change_at(row, taken, wear(habits));
             }
         }
         if matches!(graph.problem(), Problem::Tsp(tsp) if !tsp.is_open()) {
@@ -89,30 +104,6 @@ impl Stepwise {
         }
         ants.into_iter().map(|(.., walk)| walk.solution).collect()
     }
-}
-
-/// An assignment's heuristic: one over what each location would add to the cost of the facilities
-/// placed so far (Randall, equation 4). That may be 0 or less, so the least is made at least 1.
-fn look_ahead<'a>(qap: &Qap, walk: &Walk, beta: f64, visibility: &'a mut [f32]) -> &'a [f32] {
-    let facility = walk.row as usize;
-    let mut added = vec![0; qap.size()];
-    for (placed, &location) in walk.solution[..facility].iter().enumerate() {
-        let flow = qap.a(placed, facility);
-        for (added, distance) in added.iter_mut().zip(qap.b_row(location as usize)) {
-            *added += flow * distance;
-        }
-    }
-    let free = (0_u32..)
-        .zip(&added)
-        .filter(|&(location, _)| !walk.visited()[location as usize]);
-    let least = free.clone().map(|(_, &added)| added).min().unwrap_or(1);
-    for (location, added) in free {
-        visibility[location as usize] = power(
-            least.max(1) as f32 / (added - least + least.max(1)) as f32,
-            beta,
-        );
-    }
-    visibility
 }
 
 /// Ant Colony System's construction, in which all ants have the same habits.

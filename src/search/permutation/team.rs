@@ -64,17 +64,15 @@ fn advance(lanes: impl Lanes, walks: &mut [Walk], map: Map, vectors: usize, deci
     let graph = &**map.trails.graph();
     let (all_ends, all_weights) = (graph.all_ends().as_chunks().0, map.weights.as_chunks().0);
     let (q0, is_plain) = (map.choice.q0 as f32, graph.is_plain_tour());
+    // The unrolled widths are left without this branch.
+    let is_in_order = vectors > 3 && graph.roads.is_none();
     let mut open: Vec<Vector<f32>> = vec![[0.0; LANES]; walks.len() * vectors];
     let (mut slots, mut chosen) = ([0; TEAM], [0; TEAM]);
     for _ in 0..decisions {
         for (walk, open) in walks.iter().zip(open.chunks_exact_mut(vectors)) {
             let first = walk.row as usize * vectors;
-            let row = all_ends[first..first + vectors]
-                .iter()
-                .zip(&all_weights[first..first + vectors]);
-            for (open, (ends, weights)) in open.iter_mut().zip(row) {
-                *open = wheel::open(ends, weights, walk.visited());
-            }
+            let ends = (!is_in_order).then(|| &all_ends[first..first + vectors]);
+            walk.open(open, &all_weights[first..first + vectors], ends);
         }
         for ((walk, open), slot) in walks
             .iter_mut()
@@ -119,9 +117,17 @@ mod tests {
 
     #[test]
     fn an_ant_walks_in_a_team_as_it_does_alone() {
-        let problem = generate::clustered_tsp(150, 1).unwrap().into();
-        for (neighbours, q0) in [(5, 0.0), (16, 0.3), (20, 0.0), (50, 0.9)] {
-            let graph = Arc::new(Graph::new(&problem, neighbours));
+        let tour = generate::clustered_tsp(150, 1).unwrap().into();
+        let [small, large] = [20, 45].map(|size| generate::uniform_qap(size, 1).unwrap().into());
+        for (problem, neighbours, q0) in [
+            (&tour, 5, 0.0),
+            (&tour, 16, 0.3),
+            (&tour, 20, 0.0),
+            (&tour, 50, 0.9),
+            (&small, 0, 0.3),
+            (&large, 0, 0.3),
+        ] {
+            let graph = Arc::new(Graph::new(problem, neighbours));
             let (trails, choice) = (
                 Trails::new(graph.clone(), 1.0),
                 Choice {
@@ -144,11 +150,8 @@ mod tests {
             for (ant, walk) in team.iter().enumerate() {
                 let mut alone = start(ant);
                 while alone.decisions_left() > 0 {
-                    alone.step(
-                        &trails,
-                        &mut graph.row(&weights, alone.row).to_vec(),
-                        &choice,
-                    );
+                    let open = &mut vec![[0.0; LANES]; graph.width() / LANES];
+                    alone.step(&trails, (graph.row(&weights, alone.row), open), &choice);
                 }
                 assert_eq!(alone.solution, walk.solution);
             }

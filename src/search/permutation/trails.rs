@@ -109,6 +109,24 @@ impl Trails {
         }
     }
 
+    /// The same, where the component's slot in its row may be known.
+    #[inline(always)]
+    pub(super) fn change_at(
+        &mut self,
+        row: u32,
+        (end, slot): (u32, Option<usize>),
+        change: impl Fn(f32) -> f32,
+    ) {
+        let Some(slot) = slot else {
+            return self.change(row, end, change);
+        };
+        let level = &mut self.levels.listed[row as usize * self.graph.width() + slot];
+        *level = change(*level);
+        if self.graph.is_undirected() {
+            self.change_one_way(end, row, &change);
+        }
+    }
+
     /// Changes the level of each component of a solution.
     pub fn change_along(&mut self, solution: &[u32], change: impl Fn(f32) -> f32) {
         for (row, end) in self.graph.components(solution) {
@@ -121,17 +139,17 @@ impl Trails {
         self.change_along(solution, |level| level + amount);
     }
 
-    #[inline]
+    #[inline(always)]
     fn change_one_way(&mut self, row: u32, end: u32, change: impl Fn(f32) -> f32) {
-        let Levels {
-            listed,
-            extras,
-            base,
-        } = &mut self.levels;
-        if let Some(cell) = self.graph.cell(row, end) {
-            listed[cell] = change(listed[cell]);
-            return;
+        match self.graph.cell(row, end) {
+            Some(cell) => self.levels.listed[cell] = change(self.levels.listed[cell]),
+            None => self.change_extra(row, end, change),
         }
+    }
+
+    #[inline(never)]
+    fn change_extra(&mut self, row: u32, end: u32, change: impl Fn(f32) -> f32) {
+        let Levels { extras, base, .. } = &mut self.levels;
         let extras = &mut extras[row as usize];
         if let Some(Extra { level, .. }) = extras.iter_mut().find(|extra| extra.end == end) {
             *level = change(*level);

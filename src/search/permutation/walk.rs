@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::graph::power;
-use super::wheel::{self, Lanes, Portable};
+use super::wheel::{self, LANES, Lanes, Portable, Vector};
 use super::{Choice, Graph, Trails};
 use crate::search::Random;
 
@@ -27,8 +27,8 @@ pub(super) struct Walk {
 impl Walk {
     fn new(graph: &Graph, random: &mut Random) -> Self {
         let size = graph.size();
-        let mut visited = vec![false; size + 1];
-        visited[size] = true;
+        let mut visited = vec![false; size + LANES];
+        visited[size..].fill(true);
         let solution = Vec::with_capacity(size);
         Self {
             stream: random.random(),
@@ -89,7 +89,7 @@ impl Walk {
         self.left
     }
 
-    /// A flag for each item, and one that is set for the padding of rows.
+    /// A flag for each item, and then some that are set, for the padding of rows.
     #[inline(always)]
     pub fn visited(&self) -> &[bool] {
         &self.visited
@@ -103,20 +103,50 @@ impl Walk {
         (product >> 64) as u64 ^ product as u64
     }
 
-    /// Makes one decision on its own, given the weights of the row's candidates, and gives its choice.
-    #[inline]
-    pub fn step(&mut self, trails: &Trails, weights: &mut [f32], choice: &Choice) -> u32 {
-        let graph = trails.graph();
-        let (ends, open) = (graph.ends(self.row), weights.as_chunks_mut().0);
-        for (open, ends) in open.iter_mut().zip(ends.as_chunks().0) {
-            *open = wheel::open(ends, open, &self.visited);
+    /// Fills `open` with the weights of a row's unvisited candidates. With no `ends`, the
+    /// candidates are all the items in their order.
+    #[inline(always)]
+    pub fn open(
+        &self,
+        open: &mut [Vector<f32>],
+        weights: &[Vector<f32>],
+        ends: Option<&[Vector<u32>]>,
+    ) {
+        let row = open.iter_mut().zip(weights);
+        match ends {
+            Some(ends) => {
+                for ((open, weights), ends) in row.zip(ends) {
+                    *open = wheel::open(ends, weights, &self.visited);
+                }
+            }
+            None => {
+                for ((open, weights), visited) in row.zip(self.visited.as_chunks().0) {
+                    *open = wheel::open_in_order(weights, visited);
+                }
+            }
         }
-        let end = match ends.get(Portable.slot(open, choice.q0 as f32, self.draw())) {
-            Some(&end) => end,
-            None => self.fall_back(trails, choice),
+    }
+
+    /// Makes one decision on its own, given the weights of the row's candidates and as much room
+    /// in `open`. Gives its choice, and that candidate's slot if it is one.
+    #[inline(always)]
+    pub fn step(
+        &mut self,
+        trails: &Trails,
+        (weights, open): (&[f32], &mut [Vector<f32>]),
+        choice: &Choice,
+    ) -> (u32, Option<usize>) {
+        let graph = trails.graph();
+        let ends = graph.ends(self.row);
+        let listed = graph.roads.is_some().then_some(ends.as_chunks().0);
+        self.open(open, weights.as_chunks().0, listed);
+        let slot = Portable.slot(open, choice.q0 as f32, self.draw());
+        let (end, slot) = match ends.get(slot) {
+            Some(&end) => (end, Some(slot)),
+            None => (self.fall_back(trails, choice), None),
         };
         self.take(graph, end);
-        end
+        (end, slot)
     }
 
     /// Adds a city to a tour.

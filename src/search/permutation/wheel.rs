@@ -36,6 +36,13 @@ pub(super) fn open(ends: &Vector<u32>, weights: &Vector<f32>, visited: &[bool]) 
     std::array::from_fn(|lane| f32::from_bits(weights[lane].to_bits() & kept[lane]))
 }
 
+/// The same where the candidates are the items in their order, as an assignment's are.
+#[inline(always)]
+pub(super) fn open_in_order(weights: &Vector<f32>, visited: &Vector<bool>) -> Vector<f32> {
+    let kept = |lane: usize| u32::from(visited[lane]).wrapping_sub(1);
+    std::array::from_fn(|lane| f32::from_bits(weights[lane].to_bits() & kept(lane)))
+}
+
 /// One way to spin the wheel.
 pub(super) trait Lanes: Copy {
     /// The running totals of `sums`, a bit for each lane with weight whose total is past `share`
@@ -48,7 +55,7 @@ pub(super) trait Lanes: Copy {
     fn slot(self, open: &[Vector<f32>], q0: f32, bits: u64) -> usize {
         let share = |bits: u64| (bits as i32 & 0xff_ffff) as f32 / (1 << 24) as f32;
         if q0 > 0.0 && share(bits) < q0 {
-            return heaviest(open.as_flattened());
+            return heaviest(open);
         }
         // Lane `k` holds the slots `k`, `k + 8`, and so on.
         let add = |sums: Vector<f32>, more: &Vector<f32>| {
@@ -72,13 +79,21 @@ pub(super) trait Lanes: Copy {
 }
 
 #[inline(always)]
-fn heaviest(open: &[f32]) -> usize {
+fn heaviest(open: &[Vector<f32>]) -> usize {
+    use std::array::from_fn;
     // Positive numbers sort as their bits do; of equals, the first slot wins.
-    let key = |(slot, weight): (usize, &f32)| {
-        u64::from(weight.to_bits()) << 32 | u64::from(!(slot as u32))
-    };
-    let best = open.iter().enumerate().map(key).fold(0, u64::max);
-    select_unpredictable(best >> 32 == 0, open.len(), !(best as u32) as usize)
+    let (mut tops, mut slots) = ([0; LANES], [(open.len() * LANES) as i32; LANES]);
+    for (first, weights) in (0..).step_by(LANES).zip(open) {
+        let bits = weights.map(|weight| weight.to_bits() as i32);
+        slots = from_fn(|lane| match bits[lane] > tops[lane] {
+            true => first + lane as i32,
+            false => slots[lane],
+        });
+        tops = from_fn(|lane| tops[lane].max(bits[lane]));
+    }
+    let top = tops.into_iter().fold(0, i32::max);
+    let slot = |lane: usize| slots[lane] | if tops[lane] == top { 0 } else { i32::MAX };
+    (0..LANES).map(slot).fold(i32::MAX, i32::min) as usize
 }
 
 #[derive(Clone, Copy)]
