@@ -78,8 +78,8 @@ fn mean(values: &[f64]) -> f64 {
 /// MAX-MIN Ant System with no local search. The two take turns, so that they meet the same load.
 fn construction(bench: &Bench, case: &Case) {
     const ITERATIONS: u64 = 2000;
-    // With the best so far depositing in every iteration, the gaps are like FocusedACO's or lower.
-    let set = "ants=25 neighbours=8 beta=2 evaporation=0.02 best_every=1";
+    // With the best so far depositing in every second iteration, the gaps are like FocusedACO's or lower.
+    let set = "ants=25 neighbours=8 beta=2 evaporation=0.02 best_every=2";
     let options = "--alg mmas --local-search 0 -a 25 --beta 2 --rho 0.98 --cand-list-size 8";
     let (mut own, mut theirs) = (Vec::new(), Vec::new());
     for seed in 1..=(2000 / case.problem.size() as u64).clamp(3, 15) {

@@ -10,7 +10,7 @@ use std::str::FromStr;
 
 use crate::problem::Problem;
 pub(crate) use near::Near;
-pub(crate) use tour::{Editor, Flip, editor};
+pub(crate) use tour::{Editor, Flip, editor, improve_once};
 
 /// A tabu search makes this many swaps for each facility, unless told otherwise.
 pub const TABU_SWAPS: usize = 4;

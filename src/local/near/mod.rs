@@ -13,6 +13,23 @@ pub(crate) struct Near {
     special: Vec<Vec<u32>>,
 }
 
+/// The `count` least items, in order. Of a long list, most are turned away by one comparison.
+fn least<T: Ord + Copy>(items: impl Iterator<Item = T>, count: usize) -> Vec<T> {
+    let (mut kept, mut limit) = (Vec::new(), None);
+    for item in items {
+        if limit.is_none_or(|limit| item < limit) {
+            kept.push(item);
+            if kept.len() > 3 * count {
+                limit = Some(*kept.select_nth_unstable(count).1);
+                kept.truncate(count);
+            }
+        }
+    }
+    kept.sort_unstable();
+    kept.truncate(count);
+    kept
+}
+
 impl Near {
     pub fn new(tsp: &Tsp) -> Self {
         let mut special = vec![Vec::new(); tsp.size()];
@@ -40,7 +57,7 @@ impl Near {
 
     /// A city's `count` cheapest edges, cheapest first, as their lengths and far ends.
     /// An edge that has no `length` is left out.
-    pub fn cheapest<L: Ord>(
+    pub fn cheapest<L: Ord + Copy>(
         &self,
         city: u32,
         count: usize,
@@ -48,21 +65,18 @@ impl Near {
     ) -> Vec<(L, u32)> {
         let size = self.tsp.size();
         let mut others = self.special[city as usize].clone();
+        let edge = |other| Some((length(other)?, other));
         match &self.tree {
             _ if self.tsp.is_sparse() => {}
             Some(tree) if count < size / 4 => others.extend(tree.nearest(city, count, None)),
-            _ => others = (0..size as u32).filter(|&other| other != city).collect(),
+            _ => {
+                let all = (0..size as u32).filter(|&other| other != city);
+                return least(all.filter_map(edge), count);
+            }
         }
         others.sort_unstable();
         others.dedup();
-        let edge = |other| Some((length(other)?, other));
-        let mut edges: Vec<_> = others.into_iter().filter_map(edge).collect();
-        if edges.len() > count {
-            edges.select_nth_unstable(count);
-            edges.truncate(count);
-        }
-        edges.sort_unstable();
-        edges
+        least(others.into_iter().filter_map(edge), count)
     }
 
     /// The nearest city in each quadrant around `city` that has none of `known`. The nearest

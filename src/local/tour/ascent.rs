@@ -135,7 +135,8 @@ impl Forest {
         let (mut roots, mut missing) = (self.parents.clone(), self.parents.len());
         for &key in &self.order {
             let edge = &edges[key as u32 as usize];
-            let [a, b] = edge.ends.map(|city| root(&mut roots, city));
+            let a = root(&mut roots, edge.ends[0]);
+            let b = root(&mut roots, edge.ends[1]);
             if a == b || a == 0 && self.degrees[0] == 2 {
                 continue;
             }

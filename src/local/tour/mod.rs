@@ -27,13 +27,26 @@ const CHOSEN_NEIGHBOURS: usize = 5;
 
 /// A tour that is changed in place, and searched by `method`.
 pub(crate) fn editor(tsp: &Tsp, method: Method) -> Box<dyn Editor> {
-    if tsp.has_forbidden() || !tsp.fixed_edges().is_empty() {
+    if is_constrained(tsp) {
         with_nearest(tsp, Constrained::new(tsp), method)
     } else if let Some(plane) = Plane::new(tsp) {
         with_best_lists(tsp, plane, method)
     } else {
         with_best_lists(tsp, Plain(tsp.clone()), method)
     }
+}
+
+/// Improves a single tour, for which the best lists would take longer to choose than they save.
+pub(crate) fn improve_once(tsp: &Tsp, method: Method, tour: &mut [u32], stop: Stop) {
+    let mut search = match is_constrained(tsp) {
+        true => editor(tsp, method),
+        false => with_nearest(tsp, Plain(tsp.clone()), method),
+    };
+    search.improve(tour, stop);
+}
+
+fn is_constrained(tsp: &Tsp) -> bool {
+    tsp.has_forbidden() || !tsp.fixed_edges().is_empty()
 }
 
 /// Lin-Kernighan's work grows quickly with its lists, so they are worth the time to choose well.

@@ -2,7 +2,7 @@
 
 use super::Tours;
 use super::walk::{Tables, Trail};
-use crate::local::{Improver, Method};
+use crate::local::{Method, improve_once};
 use crate::search::{Construct, Crew, Random, Turn};
 
 /// Turns a memory into pheromone, and says what each ant aims at.
@@ -58,9 +58,8 @@ impl<M: Sync, G: Guide<M>> Construct<Tours, M> for Ants<G> {
         let walk = |trail: &Trail, weights: &[f32], random: &mut Random| {
             let mut tour = tables.walk(space, trail, weights, random);
             if method != Method::None {
-                Improver::new(&tables.mixed(space, weights).into(), method)
-                    .expect("the preset has checked the method")
-                    .improve_until(&mut tour, &|| turn.must_stop());
+                let mixed = tables.mixed(space, weights);
+                improve_once(&mixed, method, &mut tour, &|| turn.must_stop());
             }
             tour
         };
