@@ -12,6 +12,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::local::{Search, Stop};
+use crate::measure::vector::vectorised;
 use crate::problem::Qap;
 
 const LANES: usize = 8;
@@ -286,12 +287,6 @@ impl<W: Word> Tabu<W> {
             }
         }
     }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn walk_with_avx2(&mut self, best: &mut [u32], stop: Stop) {
-        self.walk(best, stop);
-    }
 }
 
 /// Row `r` less row `s`.
@@ -328,12 +323,7 @@ impl<W: Word> Search for Tabu<W> {
     }
 
     fn improve(&mut self, solution: &mut [u32], stop: Stop) {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the processor has AVX2.
-            return unsafe { self.walk_with_avx2(solution, stop) };
-        }
-        self.walk(solution, stop);
+        vectorised!(self.walk(solution, stop))
     }
 }
 
