@@ -20,6 +20,8 @@ pub(crate) struct Paired<'a> {
     /// The last state that both were in.
     agreed: State,
     compared: u64,
+    /// Why the waveform was not written.
+    pub failure: Option<String>,
 }
 
 /// What differs, the simulator's value and the board's.
@@ -42,6 +44,7 @@ impl<'a> Paired<'a> {
             loaded: None,
             agreed: State::empty(build.wiring.members),
             compared: 0,
+            failure: None,
         })
     }
 
@@ -146,12 +149,9 @@ impl<'a> Paired<'a> {
         recording.load(instance, *seed)?;
         recording.set_state(&self.simulated.state()?)?;
         recording.run_to(end)?;
-        recording
-            .device
-            .watcher
-            .finish()
-            .map(drop)
-            .map_err(Error::device)
+        let finished = recording.device.watcher.finish();
+        self.failure = finished.err().map(|error| error.to_string());
+        Ok(())
     }
 }
 

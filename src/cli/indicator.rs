@@ -13,6 +13,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::print::{self, Style};
+use super::run::{all_written, written};
 
 /// Measure the quality of fronts
 ///
@@ -232,27 +233,25 @@ fn attainment(
     };
     let surface = measure::attainment_surface(&sets.costs(), percentile)?;
     let front = Front::new(&sets.goals, surface.into_iter().map(entry));
-    if let Some(path) = picture {
+    let drawn = written(picture, |path| {
         let title = format!("{percentile}% attainment");
-        format::write_atomically(
-            path,
-            plot::front(&title, &front.objectives, &front.points())?,
-        )?;
-    }
+        let picture = plot::front(&title, &front.objectives, &front.points())?;
+        Ok(format::write_atomically(path, picture)?)
+    });
     let is_free = !input.style.json && !picture.iter().any(format::is_standard_output);
-    if let Some(path) = output.clone().or(is_free.then(|| "-".into())) {
-        front.write(path, &[], |()| Vec::new())?;
-    }
-    if input.style.json {
+    let saved = written(&output.clone().or(is_free.then(|| "-".into())), |path| {
+        Ok(front.write(path, &[], |()| Vec::new())?)
+    });
+    let printed = input.style.json.then(|| {
         let report = json!({
             "indicator": "attainment",
             "percentile": percentile,
             "objectives": front.objectives,
             "value": front.points(),
         });
-        print::text(format_args!("{report}\n"))?;
-    }
-    Ok(())
+        print::text(format_args!("{report}\n"))
+    });
+    all_written([drawn, saved].into_iter().chain(printed))
 }
 
 impl Input {

@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Once};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use paco::local::Method;
 use paco::problem::{Changing, Problem, Schedule, Tsp};
 use paco::run::{Budget, Checkpoint, Cost, Improvement, Progress, history_csv};
 use paco::{format, plot};
 
-use super::print::Style;
+use super::print::{self, Style};
 
 /// The options of every run, for a command to flatten into its arguments.
 #[derive(clap::Args)]
@@ -206,7 +206,7 @@ impl Options {
                 plot::run(problem.problem(), solution, history)?,
             )?)
         });
-        output.and(self.write_history(history)).and(plot)
+        all_written([output, self.write_history(history), plot])
     }
 
     /// Writes the history, if it was asked for.
@@ -216,7 +216,7 @@ impl Options {
         })
     }
 
-    /// Prints the result; to standard error if an output has taken standard output.
+    /// Prints the result; to standard error if standard output is taken by an output, or fails.
     pub fn print(
         &self,
         result: &(impl serde::Serialize + std::fmt::Display),
@@ -227,10 +227,14 @@ impl Options {
             .flatten()
             .any(format::is_standard_output)
         {
-            super::print::aside(result.to_string().trim_end());
+            print::aside(result.to_string().trim_end());
             return Ok(());
         }
-        self.style.print(result)
+        let printed = self.style.print(result);
+        printed.inspect_err(|_| match serde_json::to_string(result) {
+            Ok(json) if self.style.json => print::aside(json),
+            _ => print::aside(result.to_string().trim_end()),
+        })
     }
 }
 
@@ -244,12 +248,35 @@ pub fn opened(problem: Problem, open: bool) -> anyhow::Result<Problem> {
     }
 }
 
-/// Writes an output, if it was asked for.
+/// Writes an output, if it was asked for. One that fails goes to the temporary folder instead.
 pub fn written(
     path: &Option<PathBuf>,
-    write: impl FnOnce(&Path) -> anyhow::Result<()>,
+    write: impl Fn(&Path) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    path.as_deref().map_or(Ok(()), write)
+    let Some(path) = path else { return Ok(()) };
+    write(path).map_err(|error| {
+        // The name's ending chooses the format.
+        let name = path.file_name().unwrap_or_default().display();
+        let name = format!("paco-{:016x}-{name}", rand::random::<u64>());
+        let refuge = std::env::temp_dir().join(name);
+        match write(&refuge) {
+            Ok(()) => anyhow!("{error:#}; it is in {} instead", refuge.display()),
+            Err(_) => error,
+        }
+    })
+}
+
+/// The first failure among a run's outputs, all of which were tried. The others are printed.
+pub fn all_written(outputs: impl IntoIterator<Item = anyhow::Result<()>>) -> anyhow::Result<()> {
+    let mut failures = outputs.into_iter().filter_map(Result::err);
+    let first = failures.next();
+    failures.for_each(|error| print::aside(format_args!("error: {error:#}")));
+    first.map_or(Ok(()), Err)
+}
+
+/// Whether the files that a run writes as it goes were written.
+pub fn kept(failure: &Option<String>) -> anyhow::Result<()> {
+    failure.as_ref().map_or(Ok(()), |cause| bail!("{cause}"))
 }
 
 /// Fails if an output could not be written, or is among the files that are `taken`; else takes it.

@@ -148,13 +148,19 @@ pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Resu
 /// Writes named texts into a folder, which is made if need be. If one could not be written, none is.
 pub fn write_files<'a>(
     folder: &Path,
-    mut files: impl Iterator<Item = (&'a str, &'a str)> + Clone,
+    files: impl Iterator<Item = (&'a str, &'a str)>,
 ) -> Result<(), Error> {
     std::fs::create_dir_all(folder).map_err(|cause| Error::write(folder, cause))?;
-    files
-        .clone()
-        .try_for_each(|(name, _)| check_writable(folder.join(name)))?;
-    files.try_for_each(|(name, text)| write_atomically(folder.join(name), text))
+    let draft = |(name, text): (&str, &str)| {
+        let path = folder.join(name);
+        match Draft::holding(&path, text.as_bytes()) {
+            Ok(draft) => Ok((draft, path)),
+            Err(cause) => Err(Error::write(&path, cause)),
+        }
+    };
+    let drafts: Vec<_> = files.map(draft).collect::<Result<_, _>>()?;
+    (drafts.into_iter())
+        .try_for_each(|(draft, path)| draft.commit().map_err(|cause| Error::write(&path, cause)))
 }
 
 /// Fails as [`write_atomically`] would, but changes nothing. Call it before a long run.

@@ -61,10 +61,10 @@ impl Watcher for Recorder {
         until: Option<Probe>,
     ) -> Result<(), Error> {
         match until {
-            Some(probe) => self.run_until(simulator, probe, 1, cycles).map(drop),
+            Some(probe) => drop(self.run_until(simulator, probe, 1, cycles)),
             None => self.run(simulator, cycles),
         }
-        .map_err(Error::device)
+        Ok(())
     }
 
     fn starting(&mut self, cycle: u64) {

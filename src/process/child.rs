@@ -45,6 +45,14 @@ pub(crate) struct Child {
     guard: Option<std::process::Child>,
 }
 
+/// Serves one of a program's pipes. The stack is small, as there may be hundreds of programs.
+fn attend(work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    thread::Builder::new()
+        .stack_size(256 << 10)
+        .spawn(work)
+        .map(drop)
+}
+
 impl Child {
     /// Starts `command`, which errors call `name`. It may be silent for `patience` at most while
     /// an answer is due.
@@ -62,20 +70,21 @@ impl Child {
         let stderr = process.stderr.take().expect("it is piped");
 
         let (input, to_send) = mpsc::channel::<Vec<u8>>();
-        thread::spawn(move || to_send.iter().try_for_each(|bytes| stdin.write_all(&bytes)));
+        let sender =
+            attend(move || _ = to_send.iter().try_for_each(|bytes| stdin.write_all(&bytes)));
         let (chunks, output) = mpsc::sync_channel(BACKLOG);
-        thread::spawn(move || drain(stdout, |chunk| chunks.send(chunk.to_vec()).is_ok()));
+        let reader = attend(move || drain(stdout, |chunk| chunks.send(chunk.to_vec()).is_ok()));
         let (last_words, log) = mpsc::channel();
-        thread::spawn(move || {
+        let logger = attend(move || {
             let mut tail = Vec::new();
             drain(stderr, |chunk| {
                 tail.extend(chunk);
                 tail.drain(..tail.len().saturating_sub(LOG_BYTES));
                 true
             });
-            last_words.send(tail)
+            _ = last_words.send(tail);
         });
-        Ok(Self {
+        let child = Self {
             name: name.into(),
             process,
             patience,
@@ -85,7 +94,10 @@ impl Child {
             received: Vec::new(),
             taken: 0,
             guard: None,
-        })
+        };
+        let program = name.into();
+        (sender.and(reader).and(logger)).map_err(|cause| Error::System { program, cause })?;
+        Ok(child)
     }
 
     /// Makes sure that it and all that it starts end when it is stopped, or when we are killed.

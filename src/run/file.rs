@@ -8,15 +8,7 @@ use tempfile::NamedTempFile;
 
 /// Writes `bytes` so that the file holds either its old content or all the new.
 pub(crate) fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Result<()> {
-    let (path, bytes) = (path.as_ref(), bytes.as_ref());
-    let write = |mut draft: Draft| {
-        draft.write_all(bytes)?;
-        if let Destination::File(file, _) = &draft.0 {
-            file.as_file().sync_all()?;
-        }
-        draft.commit()
-    };
-    Draft::create(path).and_then(write)
+    Draft::holding(path.as_ref(), bytes.as_ref())?.commit()
 }
 
 /// An atomic write piece by piece, for output that is too large to hold. It has no buffer.
@@ -38,6 +30,16 @@ impl Draft {
             Target::Stream => Destination::Stream(OpenOptions::new().append(true).open(path)?),
             Target::File(path) => Destination::File(draft_beside(&path)?, path),
         }))
+    }
+
+    /// The whole new content of `path`, safely on the disk but not yet in its place.
+    pub(crate) fn holding(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let mut draft = Self::create(path)?;
+        draft.write_all(bytes)?;
+        if let Destination::File(file, _) = &draft.0 {
+            file.as_file().sync_all()?;
+        }
+        Ok(draft)
     }
 
     /// Whether it will be a file, and not a device or a pipe. Only a file can seek.

@@ -229,7 +229,7 @@ impl<P: Space> Search<P> {
         self.algorithm.restore(&algorithm)
     }
 
-    fn reached(&self, budget: &Budget) -> Option<Stop> {
+    pub(crate) fn reached(&self, budget: &Budget) -> Option<Stop> {
         let best = self.best()?;
         let is_met = budget.target.is_some_and(|target| best.score.meets(target));
         is_met

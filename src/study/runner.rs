@@ -133,8 +133,11 @@ impl<'a> Runner<'a> {
             self.work(observer).inspect_err(stop)
         };
         std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
-            (workers.into_iter()).try_for_each(|worker| worker.join().expect(POISONED))
+            // If the system refuses a thread, the others do its share.
+            let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            let others: Vec<_> = (1..threads).map_while(start).collect();
+            work()?;
+            (others.into_iter()).try_for_each(|worker| worker.join().expect(POISONED))
         })?;
         let mut state = self.state.into_inner().expect(POISONED);
         state.tally.failures.sort();

@@ -34,7 +34,7 @@ fn wellen_reads_the_same_names_and_values_from_ours_and_from_icarus() {
         for cycle in 0..CYCLES {
             simulator.set_reset(cycle % 30 == 0);
             stir(&mut simulator, random);
-            recorder.run(&mut simulator, 1).unwrap();
+            recorder.run(&mut simulator, 1);
         }
         recorder.finish().unwrap();
         lockstep.catch_up(&mut simulator).unwrap();
@@ -65,7 +65,7 @@ fn gtkwave_reads_an_fst_of_many_blocks_as_the_vcd() {
         ..wave::Options::default()
     };
     let mut recorder = wave::Recorder::new(&simulator, &options).unwrap();
-    recorder.run(&mut simulator, 400_000).unwrap();
+    recorder.run(&mut simulator, 400_000);
     recorder.finish().unwrap();
     let mut convert = Command::new(process::find("fst2vcd", "install GTKWave").unwrap());
     process::run(convert.arg("-f").arg(fst).arg("-o").arg(&back)).unwrap();

@@ -30,6 +30,16 @@ impl Scratch {
         command
     }
 
+    /// Runs `paco` under a limit of the shell's `ulimit`. Past `-f`, a write fails as on a full disk.
+    #[cfg(target_os = "linux")]
+    pub fn limited(&self, limit: &str, arguments: &str) -> Output {
+        let script = format!("trap '' XFSZ; ulimit {limit} && exec \"$@\"");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_paco")]);
+        shell.args(arguments.split(' ')).current_dir(&self.0);
+        shell.env("TMPDIR", self.0.path()).output().unwrap()
+    }
+
     /// Runs `paco`, which must exit with `status`.
     #[track_caller]
     pub fn run(&self, arguments: &str, status: i32) -> Output {

@@ -38,6 +38,8 @@ mod fronts;
 mod functions;
 #[cfg(feature = "cli")]
 mod manual;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod outputs;
 mod package;
 #[cfg(feature = "cli")]
 mod pages;

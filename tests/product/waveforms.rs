@@ -52,7 +52,7 @@ fn read_both(options: &Options) -> [Waves; 2] {
 fn record(options: &Options, cycles: u64) -> u64 {
     let mut simulator = pipeline();
     let mut recorder = Recorder::new(&simulator, options).unwrap();
-    recorder.run(&mut simulator, cycles).unwrap();
+    recorder.run(&mut simulator, cycles);
     assert_eq!(simulator.cycle(), cycles);
     recorder.finish().unwrap()
 }
@@ -93,7 +93,7 @@ fn both_formats_hold_every_value_of_random_designs() {
                     note(part.name, part.elements.rev().map(digits).collect());
                 }
             }
-            recorder.run(&mut simulator, 1).unwrap();
+            recorder.run(&mut simulator, 1);
         }
         assert_eq!(recorder.finish().unwrap(), 30);
         for mut waves in read_both(&options) {
@@ -112,14 +112,14 @@ fn the_window_counts_from_an_origin_that_is_set_later() {
     let count = simulator.find("count_q").unwrap();
     let mut recorder = Recorder::new(&simulator, &options).unwrap();
     recorder.set_origin(u64::MAX);
-    recorder.run(&mut simulator, 100).unwrap();
+    recorder.run(&mut simulator, 100);
     recorder.set_origin(simulator.cycle());
     assert_eq!(recorder.idle_cycles(&simulator), 20);
-    let ran = recorder.run_until(&mut simulator, count, 121, 999).unwrap();
+    let ran = recorder.run_until(&mut simulator, count, 121, 999);
     assert_eq!((ran, recorder.idle_cycles(&simulator)), (21, 0));
-    recorder.record(&mut simulator).unwrap();
+    recorder.record(&mut simulator);
     assert!(!recorder.has_closed(&simulator));
-    let ran = recorder.run_until(&mut simulator, count, 0, 999).unwrap();
+    let ran = recorder.run_until(&mut simulator, count, 0, 999);
     assert_eq!((ran, recorder.idle_cycles(&simulator)), (999, u64::MAX));
     assert_eq!(recorder.finish().unwrap(), 3);
     for waves in read_both(&options) {
@@ -205,7 +205,7 @@ fn an_unfinished_recording_leaves_the_old_file() {
     let (mut simulator, vcd) = (pipeline(), options.vcd.as_ref().unwrap());
     fs::write(vcd, "old").unwrap();
     let mut recorder = Recorder::new(&simulator, &options).unwrap();
-    recorder.run(&mut simulator, 10_000).unwrap();
+    recorder.run(&mut simulator, 10_000);
     drop(recorder);
     assert_eq!(fs::read_to_string(vcd).unwrap(), "old");
     assert_eq!(files(folder.path()), 1);

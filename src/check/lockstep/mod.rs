@@ -231,7 +231,7 @@ impl Lockstep {
         let mut compare = |record: Record| {
             script.prepare(&mut twin.simulator)?;
             let verdict = twin.compare(record);
-            step(&mut twin.simulator, recorder)?;
+            step(&mut twin.simulator, recorder);
             verdict.map_err(Error::Different)
         };
         let accept = |record: Record| match compare(record) {
@@ -245,7 +245,7 @@ impl Lockstep {
         }
         for _ in 0..CYCLES_PAST {
             if script.prepare(&mut twin.simulator)? {
-                step(&mut twin.simulator, recorder)?;
+                step(&mut twin.simulator, recorder);
             }
         }
         Ok(())
@@ -273,12 +273,11 @@ impl Lockstep {
     }
 }
 
-fn step(simulator: &mut Simulator, recorder: &mut Option<Recorder>) -> Result<(), Error> {
+fn step(simulator: &mut Simulator, recorder: &mut Option<Recorder>) {
     if let Some(recorder) = recorder {
-        recorder.record(simulator)?;
+        recorder.record(simulator);
     }
     simulator.step();
-    Ok(())
 }
 
 /// A log that is read one cycle at a time.

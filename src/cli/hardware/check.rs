@@ -15,7 +15,7 @@ use super::summary::Summary;
 use super::{Options, Port};
 use crate::cli::fpga::Spinner;
 use crate::cli::print::row;
-use crate::cli::run::Monitor;
+use crate::cli::run::{Monitor, kept};
 
 /// Compare the simulator with the reference, the Verilog in another tool, a build or a board
 #[derive(clap::Args)]
@@ -101,7 +101,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     drop(monitor);
     let compared = verdict.compared;
-    match &verdict.finding {
+    let status = match &verdict.finding {
         Ok(report) => {
             let summary = Summary::new(&job, report, name, reading);
             let result = Finding {
@@ -123,7 +123,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             })?;
             Ok(ExitCode::FAILURE)
         }
-    }
+    };
+    status.and_then(|status| kept(&verdict.failure).map(|()| status))
 }
 
 fn check_product(

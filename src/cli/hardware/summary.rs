@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 
 use super::Options;
 use crate::cli::print::row;
+use crate::cli::run::{all_written, kept};
 
 /// A run's result, as text or JSON.
 #[derive(Serialize)]
@@ -107,7 +108,7 @@ impl<'a> Summary<'a> {
             options
                 .run
                 .write_outputs(&outcome.problem, &outcome.solution, &outcome.history);
-        options.print(result).and(written)?;
+        all_written([options.print(result), written, kept(&outcome.failure)])?;
         Ok(if self.feasible {
             ExitCode::SUCCESS
         } else {

@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::front::{front_rows, write_plot};
 use super::{Arguments, account_rows};
 use crate::cli::print::{self, row};
-use crate::cli::run::{Monitor, written};
+use crate::cli::run::{Monitor, all_written, kept, written};
 
 /// More allocations are left to `--output` and `--json`.
 const MOST_SHOWN: usize = 10;
@@ -78,14 +78,15 @@ pub fn run(
                 plot::charts(&solved.adaptation_charts())?,
             )?)
         }),
+        kept(&solved.account.failure),
     ];
-    options.print(&Report {
+    let printed = options.print(&Report {
         problem: network.name(),
         components: network.components(),
         units: network.units(),
         solved: &solved,
-    })?;
-    outputs.into_iter().collect::<anyhow::Result<()>>()?;
+    });
+    all_written([printed].into_iter().chain(outputs))?;
     let Some(closest) = &solved.closest else {
         return Ok(ExitCode::SUCCESS);
     };

@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::front::front_rows;
 use super::{Arguments, account_rows};
 use crate::cli::print::{self, row};
-use crate::cli::run::{Monitor, written};
+use crate::cli::run::{Monitor, all_written, kept, written};
 
 /// A fit that is further above the optimum, as a share and in nanoseconds, gets a remark.
 const CLOSE_ENOUGH: (f64, f64) = (1e-3, 1e-6);
@@ -72,18 +72,25 @@ pub fn run(
         )?)
     });
     let history = options.write_history(&found.account.history);
-    options.print(&Report {
+    let printed = options.print(&Report {
         problem: &session.name,
         antennas: session.antennas(),
         reference: &session.antennas()[session.reference()],
         bands: session.bands(),
         epoch: session.epoch(),
         found: &found,
-    })?;
+    });
     if found.cost > found.least_squares_rms * (1.0 + CLOSE_ENOUGH.0) + CLOSE_ENOUGH.1 {
         print::aside("the search stopped short of the optimum; --algorithm least-squares gives it");
     }
-    output.and(history).and(picture).map(|()| ExitCode::SUCCESS)
+    all_written([
+        printed,
+        output,
+        history,
+        picture,
+        kept(&found.account.failure),
+    ])?;
+    Ok(ExitCode::SUCCESS)
 }
 
 impl fmt::Display for Report<'_> {

@@ -18,7 +18,7 @@ use serde::Serialize;
 
 use super::{Arguments, account_rows};
 use crate::cli::print::{self, row};
-use crate::cli::run::{Monitor, written};
+use crate::cli::run::{Monitor, all_written, kept, written};
 
 /// More points, or more variables, are left to `--output` and `--json`.
 const MOST_SHOWN: usize = 40;
@@ -70,7 +70,11 @@ pub fn run(arguments: &Arguments, file: Option<&Path>) -> anyhow::Result<ExitCod
         report.max_peak_ratio = targets.and_then(|at| max_peak_ratio(&points, &at, &ranges).ok());
     }
     let written = write_outputs(arguments, &task.function, &solved, &report);
-    options.print(&report).and(written)?;
+    all_written([
+        options.print(&report),
+        written,
+        kept(&solved.account.failure),
+    ])?;
     if solved.best.score.is_feasible() {
         return Ok(ExitCode::SUCCESS);
     }
@@ -105,7 +109,7 @@ fn write_outputs(
         };
         Ok(format::write_atomically(path, picture)?)
     });
-    output.and(options.write_history(history)).and(picture)
+    all_written([output, options.write_history(history), picture])
 }
 
 /// An outside program is never run for the sake of a picture.

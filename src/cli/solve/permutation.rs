@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use super::{Arguments, account_rows};
 use crate::cli::print::{self, row};
-use crate::cli::run::{Input, Monitor};
+use crate::cli::run::{Input, Monitor, all_written, kept};
 
 /// A longer solution is left to `--output` and `--json`.
 const MOST_SHOWN: usize = 200;
@@ -75,7 +75,11 @@ pub fn run(arguments: &Arguments, file: &Path) -> anyhow::Result<ExitCode> {
         local_search: solved.local_search,
         account: &solved.account,
     };
-    options.print(&report).and(written)?;
+    all_written([
+        options.print(&report),
+        written,
+        kept(&solved.account.failure),
+    ])?;
     if report.best.feasible {
         return Ok(ExitCode::SUCCESS);
     }

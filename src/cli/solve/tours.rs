@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::front::{front_rows, write_plot};
 use super::{Arguments, account_rows};
 use crate::cli::print::{self, row};
-use crate::cli::run::{Monitor, written};
+use crate::cli::run::{Monitor, all_written, kept, written};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -78,11 +78,8 @@ pub fn run(arguments: &Arguments, files: &[PathBuf]) -> anyhow::Result<ExitCode>
     });
     let history = options.write_history(&solved.account.history);
     let picture = write_plot(options, &report.problem, &solved.front);
-    options
-        .print(&report)
-        .and(output)
-        .and(history)
-        .and(picture)?;
+    let checkpoint = kept(&solved.account.failure);
+    all_written([options.print(&report), output, history, picture, checkpoint])?;
     if !solved.front.solutions.is_empty() {
         return Ok(ExitCode::SUCCESS);
     }

@@ -114,7 +114,7 @@ impl Run {
     ) -> Result<Outcome, Error> {
         let (began, earlier) = (Instant::now(), self.journal.seconds);
         let clock = || earlier + began.elapsed().as_secs_f64();
-        let mut interrupted = false;
+        let (mut interrupted, mut unsaved) = (false, None);
         loop {
             let (spent, cost) = self
                 .journal
@@ -124,7 +124,7 @@ impl Run {
             let stop = stop.or((self.state.iteration == u32::MAX).then_some(Stop::Iterations));
             if let (Some(stop), Some(best)) = (stop, &self.state.best) {
                 let (solution, cost) = self.instance.solution(best)?;
-                self.save()?;
+                let failure = self.save().err().or(unsaved).map(|error| error.to_string());
                 return Ok(Outcome {
                     problem: self.problem.clone(),
                     solution,
@@ -135,10 +135,16 @@ impl Run {
                     decisions: self.journal.decisions,
                     signature: self.state.signature,
                     history: self.journal.history.clone(),
+                    failure,
                 });
             }
-            if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
-                self.save()?;
+            let is_due = self.checkpoint.as_ref().is_some_and(Checkpoint::is_due);
+            if is_due
+                && !interrupted
+                && let Err(error) = self.save()
+            {
+                (interrupted, unsaved) = (true, Some(error));
+                continue;
             }
             self.change(colony)?;
             let limits = match stop {

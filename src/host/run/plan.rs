@@ -90,4 +90,6 @@ pub struct Outcome {
     pub signature: u32,
     /// Its improvements.
     pub history: Vec<Improvement>,
+    /// Why a checkpoint or a waveform was not written. A checkpoint that fails ends the run.
+    pub failure: Option<String>,
 }

@@ -46,7 +46,9 @@ impl Job {
         let mut prepared = self.prepare_for(&build, USUAL_CHECKED_CYCLES)?;
         let mut paired = Paired::new(driver, &build, self.waveform.as_ref())?;
         let result = prepared.drive(&mut paired, observer);
-        Verdict::of(build, result, paired.compared(), None)
+        let verdict = Verdict::of(build, result, paired.compared(), None)?;
+        let failure = paired.failure;
+        Ok(Verdict { failure, ..verdict })
     }
 
     fn prepare_for(&self, held: &Build, usual_cycles: u64) -> Result<Prepared, Error> {

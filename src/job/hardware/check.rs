@@ -41,6 +41,8 @@ pub struct Verdict {
     pub compared: u64,
     /// The run if all were equal, and otherwise the first that was not.
     pub finding: Result<Report, Difference>,
+    /// Why the waveform was not written.
+    pub failure: Option<String>,
 }
 
 impl Job {
@@ -101,10 +103,10 @@ impl Verdict {
             Ok(report) => Ok(report),
             Err(error) => Err(Difference::behind(&error).cloned().ok_or(error)?),
         };
-        let recorded = recorder
-            .map(Recorder::finish)
-            .transpose()
-            .map_err(Error::device)?;
+        let (recorded, failure) = match recorder.map(Recorder::finish).transpose() {
+            Ok(recorded) => (recorded, None),
+            Err(error) => (None, Some(error.to_string())),
+        };
         refuse((compared == 0 && finding.is_ok()).then_some(
             "nothing was compared, as the budget was reached before the first iteration",
         ))?;
@@ -113,6 +115,7 @@ impl Verdict {
             build,
             compared,
             finding,
+            failure,
         })
     }
 }

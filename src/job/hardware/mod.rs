@@ -168,9 +168,12 @@ impl Job {
             }
             (Backend::Simulator, Some(waveform)) => {
                 let mut driver = Driver::connect(Simulated::recording(&build, waveform)?)?;
-                let report = prepared.drive(&mut driver, observer)?;
-                let recorded = Some(driver.device.watcher.finish().map_err(Error::device)?);
-                Ok(Report { recorded, ..report })
+                let mut report = prepared.drive(&mut driver, observer)?;
+                match driver.device.watcher.finish() {
+                    Ok(cycles) => report.recorded = Some(cycles),
+                    Err(error) => report.outcome.failure = Some(error.to_string()),
+                }
+                Ok(report)
             }
         }
     }

@@ -117,6 +117,7 @@ impl AntennaTask {
                 setup_seconds: 0.0,
                 seconds,
                 seconds_to_best: Some(seconds),
+                failure: None,
                 version: env!("CARGO_PKG_VERSION"),
                 history: Vec::new(),
             };

@@ -82,6 +82,9 @@ pub struct Account {
     pub seconds: f64,
     /// When the best solution was found, if it has a cost.
     pub seconds_to_best: Option<f64>,
+    /// Why a checkpoint or a program's log was not written, which ended the run with its best so far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
     /// The version of paco.
     pub version: &'static str,
     /// Every improvement.
@@ -175,10 +178,17 @@ impl Settings {
             self.budget
         };
         let setup_seconds = prepared.began.elapsed().as_secs_f64();
-        let stop = search.run_observed(&budget, |search| {
+        let ended = search.run_observed(&budget, |search| {
             watcher(search);
             observer(&search.progress(&budget))
-        })?;
+        });
+        let (stop, failure) = match ended {
+            Err(error) if is_unwritten(&error) && search.best().is_some() => {
+                let stop = search.reached(&budget).unwrap_or(Stop::Interrupted);
+                (stop, Some(error.to_string()))
+            }
+            ended => (ended?, None),
+        };
         let account = Account {
             algorithm: prepared.algorithm.into(),
             parameters: prepared.parameters.values(),
@@ -189,9 +199,18 @@ impl Settings {
             setup_seconds,
             seconds: search.spent().seconds,
             seconds_to_best: search.history().last().map(|found| found.seconds),
+            failure,
             version: env!("CARGO_PKG_VERSION"),
             history: search.history().into(),
         };
         Ok((search, account))
+    }
+}
+
+/// Whether the fault is that of a file that the run keeps, and not of the search.
+fn is_unwritten(error: &Error) -> bool {
+    match error {
+        Error::Objective(cause) => cause.is::<crate::format::Error>(),
+        error => matches!(error, Error::Checkpoint(_)),
     }
 }

@@ -4,7 +4,7 @@ use super::papers::{
     adaptive, ant_system, cluster, colony_system, crowding, incremental, max_min, paco, rank,
     sharing,
 };
-use super::recipe::Recipe;
+use super::recipe::{self, Recipe};
 use super::{Permutations, focused};
 use crate::local::Method;
 use crate::problem::Problem;
@@ -155,6 +155,7 @@ impl Preset {
         method.check(space.problem())?;
         let mut graph = None;
         let algorithm = Islands::chosen(parameters, |parameters| {
+            recipe::check_islands(parameters, space.problem().size())?;
             (self.make)(&mut Recipe {
                 space,
                 parameters,

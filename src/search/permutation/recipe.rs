@@ -41,6 +41,21 @@ impl<P: Space<Solution = Vec<u32>>> Improve<P> for LocalSearch {
     }
 }
 
+/// Fails if the islands together would pass the limit of [`Recipe::count`].
+pub(super) fn check_islands(parameters: &Parameters, size: usize) -> Result<(), Error> {
+    let values = parameters.values();
+    let count = |name| values.get(name).and_then(|value| value.as_u64());
+    let most = MOST_ENTRIES as u64 / size as u64 / count("islands").unwrap_or(1);
+    let mut names = ["ants", "members", "neighbours"].into_iter();
+    names
+        .find(|name| count(*name) > Some(most))
+        .map_or(Ok(()), |name| {
+            Err(Error::Setting(format!(
+                "at size {size} and with that many islands, {name} can be at most {most}"
+            )))
+        })
+}
+
 /// What a preset is made from, and the steps that presets share.
 pub(super) struct Recipe<'a> {
     pub space: &'a Permutations,

@@ -17,7 +17,7 @@
 //!     ..wave::Options::default()
 //! };
 //! let mut recorder = wave::Recorder::new(&simulator, &options)?;
-//! recorder.run(&mut simulator, 1_000_000)?;
+//! recorder.run(&mut simulator, 1_000_000);
 //! assert_eq!(recorder.finish()?, 10);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

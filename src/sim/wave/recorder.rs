@@ -16,10 +16,11 @@ use crate::sim::{Probe, Sampler, Simulator};
 const BLOCK: usize = 16;
 
 /// Writes the waveform of one simulator. Its files appear at [`finish`](Self::finish), and not
-/// at all if it is dropped before.
+/// at all if it is dropped before. One that cannot be written is given up, and `finish` says so.
 pub struct Recorder {
     selection: Arc<Selection>,
     sinks: Vec<(PathBuf, Box<dyn Sink>)>,
+    failure: Option<Error>,
     /// The waveform that gets a save file.
     shown: Option<PathBuf>,
     window: RangeInclusive<u64>,
@@ -66,6 +67,7 @@ impl Recorder {
         let values = vec![0; selection.sample_len()];
         Ok(Self {
             sinks,
+            failure: None,
             shown,
             window: options.cycles.clone(),
             origin: 0,
@@ -110,10 +112,10 @@ impl Recorder {
 
     /// Records the present cycle, if it is in the window and not recorded yet. Call it when the
     /// inputs are set, before the clock edge.
-    pub fn record(&mut self, simulator: &mut Simulator) -> Result<(), Error> {
+    pub fn record(&mut self, simulator: &mut Simulator) {
         let now = simulator.cycle();
         if self.idle_cycles(simulator) > 0 || self.span.is_some_and(|(_, last)| last >= now) {
-            return Ok(());
+            return;
         }
         std::mem::swap(&mut self.values, &mut self.previous);
         self.values[RESET] = simulator.in_reset().into();
@@ -127,19 +129,23 @@ impl Recorder {
             values: &self.values,
             changed: &self.changed[..count],
         };
-        let mut sinks = self.sinks.iter_mut();
-        sinks.try_for_each(|(path, sink)| sink.cycle(cycle).map_err(Error::write(path)))
+        self.sinks.retain_mut(|(path, sink)| {
+            let written = sink.cycle(cycle);
+            (written.map_err(|cause| self.failure = Some(Error::write(path)(cause)))).is_ok()
+        });
+        if self.failure.is_some() && self.sinks.is_empty() {
+            self.window = 0..=0;
+        }
     }
 
     /// [`Simulator::run`], recorded; outside the window it is as fast.
-    pub fn run(&mut self, simulator: &mut Simulator, cycles: u64) -> Result<(), Error> {
+    pub fn run(&mut self, simulator: &mut Simulator, cycles: u64) {
         let mut left = cycles;
         while left > 0 {
-            let stride = self.stride(simulator, left)?;
+            let stride = self.stride(simulator, left);
             simulator.run(stride);
             left -= stride;
         }
-        Ok(())
     }
 
     /// [`Simulator::run_until`], recorded; outside the window it is as fast.
@@ -149,21 +155,23 @@ impl Recorder {
         probe: Probe,
         value: u64,
         max_cycles: u64,
-    ) -> Result<u64, Error> {
+    ) -> u64 {
         let mut cycles = 0;
         while cycles < max_cycles && simulator.peek(probe) != value {
-            let stride = self.stride(simulator, max_cycles - cycles)?;
+            let stride = self.stride(simulator, max_cycles - cycles);
             cycles += simulator.run_until(probe, value, stride);
         }
-        Ok(cycles)
+        cycles
     }
 
     /// Completes the files, and returns how many cycles they hold: none if the window never opened.
     pub fn finish(self) -> Result<u64, Error> {
         let end = self.span.map_or(0, |(zero, last)| last + 1 - zero) * PERIOD;
+        let mut written = self.failure.map_or(Ok(()), Err);
         for (path, sink) in self.sinks {
-            sink.finish(end).map_err(Error::write(&path))?;
+            written = written.and(sink.finish(end).map_err(Error::write(&path)));
         }
+        written?;
         if let Some(waveform) = &self.shown {
             let path: &Path = &waveform.with_extension("gtkw");
             let start = self.window.start().saturating_mul(PERIOD).min(end);
@@ -173,9 +181,9 @@ impl Recorder {
     }
 
     /// Records this cycle, and returns how many of `limit` may be run before the next is due.
-    fn stride(&mut self, simulator: &mut Simulator, limit: u64) -> Result<u64, Error> {
-        self.record(simulator)?;
-        Ok(self.idle_cycles(simulator).clamp(1, limit))
+    fn stride(&mut self, simulator: &mut Simulator, limit: u64) -> u64 {
+        self.record(simulator);
+        self.idle_cycles(simulator).clamp(1, limit)
     }
 
     /// Lists the traces that have changed, and returns how many.

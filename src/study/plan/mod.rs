@@ -85,6 +85,18 @@ impl Plan {
         let seeds = context.seeds(&file, effort)?;
         let problems = problems::load(&context, &file)?;
         let entries = algorithms::read(&context, &file, &problems)?;
+        let mut runs = 0_usize;
+        for entry in &entries {
+            let takers = problems
+                .iter()
+                .filter(|problem| entry.takes(problem))
+                .count();
+            runs = runs.saturating_add(entry.size().saturating_mul(takers * seeds.len()));
+            if runs > MOST_RUNS {
+                let cause = format!("with this algorithm, the study has over {MOST_RUNS} runs");
+                return Err(source.error_at_offset(entry.place, cause).into());
+            }
+        }
         let mut plan = Self {
             manifest: Manifest::default(),
             tasks: Vec::new(),
@@ -106,7 +118,7 @@ impl Plan {
                 let budget =
                     context.budget(budgets.into_iter().flatten().next(), problem, entry)?;
                 let first = plan.tasks.len();
-                plan.add(problem, entry, budget, &seeds)?;
+                plan.add(problem, entry, budget, &seeds);
                 let mut cases = plan.manifest.cases[first..].iter();
                 if !cases.all(|case| names.insert((&entry.label, case.parameters()))) {
                     let cause = "an earlier algorithm has this name and these parameters; \
@@ -119,18 +131,7 @@ impl Plan {
     }
 
     /// Adds a case for each point of an algorithm's grid, on the latest problem.
-    fn add(
-        &mut self,
-        problem: &Loaded,
-        entry: &Entry,
-        budget: Budget,
-        seeds: &[u64],
-    ) -> Result<(), Error> {
-        let cases = entry.size().saturating_add(self.tasks.len());
-        if cases.saturating_mul(seeds.len()) > MOST_RUNS {
-            let cause = format!("with this algorithm, the study has over {MOST_RUNS} runs");
-            return Err(self.source.error_at_offset(entry.place, cause).into());
-        }
+    fn add(&mut self, problem: &Loaded, entry: &Entry, budget: Budget, seeds: &[u64]) {
         let mut common = entry.fingerprint.clone();
         common.text(self.build).text(problem.subject.fingerprint);
         common.text(format_args!("{budget:?}"));
@@ -154,7 +155,6 @@ impl Plan {
             self.tasks.push(task);
             self.places.push((entry.place, entry.places()));
         }
-        Ok(())
     }
 
     /// The number of its runs.
