@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::bail;
 use paco::format::{self, SolutionFile};
 use paco::run::Cost;
 use serde::Serialize;
@@ -46,9 +45,6 @@ struct Report {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let file = &arguments.file;
-    if file == "-" && arguments.solution.as_ref() == Some(file) {
-        bail!("standard input can hold the instance or the solution, but not both");
-    }
     let problem = super::run::opened(format::read_problem(file)?, arguments.open)?;
     let solution = match &arguments.solution {
         Some(path) => format::read_solution_file(path, &problem)?,

@@ -142,7 +142,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
                 "--reference has {given} values for {wanted} objectives"
             );
             let reference = sets.turned(reference);
-            report(input.style, "hypervolume", &sets, |set| {
+            report(input.style, &input.files, "hypervolume", &sets, |set| {
                 measure::hypervolume(set, &reference)
             })
         }
@@ -152,7 +152,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         } => {
             let (sets, reference) = against.read()?;
             let epsilon = |set: &[_]| measure::additive_epsilon(set, &reference);
-            report(against.input.style, "additive epsilon", &sets, epsilon)
+            report(
+                against.input.style,
+                &against.input.files,
+                "additive epsilon",
+                &sets,
+                epsilon,
+            )
         }
         Indicator::Epsilon { against, .. } => {
             let (sets, reference) = against.read()?;
@@ -161,6 +167,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             let epsilon = |set: &[_]| measure::multiplicative_epsilon(set, &reference, &is_negated);
             report(
                 against.input.style,
+                &against.input.files,
                 "multiplicative epsilon",
                 &sets,
                 epsilon,
@@ -169,10 +176,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Indicator::Igd { against, classic } => {
             let ((sets, reference), input) = (against.read()?, &against.input);
             match classic {
-                true => report(input.style, "IGD", &sets, |set| {
+                true => report(input.style, &input.files, "IGD", &sets, |set| {
                     measure::igd(set, &reference)
                 }),
-                false => report(input.style, "IGD+", &sets, |set| {
+                false => report(input.style, &input.files, "IGD+", &sets, |set| {
                     measure::igd_plus(set, &reference)
                 }),
             }
@@ -208,9 +215,13 @@ fn peak_ratio(optima: &Optima) -> anyhow::Result<()> {
         cost: goal.sense.turn(optima.optimum),
         radius: optima.radius,
     };
-    report(optima.style, "peak ratio", &sets, |set| {
-        peaks.ratio(set, optima.accuracy)
-    })
+    report(
+        optima.style,
+        std::slice::from_ref(&optima.file),
+        "peak ratio",
+        &sets,
+        |set| peaks.ratio(set, optima.accuracy),
+    )
 }
 
 fn attainment(
@@ -231,7 +242,8 @@ fn attainment(
         solution: (),
         feasible: true,
     };
-    let surface = measure::attainment_surface(&sets.costs(), percentile)?;
+    let surface = measure::attainment_surface(&sets.costs(), percentile);
+    let surface = surface.with_context(|| named(&input.files))?;
     let front = Front::new(&sets.goals, surface.into_iter().map(entry));
     let drawn = written(picture, |path| {
         let title = format!("{percentile}% attainment");
@@ -272,14 +284,20 @@ impl Input {
     }
 }
 
+/// The files, for a message.
+fn named(files: &[PathBuf]) -> String {
+    Vec::from_iter(files.iter().map(|file| file.display().to_string())).join(", ")
+}
+
 fn report(
     style: Style,
+    files: &[PathBuf],
     indicator: &'static str,
     sets: &Sets,
     measure: impl Fn(&[Vec<f64>]) -> Result<f64, measure::Error>,
 ) -> anyhow::Result<()> {
     let values: Result<Vec<_>, _> = sets.costs().iter().map(|set| measure(set)).collect();
-    let values = values?;
+    let values = values.with_context(|| named(files))?;
     style.print(&Report {
         indicator,
         value: match values[..] {

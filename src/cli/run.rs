@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, anyhow, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use paco::local::Method;
-use paco::problem::{Changing, Problem, Schedule, Tsp};
+use paco::problem::{Changing, Problem, Schedule};
 use paco::run::{Budget, Checkpoint, Cost, Improvement, Progress, history_csv};
 use paco::{format, plot};
 
@@ -114,14 +114,9 @@ impl Options {
         Ok(known.unwrap_or_else(|| rand::random::<u32>().into()))
     }
 
-    /// Checks the outputs, then reads the problem, or takes the built-in one, and what goes with it.
-    pub fn read(&self, file: Option<&Path>) -> anyhow::Result<Input> {
-        self.check_outputs(file.as_slice())?;
-        let problem = match file {
-            Some(file) => format::read_problem(file)?,
-            None => Tsp::example().into(),
-        };
-        let problem = self.constrained(opened(problem, self.open)?)?;
+    /// Constrains the problem, and reads what goes with it.
+    pub fn complete(&self, problem: Problem) -> anyhow::Result<Input> {
+        let problem = self.constrained(problem)?;
         let schedule = match &self.schedule {
             Some(path) => format::read_schedule(path, &problem)?,
             None => Schedule::default(),
@@ -140,8 +135,9 @@ impl Options {
         })
     }
 
-    fn constrained(&self, problem: Problem) -> anyhow::Result<Problem> {
-        let tsp = match problem {
+    /// The problem under `--open`, `--fix` and `--forbid`.
+    pub fn constrained(&self, problem: Problem) -> anyhow::Result<Problem> {
+        let tsp = match opened(problem, self.open)? {
             problem if self.fix.is_empty() && self.forbid.is_empty() => return Ok(problem),
             Problem::Qap(qap) => bail!(
                 "--fix and --forbid are for tours, and {} is a QAP",

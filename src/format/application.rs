@@ -6,71 +6,15 @@ use std::path::Path;
 use serde::Serialize;
 use toml::de::DeTable;
 
-use super::source::{Source, extension, lines};
-use super::table::{csv_text, delays, guarded};
+use super::source::{Source, extension};
+use super::table::{csv_text, guarded};
 use super::{Error, write_text};
 use crate::problem::allocation::{Description, Network};
-use crate::problem::antenna::{PARAMETERS, Session, Synthetic};
+use crate::problem::antenna::{PARAMETERS, Synthetic};
 use crate::run::Cost;
 
-/// The input of one of the applications.
-#[derive(Clone, Debug)]
-pub enum Application {
-    /// Antennas to calibrate.
-    Antenna(Session),
-    /// Components to allocate.
-    Allocation(Box<Network>),
-}
-
-impl Application {
-    /// Reads a file if its content is that of an application. Any other, and a stream, which could
-    /// not be read again, gives `None`.
-    pub fn recognise(path: impl AsRef<Path>) -> Result<Option<Self>, Error> {
-        let path = path.as_ref();
-        if !path.is_file() || matches!(&*extension(path), "tsp" | "atsp") {
-            return Ok(None);
-        }
-        let source = Source::read(path)?;
-        let lists_parts = |line: &str| {
-            let line: String = line
-                .chars()
-                .take(40)
-                .filter(|at| !matches!(at, ' ' | '\t'))
-                .collect();
-            let is_list = |key: &&str| {
-                let rest = line
-                    .strip_prefix(key)
-                    .and_then(|rest| rest.strip_prefix("=["));
-                line == format!("[[{key}]]")
-                    || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('{'))
-            };
-            line.starts_with(['[', 'c', 'u']) && ["components", "units"].iter().any(is_list)
-        };
-        let is_worded = |line: &&str| !line.starts_with(|first: char| first.is_ascii_digit());
-        Ok(if delays::is_meant(&source.text) {
-            Some(Self::Antenna(delays::read(&source)?))
-        } else if lines(&source.text).filter(is_worded).any(lists_parts) {
-            Some(Self::Allocation(Box::new(network_from(&source)?)))
-        } else {
-            None
-        })
-    }
-}
-
-/// Reads residual delays.
-pub fn read_session(path: impl AsRef<Path>) -> Result<Session, Error> {
-    delays::read(&Source::read(path.as_ref())?)
-}
-
-/// Reads a network.
-pub fn read_network(path: impl AsRef<Path>) -> Result<Network, Error> {
-    network_from(&Source::read(path.as_ref())?)
-}
-
-fn network_from(source: &Source) -> Result<Network, Error> {
-    let mut description: Description = toml::from_str(&source.text).map_err(|error| {
-        source.error_at_offset(error.span().unwrap_or_default().start, error.message())
-    })?;
+pub(super) fn network_from(source: &Source) -> Result<Network, Error> {
+    let mut description: Description = source.toml()?;
     description.name.get_or_insert_with(|| source.stem().into());
     Network::new(description).map_err(|error| {
         let offset = error.place.and_then(|(key, index)| {

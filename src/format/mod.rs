@@ -4,11 +4,11 @@
 //! written to a name that ends in `.gz` is packed.
 
 pub mod application;
-mod best_known;
 mod error;
 pub mod formula;
 pub mod front;
 pub mod function;
+mod input;
 pub mod program;
 mod qaplib;
 mod schedule;
@@ -25,11 +25,11 @@ use flate2::{Compression, write::GzEncoder};
 use crate::problem::{Changing, Label, Problem, Schedule, check_permutation, inverse};
 use crate::run::file;
 pub use crate::run::file::{Draft, is_standard_output};
-pub use best_known::read_best_known;
 pub use error::Error;
+pub use input::Input;
 pub use solution::SolutionFile;
-pub use source::MAX_FILE_BYTES;
 pub(crate) use source::Source;
+pub use table::best_known::read_best_known;
 #[cfg(feature = "sim")]
 pub(crate) use table::{csv_text, guarded};
 

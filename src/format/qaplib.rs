@@ -1,10 +1,20 @@
 //! QAPLIB's `.dat` files, a size and two matrices, and the writing of its `.sln` files.
 
 use std::fmt;
+use std::iter::repeat_n;
 
 use super::source::{Source, comma_hint, lines, words};
 use super::{Error, write_row};
 use crate::problem::{Label, MAX_MATRIX_SIZE, Qap};
+
+/// No line that tells a QAPLIB file from a table has this many numbers.
+pub(super) const WIDEST: usize = 3 * MAX_MATRIX_SIZE;
+
+/// Whether the text has as many numbers as an instance of this size, with any of its headers.
+pub(super) fn has_entries_for(text: &str, size: usize) -> bool {
+    (1..=MAX_MATRIX_SIZE).contains(&size)
+        && matches!(words(text).skip(2 * size * size).take(4).count(), 1..=3)
+}
 
 pub(super) fn read(source: &Source) -> Result<Qap, Error> {
     let text = &source.text;
@@ -23,7 +33,12 @@ pub(super) fn read(source: &Source) -> Result<Qap, Error> {
         _ => 1,
     };
     let numbers = words(text).skip(header);
-    let found = count - header;
+    // Others put it below the last row.
+    let widths = || lines(text).skip(1).map(|line| words(line).count());
+    let has_footer = size > 1
+        && count - header == needed + 1
+        && widths().eq(repeat_n(size, 2 * size).chain([1]));
+    let found = count - header - usize::from(has_footer);
     if found != needed {
         // A word that is no number explains a wrong count better than the count does.
         numbers

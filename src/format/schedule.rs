@@ -81,10 +81,7 @@ struct Replace {
 type Placed = (usize, Result<Change, &'static str>);
 
 pub(super) fn read(source: &Source, problem: &Problem) -> Result<Schedule, Error> {
-    let file: File = toml::from_str(&source.text).map_err(|error| match error.span() {
-        Some(span) => source.error_at_offset(span.start, error.message()),
-        None => source.error(error.message()),
-    })?;
+    let file: File = source.toml()?;
     let mut schedule = Schedule::default();
     let mut offsets: HashMap<u64, Vec<usize>> = HashMap::new();
     for batch in file.change {

@@ -15,30 +15,46 @@ pub struct SolutionFile {
     pub is_inverse: bool,
 }
 
+/// A number, and its place in the file's text.
+pub(super) type Item = (i64, usize);
+
+/// What a file says beside its permutation.
+#[derive(Default)]
+struct Header {
+    size: Option<Item>,
+    cost: Option<Item>,
+}
+
 pub(super) fn read(source: &Source, problem: &Problem) -> Result<SolutionFile, Error> {
-    let route = table::route::as_list(source)?;
-    let (source, size) = (route.as_ref().unwrap_or(source), problem.size());
-    let (header, mut items) = if source.starts_with_number()? {
-        split_list(source, size)?
+    let size = problem.size();
+    let item = |word: &str| Ok((source.integer(word)?, source.offset(word)));
+    let (header, mut items) = if let Some(route) = table::route::read(source)? {
+        (Header::default(), route)
+    } else if source.starts_with_number()? {
+        let numbers = words(&source.text)
+            .map(item)
+            .collect::<Result<_, Error>>()?;
+        split_list(source, numbers, problem)
     } else {
-        tsplib::read_tour(source)?
+        let (size, cities) = tsplib::read_tour(source)?;
+        let header = Header {
+            size: size.map(item).transpose()?,
+            cost: None,
+        };
+        (header, cities.map(item).collect::<Result<_, Error>>()?)
     };
-    if let Some(word) = header.first() {
-        let stated = source.integer(word)?;
-        if stated != size as i64 {
-            let cause = format!(
-                "the solution is of size {stated}, but {} is of size {size}",
-                problem.name()
-            );
-            return Err(source.error_at(word, cause));
-        }
+    if let Some((stated, offset)) = header.size.filter(|stated| stated.0 != size as i64) {
+        let name = problem.name();
+        let cause = format!("the solution is of size {stated}, but {name} is of size {size}");
+        return Err(source.error_at_offset(offset, cause));
     }
     // A tour is often written with its return to the first city.
-    if matches!(problem, Problem::Tsp(_)) && items.len() == size + 1 && items[0] == items[size] {
+    if matches!(problem, Problem::Tsp(_)) && items.len() == size + 1 && items[0].0 == items[size].0
+    {
         items.pop();
     }
     let permutation = permutation(source, &items, size)?;
-    let stated_cost = header.get(1).map(|word| source.integer(word)).transpose()?;
+    let stated_cost = header.cost.map(|(cost, _)| cost);
     let is_inverse = matches!(problem, Problem::Qap(_))
         && stated_cost != Some(problem.cost(&permutation))
         && stated_cost == Some(problem.cost(&inverse(&permutation)));
@@ -49,52 +65,44 @@ pub(super) fn read(source: &Source, problem: &Problem) -> Result<SolutionFile, E
     })
 }
 
-/// Splits a file of numbers into its header (nothing, a size, or a size and a cost) and the rest.
-fn split_list(source: &Source, size: usize) -> Result<(Vec<&str>, Vec<&str>), Error> {
-    let mut numbers: Vec<_> = words(&source.text).collect();
-    let on_first_line = lines(&source.text)
-        .next()
-        .map_or(0, |line| words(line).count());
-    while numbers.len() > 1 && numbers.last() == Some(&"-1") {
+/// Splits a file of numbers into its header (nothing, a size, a cost, or both) and the rest.
+fn split_list(source: &Source, mut numbers: Vec<Item>, problem: &Problem) -> (Header, Vec<Item>) {
+    let (size, first_line) = (problem.size(), lines(&source.text).next());
+    let on_first_line = first_line.map_or(0, |line| words(line).count());
+    while numbers.len() > 1 && matches!(numbers.last(), Some((-1, _))) {
         numbers.pop();
     }
-    let starts_with_size = source.integer(numbers[0])? == size as i64;
-    let header = match numbers.len().checked_sub(size) {
-        _ if on_first_line == 2 && size > 2 && numbers.len() > 2 => 2,
-        Some(extra @ 1..=2) if starts_with_size => extra,
-        _ => 0,
+    let (has_size, has_cost) = match numbers.len().checked_sub(size) {
+        _ if on_first_line == 2 && size > 2 && numbers.len() > 2 => (true, true),
+        Some(extra @ 1..=2) if numbers[0].0 == size as i64 => (true, extra == 2),
+        Some(1) if on_first_line == 1 => (false, matches!(problem, Problem::Qap(_))),
+        _ => (false, false),
     };
-    let items = numbers.split_off(header);
-    Ok((numbers, items))
+    let header = Header {
+        size: has_size.then(|| numbers.remove(0)),
+        cost: has_cost.then(|| numbers.remove(0)),
+    };
+    (header, numbers)
 }
 
-fn permutation(source: &Source, items: &[&str], size: usize) -> Result<Vec<u32>, Error> {
-    let numbers: Vec<_> = items
-        .iter()
-        .map(|word| source.integer(word))
-        .collect::<Result<_, _>>()?;
+fn permutation(source: &Source, items: &[Item], size: usize) -> Result<Vec<u32>, Error> {
     if items.len() != size {
-        let cause = problem::Error::SolutionLength {
-            found: items.len(),
-            size,
-        };
+        let found = items.len();
+        let cause = problem::Error::SolutionLength { found, size };
         return Err(match items.get(size).or(items.last()) {
-            Some(word) => source.error_at(word, cause),
+            Some(&(_, offset)) => source.error_at_offset(offset, cause),
             None => source.error(cause),
         });
     }
-    let first = if numbers.contains(&0) && !numbers.contains(&(size as i64)) {
-        0
-    } else {
-        1
-    };
+    let has = |number: usize| items.iter().any(|item| item.0 == number as i64);
+    let first = i64::from(!has(0) || has(size));
     let mut seen = vec![false; size];
-    let read_item = |word: &&str| {
-        let item = source.item(word, first, size)?;
-        if std::mem::replace(&mut seen[item as usize], true) {
-            return Err(source.error_at(word, format!("{word} appears twice")));
+    let index = |&item: &Item| {
+        let index = source.index(item, first, size)?;
+        if std::mem::replace(&mut seen[index as usize], true) {
+            return Err(source.error_at_offset(item.1, format!("{} appears twice", item.0)));
         }
-        Ok(item)
+        Ok(index)
     };
-    items.iter().map(read_item).collect()
+    items.iter().map(index).collect()
 }

@@ -1,16 +1,19 @@
 //! A file's text, its words and numbers, and errors that point into it.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use flate2::read::MultiGzDecoder;
+use serde::de::DeserializeOwned;
 
 use super::Error;
 use crate::problem::MAX_ENTRY;
 
-/// The largest file that is read, before or after unpacking.
-pub const MAX_FILE_BYTES: u64 = 512 << 20;
+/// A file is smaller than this, before and after unpacking.
+const MAX_FILE_BYTES: u64 = 512 << 20;
 
 /// A file's text. Any slice of it knows its own line, so readers carry no positions about.
 pub(crate) struct Source {
@@ -69,12 +72,44 @@ impl Source {
     }
 
     pub fn error_at_offset(&self, offset: usize, cause: impl ToString) -> Error {
+        Error::invalid(&self.path, Some(1 + self.line_ends(0..offset)), cause)
+    }
+
+    /// The lines that end within a range of bytes.
+    pub fn line_ends(&self, range: Range<usize>) -> usize {
         let bytes = self.text.as_bytes();
         let ends_line = |&index: &usize| {
             bytes[index] == b'\n' || bytes[index] == b'\r' && bytes.get(index + 1) != Some(&b'\n')
         };
-        let line = (0..offset.min(bytes.len())).filter(ends_line).count() + 1;
-        Error::invalid(&self.path, Some(line), cause)
+        (range.start..range.end.min(bytes.len()))
+            .filter(ends_line)
+            .count()
+    }
+
+    /// A place in the file, as an error would begin.
+    pub fn place(&self, line: usize) -> String {
+        Error::invalid(&self.path, Some(line), "").to_string()
+    }
+
+    /// The text as TOML.
+    pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        toml::from_str(&self.text).map_err(|error| self.toml_error(&error))
+    }
+
+    pub fn toml_error(&self, error: &toml::de::Error) -> Error {
+        let offset = error.span().unwrap_or_default().start;
+        let (before, after) = self.text.split_at_checked(offset).unwrap_or_default();
+        let line = before.rsplit('\n').take(1).chain(after.lines().take(1));
+        // Text from a web page or a word processor looks right, and the parser's words do not help.
+        let hint = match line
+            .flat_map(str::chars)
+            .find(|&letter| "\u{a0}“”‘’".contains(letter))
+        {
+            Some('\u{a0}') => "; the line has a no-break space, which TOML takes only in a string",
+            Some(_) => "; the line has curly quotes, which TOML takes only in a string",
+            None => "",
+        };
+        self.error_at_offset(offset, format!("{}{hint}", error.message()))
     }
 
     /// Where a slice of the text begins.
@@ -122,13 +157,26 @@ impl Source {
         Ok(size)
     }
 
-    /// One of `size` items numbered from `first`, as an index from 0.
-    pub fn item(&self, word: &str, first: i64, size: usize) -> Result<u32, Error> {
-        let (number, last) = (self.integer(word)?, first + size as i64 - 1);
+    /// One of `size` cities numbered from 1, as an index from 0.
+    pub fn city(&self, word: &str, size: usize) -> Result<u32, Error> {
+        self.index((self.integer(word)?, self.offset(word)), 1, size)
+    }
+
+    /// The same for a number that has been read at some offset, among those from `first`.
+    pub fn index(
+        &self,
+        (number, offset): (i64, usize),
+        first: i64,
+        size: usize,
+    ) -> Result<u32, Error> {
+        let last = first + size as i64 - 1;
         if (first..=last).contains(&number) {
             return Ok((number - first) as u32);
         }
-        Err(self.error_at(word, format!("{number} is not between {first} and {last}")))
+        Err(self.error_at_offset(
+            offset,
+            format!("{number} is not between {first} and {last}"),
+        ))
     }
 }
 
@@ -140,26 +188,30 @@ pub(super) fn extension(path: &Path) -> String {
 }
 
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let bytes = if path == "-" {
-        read_within_limit(io::stdin().lock(), 0)?
-    } else {
+    static HAS_READ_INPUT: AtomicBool = AtomicBool::new(false);
+    let bytes = if path != "-" {
         let file = File::open(path)?;
         read_within_limit(&file, file.metadata()?.len())?
+    } else if HAS_READ_INPUT.swap(true, Ordering::Relaxed) {
+        return Err(io::Error::other("it can hold only one of the files"));
+    } else {
+        read_within_limit(io::stdin().lock(), 0)?
     };
-    if bytes.starts_with(&[0x1f, 0x8b]) {
-        return read_within_limit(MultiGzDecoder::new(&bytes[..]), 0);
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(bytes);
     }
-    Ok(bytes)
+    // Measuring it first refuses a small file of vast content without filling the memory.
+    let unpacked = || MultiGzDecoder::new(&bytes[..]);
+    let mut counted = BufReader::with_capacity(1 << 18, unpacked().take(MAX_FILE_BYTES));
+    read_within_limit(unpacked(), io::copy(&mut counted, &mut io::sink())?)
 }
 
 fn read_within_limit(mut reader: impl Read, known_length: u64) -> io::Result<Vec<u8>> {
-    if known_length <= MAX_FILE_BYTES {
+    if known_length < MAX_FILE_BYTES {
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(known_length as usize)?;
-        reader
-            .by_ref()
-            .take(MAX_FILE_BYTES)
-            .read_to_end(&mut bytes)?;
+        // One byte more would double the room that a stream is given.
+        (reader.by_ref().take(MAX_FILE_BYTES - 1)).read_to_end(&mut bytes)?;
         if reader.read(&mut [0])? == 0 {
             return Ok(bytes);
         }

@@ -1,5 +1,9 @@
-//! `paco eval` and `paco generate`.
+//! `paco eval` and `paco generate`, and the ways in which files reach a command.
 
+use std::io::Write;
+use std::process::Stdio;
+
+use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
 
 use crate::command::Scratch;
@@ -29,6 +33,112 @@ fn eval_says_when_a_stated_cost_is_that_of_the_inverse() {
     let report = scratch.json("eval q.dat q.sln", 0);
     assert_eq!(report["cost"], 79);
     assert!(report["warning"].as_str().unwrap().contains("inverse"));
+}
+
+#[test]
+fn an_assignment_with_large_entries_and_diagonals_is_exact() {
+    let instance = "2 0\n5000000000 1\n2 3\n7 11\n13 1000001";
+    let scratch = Scratch::with(&[("q.dat", instance), ("q.sln", "2,0\n1,0")]);
+    let cost = 5_000_000_000_i64 * 1_000_001 + 13 + 2 * 11 + 3 * 7;
+    assert_eq!(scratch.json("eval q.dat q.sln", 0)["cost"], cost);
+}
+
+#[test]
+fn every_reader_takes_a_packed_file_and_a_pipe() {
+    let scratch = Scratch::with(&[
+        ("r.tsp", RECTANGLE),
+        ("r.tour", "1 2 4 3"),
+        ("points.csv", "x;y\n0;0\n1,5;2\n4;1"),
+        ("start.csv", "x1,x2\n0,0"),
+        ("front.csv", "1,2\n2,1"),
+        ("doors.toml", include_str!("../../examples/doors.toml")),
+        ("vessel.toml", include_str!("../../examples/vessel.toml")),
+        ("change.toml", "[[change]]\niteration = 0\nremove = [3]"),
+        (
+            "plan.toml",
+            "problems = ['r.tsp']\nbudget.iterations = 1\n[[algorithms]]\nname = 'as'",
+        ),
+    ]);
+    scratch.run("generate antenna --size 2 --seed 1 -o delays.csv", 0);
+    scratch.run("generate qap --size 4 --seed 1 -o q.dat", 0);
+    for (command, file) in [
+        ("solve {}", "r.tsp"),
+        ("solve {}", "q.dat"),
+        ("solve {}", "points.csv"),
+        ("solve {}", "delays.csv"),
+        ("solve {}", "doors.toml"),
+        ("solve {}", "vessel.toml"),
+        ("solve r.tsp --schedule {}", "change.toml"),
+        ("solve r.tsp r.tsp --start {}", "r.tour"),
+        ("solve --function ackley --start {}", "start.csv"),
+        ("indicator hypervolume {} --reference 3,3", "front.csv"),
+        ("study {} --check", "plan.toml"),
+    ] {
+        let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
+        std::io::copy(&mut scratch.open(file), &mut packed).unwrap();
+        let (packed, name) = (packed.finish().unwrap(), format!("{file}.gz"));
+        std::fs::write(scratch.path(&name), &packed).unwrap();
+        let budget = if command.starts_with("solve") {
+            " --seed 1 --iterations 5"
+        } else {
+            ""
+        };
+        let [plain, from_file, from_pipe] = [file, &name, "-"].map(|name| {
+            let mut paco =
+                scratch.command(&format!("{}{budget} --json", command.replace("{}", name)));
+            let mut paco = paco
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .spawn()
+                .unwrap();
+            let fed = if name == "-" { &packed[..] } else { &[] };
+            paco.stdin.take().unwrap().write_all(fed).unwrap();
+            let output = paco.wait_with_output().unwrap().stdout;
+            let report: serde_json::Value = serde_json::from_slice(&output).expect(command);
+            ["cost", "solutions", "value", "runs"].map(|key| report[key].clone())
+        });
+        assert!(plain.iter().any(|value| !value.is_null()));
+        assert!(
+            plain == from_file && plain == from_pipe,
+            "{command}: {file}"
+        );
+    }
+    let twice = scratch
+        .command("eval - -")
+        .stdin(scratch.open("r.tsp"))
+        .output();
+    assert!(
+        String::from_utf8(twice.unwrap().stderr)
+            .unwrap()
+            .contains("only one of the files")
+    );
+}
+
+#[test]
+fn toml_from_a_web_page_is_told_what_it_holds() {
+    let scratch = Scratch::with(&[
+        ("space.toml", "variables = ['x=0..1']\nminimize\u{a0}= 'x'"),
+        ("quotes.toml", "variables = ['x=0..1']\nminimize = “x”"),
+        (
+            "late.toml",
+            "variables = ['x=0..1']\nminimize = 'x'\n\nsubject_to = [\n'x<1',\n'y<1']",
+        ),
+    ]);
+    assert!(
+        scratch
+            .refusal("solve space.toml")
+            .contains("no-break space")
+    );
+    assert!(
+        scratch
+            .refusal("solve quotes.toml")
+            .contains("curly quotes")
+    );
+    assert!(
+        scratch
+            .refusal("solve late.toml")
+            .contains("late.toml, line 6")
+    );
 }
 
 #[test]

@@ -37,6 +37,10 @@ mod fpga;
 mod fronts;
 mod functions;
 #[cfg(feature = "cli")]
+mod fuzz;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod limits;
+#[cfg(feature = "cli")]
 mod manual;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod outputs;

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 pub use engine::Design;
 use engine::Engine;
 use paco::job::hardware::Job;
-use paco::problem::{Schedule, generate};
+use paco::problem::{Tsp, generate};
 use paco::rule::Kind;
 use paco::run::Budget;
 use paco::sim::wave;
@@ -20,7 +20,7 @@ use paco::{format, outside};
 
 pub use port::Port;
 
-use super::run::{self, BUDGETS, Input, count};
+use super::run::{self, BUDGETS, count};
 
 /// The facilities of the built-in assignment, which even Icarus solves in seconds.
 const EXAMPLE_FACILITIES: usize = 12;
@@ -88,10 +88,11 @@ impl Options {
         self.run
             .check_more_outputs(self.file.as_deref().as_slice(), &waveforms)?;
         let engine = self.engine.choice(&self.run.set)?;
-        let input = match (&self.file, engine.kind(None)) {
-            (None, Kind::Qap) => self.built_in_assignment()?,
-            (file, _) => self.run.read(file.as_deref())?,
-        };
+        let input = self.run.complete(match (&self.file, engine.kind(None)) {
+            (Some(file), _) => format::read_problem(file)?,
+            (None, Kind::Tsp) => Tsp::example().into(),
+            (None, Kind::Qap) => generate::uniform_qap(EXAMPLE_FACILITIES, 1)?.into(),
+        })?;
         let waveform = (!waveforms.is_empty()).then(|| wave::Options {
             vcd: vcd.clone(),
             fst: fst.clone(),
@@ -119,24 +120,6 @@ impl Options {
                 ..outside::Options::default()
             },
             ..Job::new(input.problem, self.run.seed()?)
-        })
-    }
-
-    fn built_in_assignment(&self) -> anyhow::Result<Input> {
-        let run = &self.run;
-        let is_plain = run.start.is_none()
-            && run.schedule.is_none()
-            && !run.open
-            && run.fix.is_empty()
-            && run.forbid.is_empty();
-        anyhow::ensure!(
-            is_plain,
-            "the built-in assignment takes no --start, --schedule, --open, --fix or --forbid"
-        );
-        Ok(Input {
-            problem: generate::uniform_qap(EXAMPLE_FACILITIES, 1)?.into(),
-            schedule: Schedule::default(),
-            start: None,
         })
     }
 

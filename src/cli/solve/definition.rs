@@ -1,11 +1,11 @@
 //! The options that define a function.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use paco::format::function::{Description, Role, builtin, parse_variables};
 use paco::format::program::Program;
@@ -62,28 +62,19 @@ pub struct Definition {
 }
 
 impl Definition {
-    /// Whether the options or the file's name speak of a function.
-    pub fn is_meant(&self, file: Option<&Path>) -> bool {
-        self.is_given() || file.is_none_or(is_toml)
-    }
-
-    /// Whether the options do.
+    /// Whether the options speak of a function.
     pub fn is_given(&self) -> bool {
         let is_named = self.function.is_some() || self.command.is_some();
         is_named || !self.variable.is_empty() || !self.formulas.0.is_empty()
     }
 
     /// The function. The options add to what the file says.
-    pub fn read(&self, file: Option<&Path>, settings: &Settings) -> anyhow::Result<Function> {
+    pub fn read(&self, file: Option<Description>, settings: &Settings) -> anyhow::Result<Function> {
         if let Some(name) = &self.function {
             ensure!(file.is_none(), "give a file or --function, not both");
             return Ok(builtin(name, self.dimensions, self.data.as_deref())?);
         }
-        let mut description = match file {
-            Some(file) if is_toml(file) => Description::read(file)?,
-            Some(file) => bail!("a function's file is TOML, and {} is not", file.display()),
-            None => Description::default(),
-        };
+        let mut description = file.unwrap_or_default();
         for text in &self.variable {
             description.variables.extend(parse_variables(text)?);
         }
@@ -139,10 +130,6 @@ impl Definition {
         };
         Ok(program.compute(shape.with_constraints(self.constraints.unwrap_or(0))?)?)
     }
-}
-
-fn is_toml(file: &Path) -> bool {
-    (file.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 /// The formulas in the order of the command line, which derived options would lose.

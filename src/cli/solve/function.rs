@@ -1,11 +1,11 @@
 //! `paco solve` on a function.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use paco::format::function::{Reported, read_points, write_points};
+use paco::format::function::{Description, Reported, read_points, write_points};
 use paco::format::program::logged_seed;
 use paco::job::solve::{Account, FunctionSolved, FunctionTask};
 use paco::measure::max_peak_ratio;
@@ -41,11 +41,16 @@ struct Report<'a> {
     account: &'a Account,
 }
 
-pub fn run(arguments: &Arguments, file: Option<&Path>) -> anyhow::Result<ExitCode> {
-    let (began, options) = (Instant::now(), &arguments.options);
+pub fn run(
+    arguments: &Arguments,
+    file: Option<Description>,
+    began: Instant,
+) -> anyhow::Result<ExitCode> {
+    let options = &arguments.options;
     arguments.refuse_tour_options("functions")?;
     let log = arguments.function.log.as_deref();
-    options.check_outputs(&file.into_iter().chain(log).collect::<Vec<_>>())?;
+    let files = arguments.files.iter().map(PathBuf::as_path);
+    options.check_outputs(&files.chain(log).collect::<Vec<_>>())?;
     let mut settings = arguments.settings()?;
     let has_checkpoint = options.checkpoint.as_deref().is_some_and(Path::exists);
     if let Some(log) = log.filter(|_| options.seed.is_none() && !has_checkpoint) {

@@ -13,8 +13,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::ensure;
-use paco::format::application::Application;
+use anyhow::{bail, ensure};
+use paco::format::Input;
 use paco::job::solve::{Account, Settings};
 
 use super::print::row;
@@ -62,41 +62,38 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let began = Instant::now();
-    let application = match &arguments.files[..] {
-        [file] => Application::recognise(file)?.map(|application| (file, application)),
+    let (files, function) = (&arguments.files[..], &arguments.function);
+    let input = match files {
+        [file] => Some((file, Input::read(file)?)),
         _ => None,
     };
     ensure!(
-        arguments.reference_antenna.is_none()
-            || matches!(application, Some((_, Application::Antenna(_)))),
+        arguments.reference_antenna.is_none() || matches!(input, Some((_, Input::Antenna(_)))),
         "--reference-antenna is for a file of delays"
     );
     ensure!(
-        arguments.plot_parameters.is_none()
-            || matches!(application, Some((_, Application::Allocation(_)))),
+        arguments.plot_parameters.is_none() || matches!(input, Some((_, Input::Allocation(_)))),
         "--plot-parameters is for a file of components and units"
     );
-    if let Some((file, application)) = application {
-        ensure!(
-            !arguments.function.is_given(),
-            "give a function or {}, not both",
-            file.display()
-        );
-        return match application {
-            Application::Antenna(session) => antenna::run(arguments, file, session, began),
-            Application::Allocation(network) => allocation::run(arguments, file, *network, began),
-        };
-    }
-    if let [_, _, ..] = arguments.files[..] {
-        ensure!(
-            !arguments.function.is_given(),
-            "give a function or several files of cities, not both"
-        );
-        return tours::run(arguments, &arguments.files);
-    }
-    match arguments.files.first().map(PathBuf::as_path) {
-        Some(file) if !arguments.function.is_meant(Some(file)) => permutation::run(arguments, file),
-        file => function::run(arguments, file),
+    match input {
+        None if files.is_empty() => function::run(arguments, None, began),
+        None if function.is_given() => {
+            bail!("give a function or several files of cities, not both")
+        }
+        None => tours::run(arguments, files),
+        Some((_, Input::Function(description))) => {
+            function::run(arguments, Some(description), began)
+        }
+        Some((file, _)) if function.is_given() => {
+            bail!("give a function or {}, not both", file.display())
+        }
+        Some((file, Input::Permutation(problem))) => {
+            permutation::run(arguments, file, problem, began)
+        }
+        Some((file, Input::Antenna(session))) => antenna::run(arguments, file, session, began),
+        Some((file, Input::Allocation(network))) => {
+            allocation::run(arguments, file, *network, began)
+        }
     }
 }
 

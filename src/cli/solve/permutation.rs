@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use paco::job::solve::{Account, Instance};
 use paco::local::Method;
-use paco::problem::Changing;
+use paco::problem::{Changing, Problem};
 use paco::run::Cost;
 use paco::search::permutation::Graded;
 use serde::Serialize;
@@ -41,13 +41,19 @@ struct Found {
     feasible: bool,
 }
 
-pub fn run(arguments: &Arguments, file: &Path) -> anyhow::Result<ExitCode> {
-    let (began, options) = (Instant::now(), &arguments.options);
+pub fn run(
+    arguments: &Arguments,
+    file: &Path,
+    problem: Problem,
+    began: Instant,
+) -> anyhow::Result<ExitCode> {
+    let options = &arguments.options;
+    options.check_outputs(&[file])?;
     let Input {
         problem,
         schedule,
         start,
-    } = options.read(Some(file))?;
+    } = options.complete(problem)?;
     let instance = Instance {
         problem,
         schedule,

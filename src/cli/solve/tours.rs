@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{bail, ensure};
-use paco::format::front::Front;
+use paco::format::{self, front::Front};
 use paco::job::solve::{Account, ToursTask};
 use paco::local::Method;
 use paco::problem::Problem;
@@ -40,15 +40,19 @@ pub fn run(arguments: &Arguments, files: &[PathBuf]) -> anyhow::Result<ExitCode>
     let mut task = ToursTask::new(Vec::new());
     task.local_search = options.local_search;
     for file in files {
-        let input = options.read(Some(file))?;
-        let Problem::Tsp(tsp) = input.problem else {
+        let Problem::Tsp(tsp) = options.constrained(format::read_problem(file)?)? else {
             bail!(
                 "{} is a QAP; only tours can have several objectives",
                 file.display()
             );
         };
         task.objectives.push(tsp);
-        task.start = input.start.into_iter().collect();
+    }
+    if let Some(path) = &options.start {
+        task.start = vec![format::read_solution(
+            path,
+            &task.objectives[0].clone().into(),
+        )?];
     }
     let (settings, reading) = (arguments.settings()?, began.elapsed());
     let mut monitor = Monitor::start();

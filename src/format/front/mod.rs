@@ -87,7 +87,7 @@ impl Sets {
 
     fn from_source(source: &Source, with_variables: bool) -> Result<Self, Error> {
         let text = &source.text;
-        if text.trim_start().starts_with('{') {
+        if text.trim_start().starts_with('{') || source.extension() == "json" {
             return from_json(source, with_variables);
         }
         let is_bare = |line: &str| !line.contains([',', ';', '"']);
@@ -115,11 +115,28 @@ pub(super) fn goal(heading: &str) -> Option<Goal> {
     }
 }
 
+/// The headings of the columns that say which rows count, and in which set.
+pub(super) const SORTING: [&str; 2] = ["feasible", "set"];
+
+fn is_sorting(heading: &str) -> bool {
+    SORTING
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(heading))
+}
+
+/// A user's name as a heading that passes for nothing else when the file is read back.
+pub(super) fn heading(name: &str) -> String {
+    match goal(name).is_some() || is_sorting(name) {
+        true => format!("'{name}"),
+        false => table::guarded(name),
+    }
+}
+
 /// The columns whose headings name objectives, with those; and if asked, the variables before them.
 pub(super) fn marked(headings: &[&str], with_variables: bool) -> (Vec<usize>, Vec<Goal>) {
     let first = headings.iter().position(|heading| goal(heading).is_some());
     let chosen = |(column, &heading): (usize, &&str)| {
-        let is_variable = with_variables && Some(column) < first;
+        let is_variable = with_variables && Some(column) < first && !is_sorting(heading);
         Some((
             column,
             goal(heading).or(is_variable.then(|| Goal::minimize(heading)))?,
@@ -138,6 +155,11 @@ fn from_columns(source: &Source, with_variables: bool) -> Result<Sets, Error> {
             sets.push(Vec::new());
         } else if width.is_none() && !words.clone().any(is_number) {
             headings = words.collect();
+        } else if width.is_none()
+            && headings.len() == words.clone().count()
+            && headings.iter().any(|name| is_sorting(name))
+        {
+            return table::front::read(source, with_variables);
         } else {
             let point: Result<Vec<_>, _> = words.map(|word| source.real(word)).collect();
             let point = point?;

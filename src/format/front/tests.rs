@@ -13,6 +13,9 @@ fn every_spelling_gives_the_same_front() {
         "first cost\tsecond cost\n1\t2.5\n2\t1\n",
         "# run 1\n1 2.5\n2e0\t1 # the end\n\n",
         "x,min:a,MAX:b,feasible\n7,1,-2.5,true\n7,0,0,false\n8,2,-1,TRUE\n",
+        "feasible,min:a,max:b\ntrue,1,-2.5\nfalse,0,0\ntrue,2,-1",
+        "min:a max:b feasible\n1 -2.5 1\n0 0 0\n2 -1 1",
+        "name,a,b\nfirst,1,2.5\nsecond,2,1",
         "x min:a max:b\n7 1 -2.5\n8 2 -1",
         r#"{"objectives": ["min:a", "max:b"], "solutions": [{"costs": [1, -2.5]},
             {"costs": [null, null], "feasible": false}, {"costs": [2, -1]}]}"#,
@@ -31,6 +34,8 @@ fn blank_lines_remarks_and_a_column_separate_sets() {
     for text in [
         "1 2\n3 4\n\n\n5 6\n",
         "1\t2\r\n3\t4\r\n# next\r\n5\t6",
+        "Set,a,b\n1,1,2\n2,5,6\n1,3,4",
+        "a b set\n1 2 1\n3 4 1\n5 6 2",
         "min:a,min:b,set\n1,2,x\n5,6,y\n3,4,x",
     ] {
         let sets = read("runs.dat", text).unwrap().sets;
@@ -49,6 +54,7 @@ fn a_fault_names_its_line() {
         ("1 2\n3 nan\n", "line 2: `nan` is not a finite number"),
         ("a,b\n1,2\n3,\n", "line 3: column 2 is empty"),
         ("a,b\n1,inf\n", "line 2: column 2 holds `inf`"),
+        ("min:a,min:b\n1,5,2", "line 2: the row has more cells"),
         ("a,b\n", "no row holds a number"),
         ("", "empty"),
     ] {

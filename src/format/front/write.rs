@@ -62,12 +62,8 @@ impl<S: Serialize> Front<S> {
             });
             return write_text(path, &format!("{document}\n"));
         }
-        // A name must not pass for an objective when the file is read back.
-        let heading = |name: &&str| match super::goal(name) {
-            Some(_) => format!("'{name}"),
-            None => guarded(name),
-        };
-        let header = headings.iter().map(heading).chain(self.objectives.clone());
+        let header = headings.iter().map(|name| super::heading(name));
+        let header = header.chain(self.objectives.clone());
         let row = |entry: &Entry<S>| {
             let own = cells(&entry.solution)
                 .into_iter()

@@ -72,10 +72,13 @@ type Entry<'a> = Spanned<DeValue<'a>>;
 impl Description {
     /// Reads a TOML file. Variables and objectives keep the file's order.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let source = Source::read(path.as_ref())?;
-        let table = DeTable::parse(&source.text).map_err(|error| {
-            source.error_at_offset(error.span().unwrap_or_default().start, error.message())
-        })?;
+        Self::from_source(&Source::read(path.as_ref())?)
+    }
+
+    pub(in crate::format) fn from_source(source: &Source) -> Result<Self, Error> {
+        let table = DeTable::parse(&source.text).map_err(|error| source.toml_error(&error))?;
+        // Counting each formula's line from the top would take quadratic time.
+        let (mut offset, mut line) = (0, 1);
         let mut description = Self {
             name: Some(source.stem().into()),
             ..Self::default()
@@ -83,7 +86,7 @@ impl Description {
         for (key, value) in in_order(table.get_ref()) {
             let role = match &*key.replace('-', "_") {
                 "name" => {
-                    description.name = Some(text(&source, value)?);
+                    description.name = Some(text(source, value)?);
                     continue;
                 }
                 "variable" | "variables" => None,
@@ -98,7 +101,10 @@ impl Description {
                 }
             };
             for (name, item) in items(value) {
-                description.add(&source, role, name, item)?;
+                let start = item.span().start;
+                line = line + source.line_ends(offset..start) - source.line_ends(start..offset);
+                offset = start;
+                description.add(source, role, name, item, line)?;
             }
         }
         Ok(description)
@@ -111,6 +117,7 @@ impl Description {
         role: Option<Role>,
         name: Option<&str>,
         item: &Entry,
+        line: usize,
     ) -> Result<(), Error> {
         let at =
             |cause: &dyn ToString| source.error_at_offset(item.span().start, cause.to_string());
@@ -118,13 +125,13 @@ impl Description {
             (None, Some([low, high])) => format!("{}..{}", text(source, low)?, text(source, high)?),
             _ => text(source, item)?,
         };
-        let line = match name {
+        let whole = match name {
             Some(name) if role != Some(Role::Constraint) => format!("{name} = {body}"),
             _ => body,
         };
         match role {
-            Some(role) => self.formulas.push((role, line, at(&"").to_string())),
-            None => (self.variables).extend(parse_variables(&line).map_err(|cause| at(&cause))?),
+            Some(role) => self.formulas.push((role, whole, source.place(line))),
+            None => (self.variables).extend(parse_variables(&whole).map_err(|cause| at(&cause))?),
         }
         if self.variables.len() > MAX_VARIABLES {
             return Err(at(&format!(

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::format::source::{Source, extension, lines, quoted, words};
-use crate::format::table::{csv_text, guarded};
+use crate::format::front::heading;
+use crate::format::source::{Source, extension};
+use crate::format::table::{self, csv_text};
 use crate::format::{Error, write_text};
-use crate::problem::function::{Function, Outcome, Variable};
+use crate::problem::function::{Function, Outcome};
 use crate::run::Cost;
 
 /// A point as its user sees it.
@@ -96,7 +97,7 @@ pub fn write_points(
 
 /// The columns of the variables and the objectives.
 pub(in crate::format) fn headings(function: &Function) -> impl Iterator<Item = String> {
-    let names = function.variables().iter().map(|at| guarded(&at.name));
+    let names = function.variables().iter().map(|at| heading(&at.name));
     names.chain(function.goals().iter().map(ToString::to_string))
 }
 
@@ -107,7 +108,7 @@ pub fn read_points(path: impl AsRef<Path>, function: &Function) -> Result<Vec<Ve
     let points = if source.text.trim_start().starts_with('{') {
         json_points(&source, function)?
     } else {
-        table_points(&source, function)?
+        table::start::read(&source, function)?
     };
     if points.is_empty() {
         return Err(source.error("it holds no point"));
@@ -127,30 +128,4 @@ fn json_points(source: &Source, function: &Function) -> Result<Vec<Vec<f64>>, Er
     let checked = |point: Vec<f64>| function.check(&point).map(|()| point);
     let points = listed.chain([run.solution]).flatten().map(checked);
     (points.collect::<Result<_, _>>()).map_err(|cause| source.error(cause))
-}
-
-fn table_points(source: &Source, function: &Function) -> Result<Vec<Vec<f64>>, Error> {
-    let mut rows = lines(&source.text);
-    let mut columns = None;
-    if !source.starts_with_number()?
-        && let Some(header) = rows.next()
-    {
-        let column = |variable: &Variable| {
-            let missing = || format!("no column is called {}", quoted(&variable.name));
-            let found = words(header).position(|word| word == variable.name);
-            found.ok_or_else(|| source.error_at(header, missing()))
-        };
-        let found = function.variables().iter().map(column);
-        columns = Some(found.collect::<Result<Vec<_>, _>>()?);
-    }
-    let point = |row| {
-        let mut cells: Vec<_> = words(row).collect();
-        if let Some(columns) = &columns {
-            cells = (columns.iter().filter_map(|&at| cells.get(at).copied())).collect();
-        }
-        let numbers = cells.into_iter().map(|cell| source.real(cell));
-        let point = numbers.collect::<Result<Vec<_>, _>>()?;
-        (function.check(&point).map(|()| point)).map_err(|cause| source.error_at(row, cause))
-    };
-    rows.map(point).collect()
 }

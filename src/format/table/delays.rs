@@ -43,12 +43,10 @@ pub(in crate::format) fn is_meant(text: &str) -> bool {
 
 pub(in crate::format) fn read(source: &Source) -> Result<Session, Error> {
     let table = Table::new(source)?;
-    let header = table
-        .rows
-        .iter()
-        .position(|row| is_header(row.iter()))
+    let header = (0..table.height())
+        .find(|&row| is_header(table.row(row)))
         .unwrap_or(0);
-    let keys: Vec<_> = table.rows[header].iter().map(key).collect();
+    let keys: Vec<_> = table.row(header).map(key).collect();
     let find = |name: &str| keys.iter().position(|key| key == name);
     let missing = |what: &str| table.error(header, format!("there is no column {what}"));
     let need = |name: &str| find(name).ok_or_else(|| missing(&format!("`{name}`")));
@@ -80,7 +78,8 @@ pub(in crate::format) fn read(source: &Source) -> Result<Session, Error> {
     }
 
     let (mut antennas, mut bands, mut observations) = (Vec::new(), Vec::new(), Vec::new());
-    for row in header + 1..table.rows.len() {
+    for row in header + 1..table.height() {
+        table.check_length(row, header)?;
         let cell = |column: usize| table.cell(row, column);
         let names: Vec<_> = match baseline[..] {
             [column] => cell(column).split('-').map(str::trim).collect(),

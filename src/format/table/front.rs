@@ -1,52 +1,48 @@
 //! Fronts as a table: one that we wrote, or plain columns of objectives.
 
-use super::Table;
+use std::collections::HashMap;
+
+use super::{FIRST_ROWS, Table};
 use crate::format::Error;
-use crate::format::front::{self, Sets, goal};
+use crate::format::front::{self, SORTING, Sets, goal};
 use crate::format::source::Source;
 use crate::problem::function::Goal;
 
 pub(in crate::format) fn read(source: &Source, with_variables: bool) -> Result<Sets, Error> {
     let table = Table::new(source)?;
-    let (rows, columns) = (0..table.rows.len(), 0..table.width);
-    let is_marked = |&row: &usize| {
-        columns
-            .clone()
-            .any(|at| goal(table.cell(row, at)).is_some())
-    };
-    let has_number = |&row: &usize| columns.clone().any(|at| table.is_number(row, at));
-    let marked = rows.clone().find(is_marked);
-    let first = marked.map_or_else(|| rows.clone().find(has_number), |header| Some(header + 1));
+    let rows = 0..table.height();
+    let numbered = rows.clone().find(|&row| table.has_number(row));
+    let is_marked = |&row: &usize| table.row(row).any(|cell| goal(cell).is_some());
+    let marked = rows
+        .clone()
+        .take(FIRST_ROWS + numbered.unwrap_or(rows.end))
+        .find(is_marked);
+    let first = marked.map(|header| header + 1).or(numbered);
     let first = first.ok_or_else(|| table.error(0, "no row holds a number"))?;
-    let heading = |column| {
-        first
-            .checked_sub(1)
-            .map(|header| table.cell(header, column))
+    let header = first.checked_sub(1);
+    let [feasible, set] = SORTING.map(|name| table.headed(header?, &[name]));
+    // A column of names or notes has no number at all.
+    let is_objective = |&column: &usize| {
+        ![feasible, set].contains(&Some(column))
+            && (first..rows.end).any(|row| table.is_number(row, column))
     };
-    let is_filled =
-        |&column: &usize| (first..rows.end).any(|row| !table.cell(row, column).is_empty());
     let plain = |column: usize| {
-        let name = heading(column).filter(|name| !name.is_empty());
-        (
-            column,
-            Goal::minimize(name.map_or_else(|| format!("f{}", column + 1), String::from)),
-        )
+        let name = header
+            .map(|header| table.cell(header, column))
+            .filter(|name| !name.is_empty());
+        let name = name.map_or_else(|| format!("f{}", column + 1), String::from);
+        (column, Goal::minimize(name))
     };
     let (objectives, goals): (Vec<_>, Vec<_>) = match marked {
-        Some(_) => front::marked(
-            &Vec::from_iter(columns.clone().filter_map(heading)),
-            with_variables,
-        ),
-        None => columns.clone().filter(is_filled).map(plain).unzip(),
+        Some(header) => front::marked(&Vec::from_iter(table.row(header)), with_variables),
+        None => (0..table.width).filter(is_objective).map(plain).unzip(),
     };
-    let named = |name: &str| {
-        let is_it = |&at: &usize| heading(at).is_some_and(|cell| cell.eq_ignore_ascii_case(name));
-        // A variable may have any name, but comes before the objectives.
-        marked.and((objectives.last()? + 1..table.width).find(is_it))
-    };
-    let (feasible, set) = (named("feasible"), named("set"));
-    let mut sets: Vec<(&str, Vec<Vec<f64>>)> = Vec::new();
+    if goals.is_empty() {
+        return Err(table.error(first, "no column holds an objective"));
+    }
+    let (mut sets, mut indices) = (vec![Vec::new()], HashMap::new());
     for row in first..rows.end {
+        marked.map_or(Ok(()), |header| table.check_length(row, header))?;
         if let Some(column) = feasible {
             match &*table.cell(row, column).to_ascii_lowercase() {
                 "true" | "yes" | "1" => {}
@@ -54,16 +50,17 @@ pub(in crate::format) fn read(source: &Source, with_variables: bool) -> Result<S
                 _ => return Err(table.bad_cell(row, column, "true or false")),
             }
         }
-        let point = objectives.iter().map(|&column| table.finite(row, column));
-        let point = point.collect::<Result<_, _>>()?;
-        let label = set.map_or("", |column| table.cell(row, column));
-        match sets.iter_mut().rfind(|(known, _)| *known == label) {
-            Some((_, points)) => points.push(point),
-            None => sets.push((label, vec![point])),
+        let mut point = Vec::with_capacity(objectives.len());
+        for &column in &objectives {
+            point.push(table.finite(row, column)?);
         }
+        let next = indices.len();
+        let index = set.map_or(0, |column| {
+            *indices.entry(table.cell(row, column)).or_insert(next)
+        });
+        sets.resize(sets.len().max(index + 1), Vec::new());
+        sets[index].push(point);
     }
-    let mut sets: Vec<_> = sets.into_iter().map(|(_, points)| points).collect();
-    sets.resize(sets.len().max(1), Vec::new());
     Ok(Sets {
         goals,
         states_senses: marked.is_some(),

@@ -1,21 +1,62 @@
 //! A square table of costs, from each row's city to each column's.
 
-use super::{Error, Table, quoted};
+use std::collections::HashMap;
+
+use super::{Error, Table};
+use crate::format::source::quoted;
 use crate::problem::{MAX_MATRIX_SIZE, Tsp, check_size};
 
+/// The names are in one of this many first columns of text.
+const MOST_SIDES: usize = 8;
+
 /// Where the costs are.
-#[derive(Clone, Copy)]
 pub(super) struct Shape {
     /// 1 if there are names along the top, or else 0.
     top: usize,
-    /// The same for the side.
-    side: usize,
-    size: usize,
+    /// The column of names, if there is one.
+    side: Option<usize>,
+    /// The column of each city, in the order of the rows.
+    columns: Vec<usize>,
 }
 
 /// The table's shape as a matrix, if it has one.
 pub(super) fn shape(table: &Table) -> Option<Shape> {
-    let last = table.rows.len() - 1;
+    by_names(table).or_else(|| by_position(table))
+}
+
+/// Rows whose names head columns in any order, beside which there may be columns of notes.
+fn by_names(table: &Table) -> Option<Shape> {
+    let rows = 1..table.height();
+    if rows.len() < 2 || table.width <= rows.len() {
+        return None;
+    }
+    let has_number = |&column: &usize| rows.clone().any(|row| table.is_number(row, column));
+    let with_names_in = |side: usize| {
+        let others = (0..table.width).filter(|&column| column != side);
+        let named = others
+            .clone()
+            .map(|column| (table.cell(0, column).to_lowercase(), column));
+        let mut unclaimed: HashMap<_, _> = named.collect();
+        let claim = |row| unclaimed.remove(&table.cell(row, side).to_lowercase());
+        let columns: Vec<_> = rows.clone().map(claim).collect::<Option<_>>()?;
+        let mut rest = others.filter(|column| !columns.contains(column));
+        // Names in another order are believed only if they give the diagonal one value.
+        let diagonal = |city: usize| table.cell(1 + city, columns[city]);
+        let is_sound =
+            columns.is_sorted() || (0..columns.len()).all(|city| diagonal(city) == diagonal(0));
+        (is_sound && !rest.any(|column| has_number(&column))).then_some(Shape {
+            top: 1,
+            side: Some(side),
+            columns,
+        })
+    };
+    let sides = (0..table.width)
+        .filter(|&column| !table.is_number(1, column) && !table.cell(1, column).is_empty());
+    sides.take(MOST_SIDES).find_map(with_names_in)
+}
+
+fn by_position(table: &Table) -> Option<Shape> {
+    let last = table.height() - 1;
     let is_text =
         |row, column| !table.is_number(row, column) && !matches!(table.cell(row, column), "" | "-");
     // Names may be numbers, which shows in a corner that is no cost and in the side's repeating the top.
@@ -29,7 +70,7 @@ pub(super) fn shape(table: &Table) -> Option<Shape> {
         last > 0 && !table.is_number(0, 0) && table.cell(0, 0) != table.cell(1, 1) && is_mirrored();
     let top = usize::from(is_numbered || is_text(0, 1));
     let side = usize::from(is_numbered || is_text(last, 0));
-    let size = table.rows.len() - top;
+    let size = table.height() - top;
     // An empty diagonal leaves the last cell of a triangle's rows empty.
     let is_square = table.width == side + size
         || table.width + 1 == side + size && table.cell(top, side).is_empty() && size > 2;
@@ -37,24 +78,27 @@ pub(super) fn shape(table: &Table) -> Option<Shape> {
     let has_diagonal =
         || (0..size).all(|index| table.cell(top + index, side + index) == table.cell(top, side));
     let is_plain = size > 3 || size > 0 && has_diagonal() && (size == 3 || top + side == 2);
-    (is_square && is_plain).then_some(Shape { top, side, size })
+    (is_square && is_plain).then(|| Shape {
+        top,
+        side: (side == 1).then_some(0),
+        columns: (side..side + size).collect(),
+    })
 }
 
-pub(super) fn read(table: &Table, Shape { top, side, size }: Shape) -> Result<Tsp, Error> {
+pub(super) fn read(table: &Table, Shape { top, side, columns }: Shape) -> Result<Tsp, Error> {
+    let size = columns.len();
     check_size(size, MAX_MATRIX_SIZE).map_err(|cause| table.source.error(cause))?;
-    let cell = |from: usize, to: usize| table.cell(top + from, side + to);
-    let name = |city: usize| {
-        if top == 1 {
-            table.cell(0, side + city)
-        } else {
-            table.cell(city, 0)
-        }
-    };
-    let differs = |&city: &usize| top + side == 2 && !table.mirrors(1 + city);
-    if let Some(city) = (0..size).find(differs) {
-        let (row, column) = (quoted(table.cell(1 + city, 0)), quoted(name(city)));
+    let cell = |from: usize, to: usize| table.cell(top + from, columns[to]);
+    let above = |city: usize| table.cell(0, columns[city]);
+    let beside = |city: usize| table.cell(top + city, side.unwrap_or(0));
+    let differs = |&city: &usize| above(city).to_lowercase() != beside(city).to_lowercase();
+    if let Some(city) = (0..size)
+        .find(differs)
+        .filter(|_| top == 1 && side.is_some())
+    {
+        let (row, column) = (quoted(beside(city)), quoted(above(city)));
         let cause = format!(
-            "row {} of the matrix is {row}, but that column is {column}; they must be in one order",
+            "row {} of the matrix is {row}, but that column is {column}; rows and columns need the same names, in one order",
             city + 1
         );
         return Err(table.error(1 + city, cause));
@@ -70,15 +114,16 @@ pub(super) fn read(table: &Table, Shape { top, side, size }: Shape) -> Result<Ts
             edge => edge,
         };
         let number = table
-            .number(cell(from, to))
+            .number(top + from, columns[to])
             .filter(|&number| number > f64::NEG_INFINITY);
         *cost = number.ok_or_else(|| {
-            table.bad_cell(top + from, side + to, "a cost, or inf to forbid the edge")
+            table.bad_cell(top + from, columns[to], "a cost, or inf to forbid the edge")
         })?;
     }
-    let named = |tsp: Tsp| match top + side {
-        0 => Ok(tsp),
-        _ => tsp.with_names((0..size).map(|city| name(city).into()).collect()),
+    let named = |tsp: Tsp| match (top, side) {
+        (0, None) => Ok(tsp),
+        (0, _) => tsp.with_names((0..size).map(|city| beside(city).into()).collect()),
+        _ => tsp.with_names((0..size).map(|city| above(city).into()).collect()),
     };
     let tsp = Tsp::from_real_matrix(table.source.stem(), size, costs);
     tsp.and_then(named)

@@ -1,7 +1,5 @@
 //! A table with a row for each point, in the plane or on the globe.
 
-use csv::StringRecord;
-
 use super::{Error, Table};
 use crate::problem::{self, Tsp};
 
@@ -17,37 +15,25 @@ struct Columns {
     name: Option<usize>,
 }
 
-/// The column with one of these headings, whatever its case and any unit in brackets.
-fn headed(row: &StringRecord, headings: &[&str]) -> Option<usize> {
-    let bare = |cell: &str| {
-        cell.split(['(', '['])
-            .next()
-            .unwrap_or(cell)
-            .trim()
-            .to_lowercase()
-    };
-    headings
-        .iter()
-        .find_map(|heading| row.iter().position(|cell| bare(cell) == *heading))
-}
-
 /// Whether a row heads columns of coordinates.
-pub(super) fn has_coordinates(row: &StringRecord) -> bool {
+pub(super) fn has_coordinates(table: &Table, row: usize) -> bool {
     [[LATITUDE, LONGITUDE], [&["x"], &["y"]]]
         .iter()
-        .any(|pair| pair.iter().all(|headings| headed(row, headings).is_some()))
+        .any(|pair| {
+            pair.iter()
+                .all(|headings| table.headed(row, headings).is_some())
+        })
 }
 
 fn by_heading(table: &Table) -> Option<Columns> {
-    let globe = headed(&table.rows[0], LATITUDE).zip(headed(&table.rows[0], LONGITUDE));
-    let (first, second) =
-        globe.or(headed(&table.rows[0], &["x"]).zip(headed(&table.rows[0], &["y"])))?;
-    let height = headed(&table.rows[0], &["z"]).filter(|_| globe.is_none());
+    let globe = table.headed(0, LATITUDE).zip(table.headed(0, LONGITUDE));
+    let (first, second) = globe.or(table.headed(0, &["x"]).zip(table.headed(0, &["y"])))?;
+    let height = table.headed(0, &["z"]).filter(|_| globe.is_none());
     let coordinates: Vec<_> = [first, second].into_iter().chain(height).collect();
     let is_text = |column: &usize| {
-        table.rows.len() > 1 && !coordinates.contains(column) && !table.is_number(1, *column)
+        table.height() > 1 && !coordinates.contains(column) && !table.is_number(1, *column)
     };
-    let name = headed(&table.rows[0], NAME).or((0..table.width).find(is_text));
+    let name = table.headed(0, NAME).or((0..table.width).find(is_text));
     Some(Columns {
         has_header: true,
         is_globe: globe.is_some(),
@@ -59,34 +45,36 @@ fn by_heading(table: &Table) -> Option<Columns> {
 /// A matrix between places called X and Y has these headings too, but again down its side.
 pub(super) fn names_its_columns(table: &Table) -> bool {
     let is_mirrored =
-        table.rows.len() == table.width && (1..table.width).all(|index| table.mirrors(index));
+        table.height() == table.width && (1..table.width).all(|index| table.mirrors(index));
     !is_mirrored && by_heading(table).is_some()
 }
 
 /// Two or three coordinates in the plane, perhaps after a name or a running number.
 fn by_position(table: &Table) -> Result<Columns, Error> {
-    let has_header = !(0..table.width).any(|column| table.is_number(0, column));
-    let rows = usize::from(has_header)..table.rows.len();
-    let first = |row| table.number(table.cell(row, 0));
+    let has_header = !table.has_number(0);
+    let rows = usize::from(has_header)..table.height();
+    let first = |row| table.number(row, 0);
     let runs_from = |start: usize| {
         rows.clone()
             .zip(start..)
             .all(|(row, number)| first(row) == Some(number as f64))
     };
-    let is_text = rows.clone().take(1).any(|row| first(row).is_none());
-    let width = table.rows[0].len().min(table.width);
-    let has_name = is_text
-        || width > 2
-            && (runs_from(1)
-                || runs_from(0)
-                || has_header && headed(&table.rows[0], NAME) == Some(0));
+    // A depot may head numbered stops, but a word above fractions is a mistake among coordinates.
+    let is_text = rows.clone().take(1).any(|row| first(row).is_none())
+        && rows
+            .clone()
+            .filter_map(first)
+            .all(|number| number.fract() == 0.0);
+    let width = table.length(0).min(table.width);
+    let is_headed = has_header && table.headed(0, NAME) == Some(0);
+    let has_name = width > 2 && (is_text || runs_from(1) || runs_from(0) || is_headed);
     let coordinates: Vec<_> = (usize::from(has_name)..width).collect();
     // A matrix that lacks a column or has a row too many is no list of points.
     if !(2..=3).contains(&coordinates.len()) || has_header && table.mirrors(1) {
         let cause = format!(
             "a table of {} rows and {} columns is neither a square matrix nor a list of points; \
              head the columns of points x and y, or latitude and longitude",
-            table.rows.len(),
+            table.height(),
             table.width,
         );
         return Err(table.error(0, cause));
@@ -101,23 +89,12 @@ fn by_position(table: &Table) -> Result<Columns, Error> {
 
 pub(super) fn read(table: &Table) -> Result<Tsp, Error> {
     let columns = by_heading(table).map_or_else(|| by_position(table), Ok)?;
-    let rows = usize::from(columns.has_header)..table.rows.len();
+    let rows = usize::from(columns.has_header)..table.height();
     let mut points = vec![[0.0; 3]; rows.len()];
     for (row, point) in rows.clone().zip(&mut points) {
-        // Decimal commas, or a comma in a name that is not quoted, would shift the columns.
-        if table.rows[row]
-            .iter()
-            .skip(table.rows[0].len())
-            .any(|cell| !cell.is_empty())
-        {
-            let cause = "the row has more cells than the first; quote any name with a comma, and write 1.5, not 1,5";
-            return Err(table.error(row, cause));
-        }
+        table.check_length(row, 0)?;
         for (value, &column) in point.iter_mut().zip(&columns.coordinates) {
-            let number = table
-                .number(table.cell(row, column))
-                .filter(|number| number.is_finite());
-            *value = number.ok_or_else(|| table.bad_cell(row, column, "a finite number"))?;
+            *value = table.finite(row, column)?;
         }
     }
     let name = table.source.stem();

@@ -1,6 +1,8 @@
 //! A tour as CSV: a row for each stop, with the way so far.
 
-use super::{Error, Source, Table, csv_text, guarded};
+use super::{Error, FIRST_ROWS, Table, csv_text, guarded, tsplib};
+use crate::format::solution::Item;
+use crate::format::source::{Source, lines, words};
 use crate::problem::{Label, Tsp};
 use crate::run::Cost;
 
@@ -26,20 +28,22 @@ pub(in crate::format) fn text(tsp: &Tsp, tour: &[u32], labels: &[Label]) -> Stri
     csv_text(rows)
 }
 
-/// If the file is a route, a plain list of its cities, each on its own line of the file.
-pub(in crate::format) fn as_list(source: &Source) -> Result<Option<Source>, Error> {
-    let first = super::words(&source.text).next();
-    if !first.is_some_and(|word| word.eq_ignore_ascii_case(HEADER[0])) {
+/// If the file is a route, its cities.
+pub(in crate::format) fn read(source: &Source) -> Result<Option<Vec<Item>>, Error> {
+    let is_header = |line| words(line).any(|word| word.eq_ignore_ascii_case(HEADER[0]));
+    let mut top = lines(&source.text).take(FIRST_ROWS);
+    if !top.any(is_header) || tsplib::has_keywords(&source.text) {
         return Ok(None);
     }
     let table = Table::new(source)?;
-    let mut list = String::from("\n");
-    for row in 1..table.rows.len() {
-        let city: u32 = table
-            .cell(row, 0)
-            .parse()
-            .map_err(|_| table.bad_cell(row, 0, "a city's number"))?;
-        list += &format!("{city}\n");
-    }
-    Ok(Some(source.with_text(list)))
+    let mut rows = 0..table.height();
+    let heading = |row| table.headed(row, &HEADER[..1]);
+    let Some(column) = rows.by_ref().take(FIRST_ROWS).find_map(heading) else {
+        return Ok(None);
+    };
+    let item = |row| match table.number(row, column) {
+        Some(city) if city.fract() == 0.0 => Ok((city as i64, table.offset(row))),
+        _ => Err(table.bad_cell(row, column, "a city's number")),
+    };
+    rows.map(item).collect::<Result<_, _>>().map(Some)
 }

@@ -55,11 +55,100 @@ fn every_spelling_of_a_triangle_has_its_length() {
         ("a,-,0.3,0.5\nb,0.3,-,0.4\nc,0.5,0.4,-", "a|b|c"),
         ("from,a,b,c\na,0\nb,0.3,0\nc,0.5,0.4,0", "a|b|c"),
         ("from,a,b,c\na,,0.3,0.5\nb,,,0.4\nc,,,", "a|b|c"),
+        ("c,b,a,from\n9,0.3,0,a\n0.4,0,9,b\n0,9,0.5,c", "a|b|c"),
+        (
+            ",a,b,c,note\na,0,0.3,9,ok\nb,9,0,0.4,\nc,0.5,9,0,ok",
+            "a|b|c",
+        ),
+        (
+            "name,x,y\na,0,0\nb,0.3,0\nc,0.3,0.4\nTotal,0.6,0.4",
+            "a|b|c",
+        ),
+        ("name,x,y\na,0,0\nb,0.3,0\nTotal,0.3,0.4", "a|b|Total"),
+        ("depot,0,0\n1,0.3,0\n2,0.3,0.4", "depot|1|2"),
+        ("x\ty\n0\t0\n0,3\t0\n0,3\t0,4", ""),
+        ("0 0\n  0.3  0 # east\n0.3 0.4", ""),
+        ("name x y\na 0 0\nb 0.3 0\nc 0.3 0.4", "a|b|c"),
     ] {
         let tsp = read(text).unwrap_or_else(|error| panic!("{text}: {error}"));
         assert!((length(&tsp) - 1.2).abs() < 1e-12, "{text}");
         assert_eq!(tsp.names().unwrap_or_default().join("|"), names, "{text}");
     }
+}
+
+#[test]
+fn other_cells_settle_a_mark_that_may_stand_between_thousands() {
+    for (text, expected) in [
+        ("x,y\n0,0.5\n\"1,200\",0.5", 1200.0),
+        ("x,y\n0,0\n\"-1,200,000.5\",0", 1_200_000.5),
+        ("x,y\n0,0\n1.200,0", 1.2),
+        ("x;y\n0;0,5\n1.200;0,5", 1200.0),
+        ("x;y\n0;0.5\n1.200;0.5", 1.2),
+        ("x;y\n0;0\n1,200;0", 1.2),
+        ("x;y\n0;0\n1.200,5;0", 1200.5),
+        ("x;y\n0;0\n1\u{a0}200,5;0", 1200.5),
+        ("x;y\n0;0\n1'200.5;0", 1200.5),
+    ] {
+        assert_eq!(length(&read(text).unwrap()), 2.0 * expected, "{text}");
+    }
+}
+
+#[test]
+fn a_route_is_found_by_its_heading() {
+    let problem = read("0,0\n1,0\n1,1").unwrap().into();
+    for text in [
+        "sep=;\nMonday\nname;City\nb;2\na;1,0\nc;3",
+        "COMMENT: a city tour\nTOUR_SECTION\n2 1 3",
+    ] {
+        let file = solution::read(&Source::new("route", text), &problem).unwrap();
+        assert_eq!(file.permutation, [1, 0, 2], "{text}");
+    }
+    let twice = solution::read(&Source::new("route", "Monday\ncity\n1\n\n2\n2"), &problem);
+    assert_eq!(
+        twice.unwrap_err().to_string(),
+        "route, line 6: 2 appears twice"
+    );
+}
+
+#[test]
+fn points_to_start_from_are_read_like_any_table() {
+    use crate::problem::function::{Function, Goal, Variable};
+    let function = Function::new(Variable::many(2, -9e3, 9e3), vec![Goal::minimize("f")]).unwrap();
+    let read = |text| start::read(&Source::new("s", text), &function).map_err(|at| at.to_string());
+    for text in [
+        "1200.5 -2",
+        "x1 x2\n1200.5 -2",
+        "Starts\nX2;note;X1\n\u{2212}2;a b;1200,5",
+        "x1,x2,min:f\n\"1,200.5\",-2,7",
+    ] {
+        assert_eq!(read(text), Ok(vec![vec![1200.5, -2.0]]), "{text}");
+    }
+    for (text, fault) in [
+        ("x1,x2\n#DIV/0!,1\n2,3", "line 2: column 1 holds `#DIV/0!`"),
+        ("x1,x2\n1,5,2", "line 2: the row has more cells"),
+        ("x1,y\n1,2", "line 1: no column is called `x2`"),
+    ] {
+        assert!(read(text).unwrap_err().contains(fault), "{text}");
+    }
+}
+
+#[test]
+fn best_known_costs_come_from_lists_and_tables() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let read = |text| {
+        std::fs::write(&file, text).unwrap();
+        best_known::read_best_known(&file).map_err(|error| error.to_string())
+    };
+    for text in [
+        "a1,7542",
+        "Optima\na1 : 7542 (EUC_2D)",
+        "a1:7542",
+        "size;Optimum;Name\n52;7542,0;a1",
+    ] {
+        assert_eq!(read(text), Ok(vec![("a1".into(), 7542.0)]), "{text}");
+    }
+    assert!(read("a1;7.542").unwrap_err().contains("may mean"));
+    assert!(read("a1,52,7542").unwrap_err().contains("one cost"));
 }
 
 #[test]
@@ -77,6 +166,21 @@ fn a_mistake_is_named_with_its_line() {
         ("lat,lon\n0,0\n100,0", "line 3: city 2 is not on the globe"),
         (",a,b\na,0,1\nb,1,0\nc,2,2", "neither a square matrix nor"),
         ("x,y\n", "at least one city"),
+        (
+            "x;y\n0;0\n1.200;5",
+            "line 3: column 1 holds `1.200`, which may mean 1.2 or 1200",
+        ),
+        (
+            "x;y\n0.5;0\n1,200;5",
+            "line 3: column 1 holds `1,200`, which may mean",
+        ),
+        (
+            "x\ty\n0\t0\n1,200\t5",
+            "line 3: column 1 holds `1,200`, which may mean",
+        ),
+        ("n/a,1.5\n2.5,3\n4,5", "line 1: column 1 holds `n/a`"),
+        ("n/a,1,1\n2.5,3,3\n4,5,5", "line 1: column 1 holds `n/a`"),
+        (",1.5\n2.5,3\n4,5", "line 1: column 1 is empty"),
         (",a,b\nb,0,1\na,1,0", "line 2: row 1 of the matrix is `b`"),
         (
             "0,1,2,3\n1,0,,3\n1,2,0,3\n1,2,3,0",

@@ -42,7 +42,7 @@ fn edge_list(source: &Source, section: &str, size: usize) -> Result<Edges, Error
     while let Some(from) = numbers.next().filter(|&word| word != "-1") {
         let to = numbers.next().filter(|&word| word != "-1");
         let to = to.ok_or_else(|| source.error_at(from, "this edge has only one end"))?;
-        edges.push((source.item(from, 1, size)?, source.item(to, 1, size)?));
+        edges.push((source.city(from, size)?, source.city(to, size)?));
     }
     match numbers.find(|&word| word != "-1") {
         Some(word) => Err(source.error_at(word, "a -1 has already ended this list of edges")),
@@ -57,8 +57,8 @@ fn adjacency_lists(source: &Source, section: &str, size: usize) -> Result<Edges,
     for word in words(section) {
         match from {
             _ if word == "-1" => from = None,
-            None => from = Some(source.item(word, 1, size)?),
-            Some(from) => edges.push((from, source.item(word, 1, size)?)),
+            None => from = Some(source.city(word, size)?),
+            Some(from) => edges.push((from, source.city(word, size)?)),
         }
     }
     Ok(edges)

@@ -26,6 +26,15 @@ const METRICS: [(&str, (Metric, usize)); 11] = [
     ("XRAY2", (Metric::Xray2, 3)),
 ];
 
+/// Whether a line near the top is TSPLIB's, and could be no row of a table.
+pub(super) fn has_keywords(text: &str) -> bool {
+    lines(text).take(1000).any(|line| {
+        let mut words = line.split(|letter: char| !letter.is_ascii_alphabetic() && letter != '_');
+        let word = words.next().unwrap_or(line).to_ascii_uppercase();
+        word.ends_with("_SECTION") || word.starts_with("EDGE_WEIGHT_")
+    })
+}
+
 pub(super) fn read(source: &Source) -> Result<Tsp, Error> {
     let document = Document::parse(source, &["TSP", "ATSP"])?;
     let name = document.get("NAME").filter(|name| !name.is_empty());
@@ -123,7 +132,7 @@ fn read_points(
             );
             return Err(source.error_at(line, cause));
         }
-        let city = source.item(fields[0], 1, size)? as usize;
+        let city = source.city(fields[0], size)? as usize;
         if std::mem::replace(&mut seen[city], true) {
             return Err(source.error_at(line, format!("city {} is numbered twice", city + 1)));
         }
@@ -159,12 +168,15 @@ fn check_scale(tsp: &Tsp) -> Result<(), &'static str> {
 }
 
 /// A tour file's `DIMENSION`, if it has one, and its cities.
-pub(super) fn read_tour(source: &Source) -> Result<(Vec<&str>, Vec<&str>), Error> {
+pub(super) fn read_tour(
+    source: &Source,
+) -> Result<(Option<&str>, impl Iterator<Item = &str>), Error> {
     let document = Document::parse(source, &["TOUR", "TSP", "ATSP"])?;
-    let mut numbers = words(document.require("TOUR_SECTION")?);
-    let cities = numbers.by_ref().take_while(|&word| word != "-1").collect();
-    if let Some(word) = numbers.find(|&word| word != "-1") {
+    let (numbers, is_city) = (words(document.require("TOUR_SECTION")?), |word: &&str| {
+        *word != "-1"
+    });
+    if let Some(word) = numbers.clone().skip_while(is_city).find(is_city) {
         return Err(source.error_at(word, "a second tour begins here; give one tour a file"));
     }
-    Ok((document.get("DIMENSION").into_iter().collect(), cities))
+    Ok((document.get("DIMENSION"), numbers.take_while(is_city)))
 }

@@ -66,9 +66,7 @@ impl Plan {
     ) -> Result<Self, Error> {
         let path = path.as_ref();
         let source = Source::read(path)?;
-        let file: syntax::File = toml::from_str(&source.text).map_err(|error| {
-            source.error_at_offset(error.span().unwrap_or_default().start, error.message())
-        })?;
+        let file: syntax::File = source.toml()?;
         let mut context = Context {
             source: &source,
             folder: (path.parent().filter(|folder| *folder != "")).unwrap_or(".".as_ref()),

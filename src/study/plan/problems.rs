@@ -1,16 +1,14 @@
 //! A plan's problems, read from their files.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::Context;
 use super::syntax::{self, Several};
-use crate::format::application::Application;
-use crate::format::function::{Description, builtin, parse_variables};
+use crate::format::function::{builtin, parse_variables};
 use crate::format::program::Program;
-use crate::format::{self, Source};
+use crate::format::{self, Input, Source};
 use crate::job::solve::{AllocationTask, AntennaTask, Instance};
 use crate::problem::allocation::Network;
 use crate::problem::function::builtin::Builtin;
@@ -201,12 +199,17 @@ impl<'a> Reader<'a, '_> {
             (Some(name), None, None, None) => {
                 let path = self.context.find(name)?;
                 self.fingerprint.path(&path)?;
-                if let Some(application) = Application::recognise(&path)? {
-                    Ok(self.application(application))
-                } else if (path.extension()).is_some_and(|end| end.eq_ignore_ascii_case("toml")) {
-                    self.function(Description::read(&path)?.function()?, Vec::new(), None)
-                } else {
-                    self.permutation(&path)
+                match Input::read(&path)? {
+                    Input::Permutation(problem) => self.permutation(problem),
+                    Input::Function(file) => self.function(file.function()?, Vec::new(), None),
+                    Input::Allocation(network) => {
+                        Ok(Work::Allocation(AllocationTask::new(*network)))
+                    }
+                    Input::Antenna(session) => {
+                        let is_per_baseline = written.per_baseline && session.baselines().len() > 1;
+                        self.fingerprint.text(is_per_baseline);
+                        Ok(Work::Antenna(AntennaTask { session }, is_per_baseline))
+                    }
                 }
             }
             (None, Some(names), None, None) if names.len() > 1 => {
@@ -229,17 +232,6 @@ impl<'a> Reader<'a, '_> {
             }
             (None, None, None, Some(command)) => self.program(command),
             _ => Err("a problem has one of file, files (two or more), function and command".into()),
-        }
-    }
-
-    fn application(&mut self, application: Application) -> Work {
-        match application {
-            Application::Allocation(network) => Work::Allocation(AllocationTask::new(*network)),
-            Application::Antenna(session) => {
-                let is_per_baseline = self.written.per_baseline && session.baselines().len() > 1;
-                self.fingerprint.text(is_per_baseline);
-                Work::Antenna(AntennaTask { session }, is_per_baseline)
-            }
         }
     }
 
@@ -279,8 +271,8 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    fn permutation(&mut self, path: &Path) -> Result<Work, Fault> {
-        let mut instance = Instance::new(format::read_problem(path)?);
+    fn permutation(&mut self, problem: Problem) -> Result<Work, Fault> {
+        let mut instance = Instance::new(problem);
         if let Some(name) = &self.written.schedule {
             let path = self.context.find(name)?;
             self.fingerprint.path(&path)?;

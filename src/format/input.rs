@@ -1,0 +1,70 @@
+//! Any file that holds something to solve.
+
+use std::path::Path;
+
+use super::application::network_from;
+use super::function::Description;
+use super::source::{Source, lines};
+use super::table::delays;
+use super::{Error, problem_from};
+use crate::problem::Problem;
+use crate::problem::allocation::Network;
+use crate::problem::antenna::Session;
+
+/// A problem of any kind.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// A tour or an assignment.
+    Permutation(Problem),
+    /// A function's variables and formulas.
+    Function(Description),
+    /// Antennas to calibrate.
+    Antenna(Session),
+    /// Components to allocate.
+    Allocation(Box<Network>),
+}
+
+impl Input {
+    /// Reads a file or a stream, and tells its kind by the content.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let source = Source::read(path.as_ref())?;
+        let text = &source.text;
+        let is_named_toml = source.extension() == "toml";
+        let may_be_toml = is_named_toml || lines(text).next().and_then(key).is_some();
+        let has = |keys: &[&str]| {
+            may_be_toml && lines(text).filter_map(key).any(|key| keys.contains(&key))
+        };
+        let is_function = || {
+            has(&[
+                "variable",
+                "variables",
+                "minimize",
+                "minimise",
+                "maximize",
+                "maximise",
+            ])
+        };
+        // A function may define something of the name `units`.
+        Ok(if has(&["components", "units"]) && !is_function() {
+            Self::Allocation(Box::new(network_from(&source)?))
+        } else if is_named_toml || is_function() {
+            Self::Function(Description::from_source(&source)?)
+        } else if delays::is_meant(text) {
+            Self::Antenna(delays::read(&source)?)
+        } else {
+            Self::Permutation(problem_from(&source)?)
+        })
+    }
+}
+
+/// The first part of the key that a line of TOML sets or heads.
+fn key(line: &str) -> Option<&str> {
+    let start = line.trim_start_matches(['[', ' ', '\t', '"', '\'']);
+    let end = start.find(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))?;
+    let (key, rest) = start.split_at(end);
+    let is_set = rest
+        .trim_start_matches(['"', '\''])
+        .trim_start()
+        .starts_with(['=', '.', ']']);
+    (is_set && key.starts_with(char::is_alphabetic)).then_some(key)
+}
