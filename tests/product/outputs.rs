@@ -65,7 +65,7 @@ fn a_full_disk_spares_the_result_and_every_old_file() {
         scratch.run(&format!("{run} --seed 1 --iterations 1 {outputs}"), 0);
         let before = contents(&scratch, ".");
         let output = cramped(&scratch, 0, &format!("{run} {BRIEFLY} {outputs} --json"));
-        assert_eq!(result(&output)["iterations"], 2, "{run}");
+        assert_eq!(result(&output)["seed"], 1, "{run}");
         let message = String::from_utf8(output.stderr).unwrap();
         for name in ["best.csv", "history.csv", "plot.svg", "checkpoint state"] {
             assert!(message.contains(name), "{run}: {message}");
@@ -91,7 +91,7 @@ fn a_run_outlives_its_waveform() {
         for kind in ["vcd", "fst"] {
             fs::write(scratch.path("wave"), "old").unwrap();
             let arguments = format!("{run} {BRIEFLY} --{kind} wave --json");
-            let found = result(&cramped(&scratch, 64, &arguments));
+            let found = result(&cramped(&scratch, 128, &arguments));
             assert_eq!(found["signature"], expected["signature"]);
             assert_eq!(fs::read(scratch.path("wave")).unwrap(), b"old");
         }

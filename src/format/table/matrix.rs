@@ -40,10 +40,14 @@ fn by_names(table: &Table) -> Option<Shape> {
         let claim = |row| unclaimed.remove(&table.cell(row, side).to_lowercase());
         let columns: Vec<_> = rows.clone().map(claim).collect::<Option<_>>()?;
         let mut rest = others.filter(|column| !columns.contains(column));
-        // Names in another order are believed only if they give the diagonal one value.
-        let diagonal = |city: usize| table.cell(1 + city, columns[city]);
-        let is_sound =
-            columns.is_sorted() || (0..columns.len()).all(|city| diagonal(city) == diagonal(0));
+        // Names in another order are believed only if they alone give the diagonal one value.
+        let has_diagonal = |columns: &[usize]| {
+            let mut cells = rows.clone().zip(columns);
+            cells.all(|(row, &column)| table.cell(row, column) == table.cell(1, columns[0]))
+        };
+        let mut sorted = columns.clone();
+        sorted.sort_unstable();
+        let is_sound = columns == sorted || has_diagonal(&columns) && !has_diagonal(&sorted);
         (is_sound && !rest.any(|column| has_number(&column))).then_some(Shape {
             top: 1,
             side: Some(side),
