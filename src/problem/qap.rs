@@ -70,12 +70,12 @@ impl Qap {
     }
 
     /// Whether the first matrix is symmetric.
-    pub fn is_a_symmetric(&self) -> bool {
+    pub(crate) fn is_a_symmetric(&self) -> bool {
         self.symmetric[0]
     }
 
     /// Whether the second matrix is symmetric.
-    pub fn is_b_symmetric(&self) -> bool {
+    pub(crate) fn is_b_symmetric(&self) -> bool {
         self.symmetric[1]
     }
 

@@ -272,7 +272,7 @@ impl<'a> Table<'a> {
         let cell = self.cell(row, column);
         let fault = match (cell, Notation::readings(cell)) {
             ("", _) => format!("is empty, but needs {wanted}"),
-            (_, [Some(one), Some(other)]) if one < other || one > other => format!(
+            (_, [Some(one), Some(other)]) if one != other => format!(
                 "holds {}, which may mean {one} or {other}; leave out a mark between thousands, \
                  or add a 0 after the decimals",
                 quoted(cell)

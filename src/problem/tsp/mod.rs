@@ -255,7 +255,7 @@ impl Tsp {
     }
 
     /// No distance is larger in magnitude. Exact for a matrix; otherwise from the bounding box.
-    pub fn distance_bound(&self) -> i64 {
+    pub(crate) fn distance_bound(&self) -> i64 {
         self.bound
     }
 
@@ -269,14 +269,6 @@ impl Tsp {
             _ if from == to => 0,
             Distances::Space(space) => space.distance(from, to),
             Distances::Edited(space, edits) => edited_distance(space, edits, from, to),
-        }
-    }
-
-    /// Fills `row`, which has one entry a city, with the distances from a city.
-    pub fn distances_from(&self, from: usize, row: &mut [i64]) {
-        assert_eq!(row.len(), self.size, "a row has one entry a city");
-        for (to, entry) in row.iter_mut().enumerate() {
-            *entry = self.distance(from, to);
         }
     }
 
@@ -294,7 +286,7 @@ impl Tsp {
     }
 
     /// Whether any edge is forbidden.
-    pub fn has_forbidden(&self) -> bool {
+    pub(crate) fn has_forbidden(&self) -> bool {
         self.forbidden.is_some()
     }
 
