@@ -59,7 +59,7 @@ fn an_engine_for_assignments_has_a_built_in_one() {
     assert!(
         scratch
             .refusal("sim --problem qap --open")
-            .contains("takes no")
+            .contains("is for tours")
     );
 }
 
