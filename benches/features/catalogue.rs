@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use paco::engine::MIN_CLOCKS_PER_BIT;
 use paco::format::front::Sets;
 use paco::format::function::builtin;
-use paco::format::{application, read_problem, write_problem};
+use paco::format::{Input, read_problem, write_problem};
 use paco::fpga::{Board, Clock};
 use paco::host::serial::Emulated;
 use paco::host::{Driver, Serial};
@@ -263,7 +263,9 @@ fn others() -> Vec<Feature> {
         [4, 12],
         20_000,
         |_, settings| {
-            let session = application::read_session("delays.csv")?;
+            let Input::Antenna(session) = Input::read("delays.csv")? else {
+                bail!("the file holds delays");
+            };
             Ok(AntennaTask { session }.solve(&settings)?)
         },
     ));
@@ -273,10 +275,10 @@ fn others() -> Vec<Feature> {
             [20, 100],
             5000,
             |_, settings| {
-                Ok(
-                    AllocationTask::new(application::read_network("network.toml")?)
-                        .solve(&settings)?,
-                )
+                let Input::Allocation(network) = Input::read("network.toml")? else {
+                    bail!("the file holds a network");
+                };
+                Ok(AllocationTask::new(*network).solve(&settings)?)
             },
         ));
     }
