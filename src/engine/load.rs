@@ -35,7 +35,7 @@ pub(super) struct Banks<'m> {
 impl<'m> Banks<'m> {
     /// The banks of `table`, which the host fills.
     pub fn from_host(m: &'m Builder, build: &Build, table: &Table) -> Self {
-        let write = Write::from_host(m, build, table);
+        let write = Write::from_afar(m, build, table);
         let rams = table.banks().map(|(name, rows)| {
             let ram = m.ram(&name, word(table), rows.len());
             ram.collisions_unused()
@@ -99,6 +99,15 @@ impl<'m> Write<'m> {
         let row = m.input("load_row", w.row);
         let row = row.resize(bits_for(u64::from(table.rows) - 1));
         Self { enable, row, word }
+    }
+
+    /// The same for RAMs that may lie far from the shell.
+    pub fn from_afar(m: &'m Builder, build: &Build, table: &Table) -> Self {
+        let write = Self::from_host(m, build, table);
+        match super::is_spread(build) {
+            true => Self::merge(m, &format!("{}_load", table.name), &[write]),
+            false => write,
+        }
     }
 
     /// Whichever of `writes` is enabled, a cycle later. No two may be at once.

@@ -57,6 +57,12 @@ struct Parts {
     shared: fn(&Build, u32) -> Described,
 }
 
+/// Whether the engine may reach across a chip, as one with several clusters does. Then a few long
+/// ways get one more register.
+fn is_spread(build: &Build) -> bool {
+    build.lanes > build.share
+}
+
 /// The whole engine.
 ///
 /// ```

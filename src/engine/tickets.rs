@@ -25,7 +25,7 @@ pub(super) fn describe(build: &Build, buffers: u32) -> Described {
     let seeder = m.instance("seeder", &stream::seeder(build)?);
     seeder.connect("start", state.is(claim));
     let mut iteration = m.input("iteration", 32);
-    if build.lanes > build.share {
+    if super::is_spread(build) {
         // The shell is too far from a second cluster for a sum to follow in the same cycle.
         let near = m.register("iteration", 32);
         m.when(state.is(wait), || near.set(iteration));

@@ -10,7 +10,9 @@ use crate::rtl::Module;
 use crate::rule::{Build, Kind, MAX_LANES};
 
 /// Above this share of an ECP5's logic, routing takes far longer and gives a slower clock.
-const ECP5_FILL: f64 = 0.7;
+const ECP5_FILL: f64 = 0.78;
+/// Above this share of an ECP5's block RAM, some of it lies far from its lane.
+const ECP5_RAM_FILL: f64 = 0.85;
 /// An HX8K routed in two minutes at 90% of its logic, and at 98% it did not converge.
 const ICE40_FILL: f64 = 0.93;
 /// An estimate of logic may be too high by this factor, so up to there the tools decide.
@@ -56,16 +58,21 @@ impl Plan {
     ) -> Result<Self, Error> {
         let closest = |lanes: u32, fill: f64| -> Result<Self, Error> {
             let mut best: Option<Self> = None;
+            let mut tight = None;
             let rank = |plan: &Self| (plan.load(fill).max(1.0), plan.estimate.logic_cells);
+            let roomy = ECP5_RAM_FILL * board.capacity.block_rams as f64;
             for build in variants(Build { lanes, ..wanted }, share, freedom) {
                 let plan = Self::new(build, board, clock)?;
                 // An iCE40 is always nearly full, and spare block RAM saves it logic.
                 if plan.load(fill) <= 1.0 && board.family == Family::Ecp5 {
-                    return Ok(plan);
+                    if plan.estimate.block_rams as f64 <= roomy {
+                        return Ok(plan);
+                    }
+                    tight.get_or_insert_with(|| plan.clone());
                 }
                 best = best.filter(|b| rank(b) <= rank(&plan)).or(Some(plan));
             }
-            Ok(best.expect("a build is a variant of itself"))
+            Ok(tight.or(best).expect("a build is a variant of itself"))
         };
         let fill = match board.family {
             Family::Ecp5 => ECP5_FILL,

@@ -65,15 +65,15 @@ fn errors(output: &Output) -> String {
 #[test]
 fn a_build_that_misses_timing_leaves_nothing_to_load() {
     let (bench, build) = (Bench::new(), format!("{SMALL} out"));
-    let built = json(&bench.run(&build, &[("FMAX", "90.5")], 0));
-    assert_eq!(built["clock_mhz"], 90.0);
+    let built = json(&bench.run(&build, &[("FMAX", "80.5")], 0));
+    assert_eq!(built["clock_mhz"], 80.0);
     assert_eq!(built["resources"]["block_rams"], 20);
     assert_eq!(built["tools"]["yosys"], "0.50");
     let loaded = bench.run("fpga program --build out", &[], 0);
     assert!(errors(&loaded).contains("--board ulx3s --write-sram paco.bit"));
 
-    let missed = bench.run(&build, &[("FMAX", "89.9")], 1);
-    assert!(errors(&missed).contains("up to 89.90 MHz and its clock is 90.00"));
+    let missed = bench.run(&build, &[("FMAX", "79.9")], 1);
+    assert!(errors(&missed).contains("up to 79.90 MHz and its clock is 80.00"));
     assert!(bench.has("out/nextpnr.log") && !bench.has("out/paco.bit"));
     assert!(errors(&bench.run("fpga program --build out", &[], 2)).contains("no build.json"));
 }

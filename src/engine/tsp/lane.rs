@@ -8,7 +8,7 @@ use super::{length_row, length_row_bits, lengths_per_city, pages};
 use crate::engine::load::Write;
 use crate::engine::stream::Stream;
 use crate::engine::widths::Widths;
-use crate::engine::{Described, Wheel};
+use crate::engine::{Described, Wheel, is_spread};
 use crate::rtl::{Builder, Child, Signal, Stage};
 use crate::rule::Build;
 use crate::rule::stream::CHANCE_BITS;
@@ -69,7 +69,7 @@ pub(super) fn describe(build: &Build) -> Described {
     let step = issue.open("step", w.entry, None);
     let steps = issue.open("steps", 1, None).valid_with(issue.valid);
 
-    let (ant, slots, visited) = lane.fetch(issued, steps.select(step, 0));
+    let (ant, slots, visited) = lane.fetch(issued, steps, step);
     let weighed = lane.weigh(ant, slots, visited);
     let (decided, ends) = lane.choose(lane.spin(weighed));
     let city = lane.roulette.output("item");
@@ -82,13 +82,22 @@ pub(super) fn describe(build: &Build) -> Described {
 }
 
 impl<'m> Lane<'m> {
-    /// `fetch` and `gather`: finds the slots, adds the last `step` to the cost, and asks for a
-    /// distance that no slot had.
-    fn fetch(self, issued: Ant<'m>, step: Signal<'m>) -> (Ant<'m>, Slots<'m>, Visited<'m>) {
+    /// `fetch` and `gather`: finds the slots, adds the last `step` to the cost if it `steps`, and
+    /// asks for a distance that no slot had.
+    fn fetch(
+        self,
+        issued: Ant<'m>,
+        steps: Signal<'m>,
+        step: Signal<'m>,
+    ) -> (Ant<'m>, Slots<'m>, Visited<'m>) {
         let Self { m, build, w, .. } = self;
         let (ant, s) = issued.advance(m, "fetch", build);
         let slots = slots::fetch(m, build, s, issued);
-        let step = s.reg("step", step);
+        // A register with nothing before it can lie beside its block RAM, however far that is.
+        let step = match is_spread(build) {
+            true => s.reg("steps", steps).select(s.raw("step", step), 0),
+            false => s.reg("step", steps.select(step, 0)),
+        };
         m.output("distance_request", ant.valid & (ant.owes | ant.complete));
         m.output(
             "distance_from",

@@ -45,7 +45,7 @@ fn shared(build: &Build, lanes: u32) -> Described {
         &children,
         &["length_write", "length_row", "length_word"],
     );
-    Write::from_host(&m, build, &Geometry::of(build).neighbours).send(&m, "neighbour");
+    Write::from_afar(&m, build, &Geometry::of(build).neighbours).send(&m, "neighbour");
     m.finish()
 }
 

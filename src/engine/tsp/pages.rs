@@ -33,7 +33,7 @@ pub(super) fn describe(build: &Build, lanes: u32) -> Described {
         "Each city's further neighbours, a page at a time, for one request a cycle.",
     );
     let ram = load::ram(&m, &geometry.pages);
-    Write::from_host(&m, build, &geometry.pages).apply(&m, ram);
+    Write::from_afar(&m, build, &geometry.pages).apply(&m, ram);
     let stored = u64::from(geometry.pages_per_city);
 
     let requests = of_lanes(&m, "page_request", lanes, 1);
