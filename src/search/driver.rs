@@ -226,7 +226,10 @@ impl<P: Space> Search<P> {
             self.algorithm = changes.algorithm(&self.space).ok()?;
         }
         self.asked.clear();
-        self.algorithm.restore(&algorithm)
+        self.algorithm.restore(&algorithm)?;
+        let mut held = self.members().into_iter().chain(self.best());
+        held.all(|member| self.space.holds(&member.solution))
+            .then_some(())
     }
 
     pub(crate) fn reached(&self, budget: &Budget) -> Option<Stop> {

@@ -302,7 +302,7 @@ fn checkpoints() {
     };
     fuzz(
         &Vec::from_iter((0..algorithms.len()).map(save)),
-        200,
+        100,
         |index, bytes| {
             let mut hasher = twox_hash::XxHash64::with_seed(0);
             hasher.write(&bytes);

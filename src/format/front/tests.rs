@@ -55,6 +55,7 @@ fn a_fault_names_its_line() {
         ("a,b\n1,2\n3,\n", "line 3: column 2 is empty"),
         ("a,b\n1,inf\n", "line 2: column 2 holds `inf`"),
         ("min:a,min:b\n1,5,2", "line 2: the row has more cells"),
+        ("a,b\n$1,2\n$3,4", "line 2: column 1 holds `$1`"),
         ("a,b\n", "no row holds a number"),
         ("", "empty"),
     ] {

@@ -36,6 +36,9 @@ pub fn read_best_known(path: impl AsRef<Path>) -> Result<Vec<(String, f64)>, Err
         let cause = "expected a name and one cost; or head those two columns name and optimum";
         let columns = columns.or(is_plain.then_some((0, 1)));
         let (name, cost) = columns.ok_or_else(|| table.error(row, cause))?;
+        if table.cell(row, name).is_empty() {
+            return Err(table.bad_cell(row, name, "a name"));
+        }
         Ok((
             table.cell(row, name).trim_end_matches([' ', ':']).into(),
             table.finite(row, cost)?,

@@ -21,10 +21,14 @@ pub(in crate::format) fn read(source: &Source, with_variables: bool) -> Result<S
     let first = first.ok_or_else(|| table.error(0, "no row holds a number"))?;
     let header = first.checked_sub(1);
     let [feasible, set] = SORTING.map(|name| table.headed(header?, &[name]));
-    // A column of names or notes has no number at all.
+    // In a column of names or notes, no word begins with a digit, as in `$12` or `about 12`.
+    let has_figure = |cell: &str| {
+        let mut words = cell.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        words.any(|word| word.starts_with(char::is_numeric))
+    };
     let is_objective = |&column: &usize| {
-        ![feasible, set].contains(&Some(column))
-            && (first..rows.end).any(|row| table.is_number(row, column))
+        let is_meant = |row| table.is_number(row, column) || has_figure(table.cell(row, column));
+        ![feasible, set].contains(&Some(column)) && (first..rows.end).any(is_meant)
     };
     let plain = |column: usize| {
         let name = header

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Table;
+use super::{FIRST_ROWS, Table};
 use crate::format::Error;
 use crate::format::source::{Source, quoted};
 use crate::problem::function::{Function, Variable};
@@ -46,9 +46,12 @@ pub(in crate::format) fn read(
             .map(column)
             .collect::<Result<Vec<_>, _>>()
     };
-    let columns = first.checked_sub(1).map(find).transpose()?;
+    // Titles may stand above the headings, but what follows them must be points.
+    let header = (0..first.min(FIRST_ROWS)).find(|&row| find(row).is_ok());
+    let header = header.or(first.checked_sub(1));
+    let columns = header.map(find).transpose()?;
     let point = |row| {
-        table.check_length(row, first.saturating_sub(1))?;
+        table.check_length(row, header.unwrap_or(0))?;
         let value = |column| table.finite(row, column);
         let point: Vec<_> = match &columns {
             Some(columns) => columns
@@ -62,5 +65,7 @@ pub(in crate::format) fn read(
         };
         (function.check(&point).map(|()| point)).map_err(|cause| table.error(row, cause))
     };
-    (first..rows.end).map(point).collect()
+    (header.map_or(0, |row| row + 1)..rows.end)
+        .map(point)
+        .collect()
 }

@@ -126,6 +126,7 @@ fn points_to_start_from_are_read_like_any_table() {
     for (text, fault) in [
         ("x1,x2\n#DIV/0!,1\n2,3", "line 2: column 1 holds `#DIV/0!`"),
         ("x1,x2\n1,5,2", "line 2: the row has more cells"),
+        ("x1,x2\nm,m\n1,2", "line 2: column 1 holds `m`"),
         ("x1,y\n1,2", "line 1: no column is called `x2`"),
     ] {
         assert!(read(text).unwrap_err().contains(fault), "{text}");
@@ -148,6 +149,7 @@ fn best_known_costs_come_from_lists_and_tables() {
         assert_eq!(read(text), Ok(vec![("a1".into(), 7542.0)]), "{text}");
     }
     assert!(read("a1;7.542").unwrap_err().contains("may mean"));
+    assert!(read(",7542").unwrap_err().contains("needs a name"));
     assert!(read("a1,52,7542").unwrap_err().contains("one cost"));
 }
 

@@ -104,6 +104,10 @@ impl Space for Permutations {
     type Solution = Vec<u32>;
     type Score = Grade;
 
+    fn holds(&self, solution: &Vec<u32>) -> bool {
+        crate::problem::check_permutation(solution, self.problem.size()).is_ok()
+    }
+
     fn random(&self, random: &mut Random) -> Vec<u32> {
         let mut solution: Vec<_> = (0..self.problem.size() as u32).collect();
         solution.shuffle(random);

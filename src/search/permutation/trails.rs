@@ -180,6 +180,9 @@ impl Trails {
         self.levels = state
             .get()
             .filter(|levels| shape(levels) == shape(&self.levels))?;
-        Some(())
+        let mut extras = self.levels.extras.iter().flatten();
+        extras
+            .all(|extra| (extra.end as usize) < self.graph.size())
+            .then_some(())
     }
 }

@@ -143,6 +143,10 @@ impl Space for Tours {
     type Solution = Vec<u32>;
     type Score = Outcome;
 
+    fn holds(&self, solution: &Vec<u32>) -> bool {
+        self.permutations.holds(solution)
+    }
+
     fn random(&self, random: &mut Random) -> Vec<u32> {
         self.permutations.random(random)
     }

@@ -280,6 +280,8 @@ impl Construct<Permutations, Population<Permutations>> for Rebuild {
 
     fn restore(&mut self, state: &State) -> Option<()> {
         self.current = state.get()?;
-        Some(())
+        let checked =
+            crate::problem::check_permutation(&self.current, self.guided.trails.graph().size());
+        (self.current.is_empty() || checked.is_ok()).then_some(())
     }
 }
