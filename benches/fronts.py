@@ -5,12 +5,13 @@ python benches/fronts.py PACO constraints
 python benches/fronts.py PACO speed [--moors PROGRAM]
 python benches/fronts.py PACO tours --tsplib DIR
 
-It needs moocore, pymoo and scipy, and pygmo for `speed`. PROGRAM takes a seed and a number of
+It needs moocore and pymoo, and pygmo for `speed`. PROGRAM takes a seed and a number of
 generations, runs moors on ZDT1, and prints its seconds and then a line for each point.
 """
 
 import argparse
 import json
+import math
 import shlex
 import subprocess
 import sys
@@ -22,14 +23,14 @@ from typing import Any
 import moocore
 import numpy as np
 from pymoo.algorithms.moo.nsga2 import NSGA2
-from pymoo.core.problem import Problem
+from pymoo.core.problem import ElementwiseProblem, Problem
 from pymoo.optimize import minimize
 from pymoo.problems import get_problem
-from scipy.stats import mannwhitneyu
 
 Array = Any
 PEER_SIZE = 100
-ZDT1_TARGET = 0.864
+# Each is about 0.008 short of the best hypervolume of 100 points.
+ZDT_TARGETS = {1: 0.864, 2: 0.531, 3: 1.321, 4: 0.864}
 
 
 def poloni(x: Array, y: Array) -> list[Array]:
@@ -93,19 +94,56 @@ PROBLEMS = {
     **{f"zdt{n}": (get_problem(f"zdt{n}"), [1.1, 1.1]) for n in (1, 2, 3, 4)},
     "dtlz2": (get_problem("dtlz2", n_var=12, n_obj=3), [1.1, 1.1, 1.1]),
 }
-CONSTRAINED = {
-    "bnh": (get_problem("bnh"), [150, 55]),
-    "tnk": (get_problem("tnk"), [1.2, 1.2]),
-}
+
 PROGRAM = """
 import sys
-from math import atan2, cos
+from math import *
 for line in sys.stdin:
-    x, y = map(float, line.split())
-    bnh = 4*(x*x + y*y), (x-5)**2 + (y-5)**2, (x-5)**2 + y*y - 25, 7.7 - (x-8)**2 - (y+3)**2
-    tnk = x, y, 1 + 0.1*cos(16*atan2(x, y)) - x*x - y*y, (x-0.5)**2 + (y-0.5)**2 - 0.5
-    print(*globals()[sys.argv[1]], flush=True)
+    x = [*map(float, line.split())]
+    print(*eval(sys.argv[1]), flush=True)
 """
+
+
+class Constrained(ElementwiseProblem):  # type: ignore[misc]
+    """`text` is Python for two objectives of `x`, then constraints that are met at 0 or less."""
+
+    def __init__(self, low: list[float], high: list[float], text: str) -> None:
+        self.text = f"({text})"
+        self.code = compile(self.text, "text", "eval")
+        count = len(self.values(high)) - 2
+        bounds = {"xl": np.array(low), "xu": np.array(high)}
+        super().__init__(n_var=len(low), n_obj=2, n_ieq_constr=count, **bounds)
+
+    def values(self, x: Array) -> Array:
+        return eval(self.code, {**vars(math), "x": x})
+
+    def _evaluate(self, x: Array, out: dict[str, Array], *_: Any, **__: Any) -> None:
+        values = list(self.values(x))
+        out["F"], out["G"] = values[:2], values[2:]
+
+
+BNH = """4*(x[0]**2 + x[1]**2), (x[0]-5)**2 + (x[1]-5)**2,
+    (x[0]-5)**2 + x[1]**2 - 25, 7.7 - (x[0]-8)**2 - (x[1]+3)**2"""
+TNK = """x[0], x[1], 1 + 0.1*cos(16*atan2(x[0], x[1])) - x[0]**2 - x[1]**2,
+    (x[0]-0.5)**2 + (x[1]-0.5)**2 - 0.5"""
+SRN = """2 + (x[0]-2)**2 + (x[1]-1)**2, 9*x[0] - (x[1]-1)**2,
+    x[0]**2 + x[1]**2 - 225, x[0] - 3*x[1] + 10"""
+CONSTR = "x[0], (1 + x[1]) / x[0], 6 - x[1] - 9*x[0], 1 + x[1] - 9*x[0]"
+OSY = """-25*(x[0]-2)**2 - (x[1]-2)**2 - (x[2]-1)**2 - (x[3]-4)**2 - (x[4]-1)**2,
+    x[0]**2 + x[1]**2 + x[2]**2 + x[3]**2 + x[4]**2 + x[5]**2,
+    2 - x[0] - x[1], x[0] + x[1] - 6, x[1] - x[0] - 2, x[0] - 3*x[1] - 2,
+    (x[2]-3)**2 + x[3] - 4, 4 - (x[4]-3)**2 - x[5]"""
+CONSTRAINED = {
+    "bnh": (Constrained([0, 0], [5, 3], BNH), [150, 55]),
+    "tnk": (Constrained([0, 0], [np.pi, np.pi], TNK), [1.2, 1.2]),
+    "srn": (Constrained([-20, -20], [20, 20], SRN), [250, 25]),
+    "constr": (Constrained([0.1, 0], [1, 5], CONSTR), [1.1, 10]),
+    "osy": (
+        Constrained([0, 0, 1, 0, 1, 0], [10, 10, 5, 6, 5, 10], OSY),
+        [0, 85],
+    ),
+}
+PEER_SIZES = (10, 20, 40, 100)
 
 
 def solve(options: Any, seed: int, evaluations: int, *words: str) -> tuple[Array, Any]:
@@ -127,6 +165,8 @@ def pymoo_front(
     front = minimize(
         problem, NSGA2(pop_size=size), ("n_eval", evaluations), seed=seed
     ).F
+    if front is None:
+        front = np.empty((0, problem.n_obj))
     if kept:
         np.save(kept, front)
     return front
@@ -162,19 +202,19 @@ def quality(options: Any) -> None:
 
 def constraints(options: Any) -> None:
     seeds = range(1, options.seeds + 1)
-    print("problem\tpaco\tpymoo, 100 members\tpymoo, 20 members")
+    print("problem", "paco", *(f"pymoo, {size}" for size in PEER_SIZES), sep="\t")
     for name, (problem, reference) in CONSTRAINED.items():
-        words = ["--command", shlex.join([sys.executable, "-c", PROGRAM, name])]
-        words += ["--objectives", "min,min", "--constraints", "2"]
-        for variable, high in zip("xy", problem.xu, strict=True):
-            words += ["--variable", f"{variable}=0..{high}"]
+        words = ["--command", shlex.join([sys.executable, "-c", PROGRAM, problem.text])]
+        words += ["--objectives", "min,min", "--constraints", str(problem.n_ieq_constr)]
+        for index, (low, high) in enumerate(zip(*problem.bounds(), strict=True)):
+            words += ["--variable", f"x{index}={low}..{high}"]
         runs = [solve(options, seed, 500, *words) for seed in seeds]
         for _, report in runs:
-            points = np.array([found["solution"] for found in report["solutions"]])
-            assert (problem.evaluate(points)[1] <= 1e-12).all()
+            for found in report["solutions"]:
+                assert max(problem.values(found["solution"])[2:]) <= 0
         columns = [[front for front, _ in runs]]
         columns += [
-            [pymoo_front(options, name, s, 500, n) for s in seeds] for n in (100, 20)
+            [pymoo_front(options, name, s, 500, n) for s in seeds] for n in PEER_SIZES
         ]
         print(
             name, *(f"{median(fronts, reference):.5f}" for fronts in columns), sep="\t"
@@ -182,18 +222,24 @@ def constraints(options: Any) -> None:
 
 
 def speed(options: Any) -> None:
-    """The seconds of the shortest run that reaches the target, in steps of 10%."""
+    """The seconds of the shortest run that reaches each target, in steps of 10%."""
+    for number, target in ZDT_TARGETS.items():
+        race(options, number, target)
+
+
+def race(options: Any, number: int, target: float) -> None:
     import pygmo
 
     def ours(seed: int, evaluations: int) -> tuple[Array, float]:
-        front, report = solve(options, seed, evaluations, "--function", "zdt1")
+        front, report = solve(options, seed, evaluations, "--function", f"zdt{number}")
         return front, report["setup_seconds"] + report["seconds"]
 
     def with_pygmo(seed: int, evaluations: int) -> tuple[Array, float]:
+        size = PROBLEMS[f"zdt{number}"][0].n_var
         began = time.perf_counter()
-        population = pygmo.population(pygmo.zdt(1, 30), PEER_SIZE, seed=seed)
+        population = pygmo.population(pygmo.zdt(number, size), PEER_SIZE, seed=seed)
         algorithm = pygmo.nsga2(
-            gen=evaluations // PEER_SIZE - 1, m=1 / 30, eta_m=20, seed=seed
+            gen=evaluations // PEER_SIZE - 1, m=1 / size, eta_m=20, seed=seed
         )
         front = pygmo.algorithm(algorithm).evolve(population).get_f()
         return front, time.perf_counter() - began
@@ -205,53 +251,38 @@ def speed(options: Any) -> None:
         ).stdout.splitlines()
         return np.loadtxt(lines[1:]), float(lines[0])
 
-    print("solver\tevaluations\tseconds")
-    solvers = {"paco": ours, "pygmo": with_pygmo, "moors": options.moors and with_moors}
+    moors = number == 1 and options.moors and with_moors
+    solvers = {"paco": ours, "pygmo": with_pygmo, "moors": moors}
     for name, run in filter(lambda solver: solver[1], solvers.items()):
         results = []
         for seed in range(1, options.seeds + 1):
             evaluations = 2000
             while evaluations < 200_000:
                 front, seconds = run(seed, evaluations)
-                if moocore.hypervolume(front, ref=[1.1, 1.1]) >= ZDT1_TARGET:
+                if moocore.hypervolume(front, ref=[1.1, 1.1]) >= target:
                     break
                 evaluations = int(round(evaluations * 1.1, -2))
             results.append((evaluations, seconds))
-        print(name, *(f"{value:.5g}" for value in np.median(results, axis=0)), sep="\t")
+        needed, seconds = np.median(results, axis=0)
+        print(f"zdt{number}\t{name}\t{needed:.0f} evaluations\t{seconds:.4f} s")
 
 
 def tours(options: Any) -> None:
     files = [str(options.tsplib / f"kro{letter}100.tsp") for letter in "AB"]
-    print(
-        "algorithm\thypervolume/1e10\tworst ends\tpoints\tseconds\tp, against the first"
-    )
-    first = None
+    print("algorithm\tevaluations\thypervolume/1e10\tworst ends")
     for algorithm, evaluations in [
-        ("paco-mo", 50_000),
-        ("cpaco-motsp", 50_000),
+        ("front", 2000),
+        ("front --local-search 2-opt", 2000),
+        ("cpaco-motsp --local-search lin-kernighan", 2000),
+        ("cpaco-motsp --local-search 2-opt", 2000),
         ("front --local-search none", 50_000),
-        ("cpaco-motsp --local-search 2-opt", 10_000),
-        ("cpaco-motsp --local-search 3-opt", 10_000),
-        ("front --local-search 2-opt", 10_000),
-        ("front", 10_000),
     ]:
         words = [*files, "--algorithm", *algorithm.split()]
-        runs = [
-            solve(options, seed, evaluations, *words)
-            for seed in range(1, options.seeds + 1)
-        ]
-        volumes = [
-            moocore.hypervolume(front, ref=[180_000] * 2) / 1e10 for front, _ in runs
-        ]
-        first = first or volumes
-        ends = np.max([front.min(axis=0) for front, _ in runs], axis=0)
-        size, seconds = np.median(
-            [(len(front), run["seconds"]) for front, run in runs], axis=0
-        )
-        p = mannwhitneyu(volumes, first).pvalue
-        print(
-            f"{algorithm}\t{np.median(volumes):.4f}\t{ends}\t{size}\t{seconds:.2f}\t{p:.1g}"
-        )
+        seeds = range(1, options.seeds + 1)
+        fronts = [solve(options, seed, evaluations, *words)[0] for seed in seeds]
+        volume = median(fronts, [180_000] * 2) / 1e10
+        ends = np.max([front.min(axis=0) for front in fronts], axis=0)
+        print(algorithm, evaluations, f"{volume:.3f}", ends, sep="\t", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,10 @@
 
 use std::io::read_to_string;
 
+use paco::format::function::builtin;
+use paco::job::solve::{FunctionTask, Settings};
 use paco::measure::{dominates, hypervolume};
+use paco::run::Budget;
 use serde_json::{Value, json};
 
 use crate::command::Scratch;
@@ -53,6 +56,23 @@ fn the_default_reaches_the_known_fronts() {
         );
         let volume = hypervolume(&costs(&report), &reference).unwrap();
         assert!(volume > least, "{function}: {volume}");
+    }
+}
+
+/// The bars are the medians of pymoo's NSGA-II at its best size, from `benches/fronts.py`.
+#[test]
+fn five_hundred_evaluations_under_constraints_match_nsga_ii() {
+    for (name, reference, bar) in [("bnh", [150.0, 55.0], 6442.0), ("tnk", [1.2, 1.2], 0.589)] {
+        let task = FunctionTask::new(builtin(name, None, None).unwrap());
+        let is_ahead = |&seed: &u64| {
+            let settings = Settings {
+                budget: Budget::evaluations(500),
+                ..Settings::new(seed)
+            };
+            let front = task.solve(&settings).unwrap().solutions.unwrap();
+            hypervolume(&paco::search::front::costs(&front), &reference).unwrap() > bar
+        };
+        assert!((1..=41).filter(is_ahead).count() > 20, "{name}");
     }
 }
 

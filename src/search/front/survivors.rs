@@ -10,7 +10,8 @@ use crate::search::{Member, Memory, Random, State, Turn};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Selection {
     /// Whole ranks, and the last one [thinned](thin). Dominated members only fill the population to
-    /// a quarter of its capacity, which halves the evaluations that ZDT1 takes.
+    /// a quarter of its capacity, which halves the evaluations that ZDT1 takes. Within a rank, the
+    /// crowding distance wins a tournament, so that ants fill the gaps.
     Thinning,
     /// NSGA-II: by rank, and then by crowding distance.
     CrowdingDistance,
@@ -110,8 +111,10 @@ fn by_rank<P: Fronted>(
         }
         let points = costs(level.iter().map(|&index| all[index]));
         if selection == Selection::Thinning {
-            let kept = thin(&points, room).into_iter();
-            chosen.extend(kept.map(|at| (level[at], (rank, 0.0))));
+            let kept = thin(&points, room);
+            let spaces = crowding_distances(&Vec::from_iter(kept.iter().map(|&at| points[at])));
+            let kept = kept.into_iter().zip(spaces);
+            chosen.extend(kept.map(|(at, distance)| (level[at], (rank, -distance))));
         } else {
             let mut spaced: Vec<_> = level.iter().zip(crowding_distances(&points)).collect();
             spaced.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -1,4 +1,5 @@
 //! Our default for a front. An ant follows one member, and draws from one of three kernels on it.
+//! Some look for the [edge](super::edge) of the constraints instead.
 //!
 //! The population is the pheromone: differences between members give a kernel its width and its
 //! direction, so steps shrink by themselves and no budget need be known.
@@ -6,15 +7,19 @@
 use libm::exp2;
 use rand::{Rng, RngExt};
 
+use super::edge::Edge;
 use crate::measure::extents;
 use crate::problem::function::Variable;
 use crate::search::front::{Selection, Survivors, Watched, costs};
 use crate::search::function::sampling::normal;
 use crate::search::function::{Built, Points, Recipe, Sample};
-use crate::search::{Colony, Construct, Random, Turn};
+use crate::search::{Colony, Construct, Random, State, Turn};
 
-/// A guide is the best ranked of this many members.
-const TOURNAMENT: usize = 2;
+/// A guide is the best ranked of up to this many members, and of those the least crowded. Against
+/// two by rank alone, that lifts the hypervolume of ZDT3 after 5,000 evaluations from 1.28 to 1.32.
+const LARGEST_TOURNAMENT: usize = 8;
+/// The two ends of each objective win any tournament, so it draws one for this many members an end.
+const MEMBERS_PER_END: usize = 3;
 /// A neighbour is the nearest of this many members.
 const NEIGHBOUR_DRAWS: usize = 4;
 /// A variable's deviation, over the distance between the two members' values.
@@ -33,12 +38,15 @@ const MOST_DRAWS: usize = 8;
 pub(super) fn make(recipe: &mut Recipe) -> Built {
     let members = recipe.members(100, 2)?;
     let ants = recipe.ants(20)?;
+    let ends = 2 * recipe.space.function().goals().len();
     let mut share = |name, default, about| recipe.parameters.real(name, default, 0.0..=1.0, about);
     let kernels = Kernels {
         capacity: members,
+        tournament: (members / (MEMBERS_PER_END * ends)).clamp(2, LARGEST_TOURNAMENT),
+        edge: Edge::default(),
         valley: share(
             "valley",
-            0.15,
+            0.3,
             "the share of ants that move all variables together",
         ),
         jump: share(
@@ -58,6 +66,8 @@ pub(super) fn make(recipe: &mut Recipe) -> Built {
 
 struct Kernels {
     capacity: usize,
+    tournament: usize,
+    edge: Edge,
     valley: f64,
     jump: f64,
 }
@@ -88,9 +98,13 @@ impl Construct<Points, Survivors<Points>> for Kernels {
         // A front that is still moving gains little by jumps. A full one may be a local front.
         let is_full = members.len() == self.capacity;
         let jump = if is_full { self.jump } else { self.jump / 10.0 };
+        let feasible: Vec<_> = members.iter().filter(|at| at.score.is_feasible()).collect();
         let ant = |ant| {
             let random = &mut turn.random(ant);
-            let guide = population.tournament(TOURNAMENT, random);
+            if let Some(point) = self.edge.draw(turn.space, &feasible, random) {
+                return point;
+            }
+            let guide = population.tournament(self.tournament, random);
             let mut point = guide.solution.clone();
             for _ in 0..MOST_DRAWS {
                 if random.random_bool(self.valley) {
@@ -107,6 +121,18 @@ impl Construct<Points, Survivors<Points>> for Kernels {
             point
         };
         (0..count).map(ant).collect()
+    }
+
+    fn learn(&mut self, _: &Turn<Points>, population: &mut Survivors<Points>, ants: &[Sample]) {
+        self.edge.learn(population.queue(), ants);
+    }
+
+    fn save(&self) -> State {
+        State::of(&self.edge)
+    }
+
+    fn restore(&mut self, state: &State) -> Option<()> {
+        state.get().map(|edge| self.edge = edge)
     }
 }
 

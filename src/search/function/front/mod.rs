@@ -1,5 +1,6 @@
 //! Algorithms for functions with several objectives: our default, PACO-MOFO and NSGA-II.
 
+mod edge;
 mod kernels;
 mod mofo;
 mod nsga;
