@@ -25,16 +25,29 @@ run = {'hypervolume': lambda: moocore.hypervolume(a, ref=[1.1] * objectives),
 print(run(), min(timeit.repeat(run, number=1, repeat=repeats)))
 ";
 
-/// Points on the unit sphere or the unit simplex, none of which dominates another.
-fn front(shape: &str, points: usize, objectives: usize, seed: u64) -> Vec<f64> {
+const SHAPES: [&str; 6] = ["sphere", "simplex", "cube", "ties", "curve", "flat"];
+
+/// Two fronts, a cube in which most points are dominated, and three degenerate sets: a sphere
+/// rounded to a coarse grid, a front of one dimension, and a sphere whose last objective is 0.
+fn set(shape: &str, points: usize, objectives: usize, seed: u64) -> Vec<f64> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let power = if shape == "sphere" { 2.0 } else { 1.0 };
     let mut values = Vec::new();
     for _ in 0..points {
         let draw = |_| random.sample::<f64, _>(StandardNormal).abs();
-        let point: Vec<_> = (0..objectives).map(draw).collect();
-        let sum: f64 = point.iter().map(|value| value.powf(power)).sum();
-        values.extend(point.iter().map(|value| value / sum.powf(1.0 / power)));
+        let mut point: Vec<_> = (0..objectives).map(draw).collect();
+        if shape == "flat" {
+            point[objectives - 1] = 0.0;
+        }
+        let sum: f64 = point.iter().sum();
+        let length = point.iter().map(|value| value * value).sum::<f64>().sqrt();
+        let along: f64 = random.random();
+        values.extend(point.iter().enumerate().map(|(axis, value)| match shape {
+            "simplex" => value / sum,
+            "cube" => random.random(),
+            "ties" => (value / length * 16.0).round() / 16.0,
+            "curve" => [along, 1.0 - along][axis % 2],
+            _ => value / length,
+        }));
     }
     values
 }
@@ -60,8 +73,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("epsilon", 1000, 3),
         ("igd+", 1000, 3),
     ] {
-        for shape in ["sphere", "simplex"] {
-            let values = [1, 2].map(|seed| front(shape, points, objectives, seed));
+        for shape in SHAPES {
+            let values = [1, 2].map(|seed| set(shape, points, objectives, seed));
             save(&paths[0], &values[0])?;
             save(&paths[1], &values[1])?;
             let rows = |set: usize| values[set].chunks(objectives).collect::<Vec<_>>();

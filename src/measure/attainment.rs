@@ -1,7 +1,8 @@
 //! Summary attainment surfaces (Angus 7.3.1): what a given share of runs reached.
 
+use super::dominance::front;
 use super::order::order;
-use super::{Error, check, non_dominated, weakly_dominates};
+use super::{Error, check, weakly_dominates};
 
 /// The work grows as the points to the power of the objectives less one. This much takes seconds.
 const MOST_WORK: f64 = 2e9;
@@ -24,15 +25,16 @@ pub fn attainment_surface<P: AsRef<[f64]>>(
     }
     let first = sets.iter().find_map(|set| set.as_ref().first());
     let objectives = first.ok_or(Error::EmptySet)?.as_ref().len();
+    let most = MOST_WORK.powf(1.0 / (objectives as f64 - 1.0).max(0.0)) as usize;
     let mut points = Vec::new();
     for (run, set) in sets.iter().map(AsRef::as_ref).enumerate() {
         check(set, objectives)?;
-        let front = non_dominated(set).into_iter();
-        points.extend(front.map(|index| (set[index].as_ref(), run)));
-    }
-    if (points.len() as f64).powi(objectives as i32 - 1) > MOST_WORK {
-        let most = MOST_WORK.powf(1.0 / (objectives - 1) as f64) as usize;
-        return Err(Error::TooManyPoints { objectives, most });
+        for index in front(set) {
+            if points.len() == most {
+                return Err(Error::TooManyPoints { objectives, most });
+            }
+            points.push((set[index].as_ref(), run));
+        }
     }
     // 28% of 25 runs are 7, though the product rounds to a little more.
     let level = (percentile / 100.0 * sets.len() as f64 - 1e-9).ceil();

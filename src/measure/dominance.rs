@@ -1,6 +1,8 @@
 //! Pareto dominance, and the ranks and crowding distances of NSGA-II (Angus 7.2).
 
-use super::order::{lexicographic, order};
+use std::collections::BTreeMap;
+
+use super::order::{lexicographic, order, sortable};
 
 /// Whether `a` is no worse than `b` in every objective.
 #[inline]
@@ -23,13 +25,34 @@ pub fn strongly_dominates(a: &[f64], b: &[f64]) -> bool {
 /// The indices of the points that none dominates, by rising first objective. Of equal points,
 /// only the first is listed.
 pub fn non_dominated(points: &[impl AsRef<[f64]>]) -> Vec<usize> {
-    let mut front = Vec::new();
-    for index in lexicographic(points) {
-        if !covers(points, &front, points[index as usize].as_ref()) {
-            front.push(index as usize);
+    front(points).collect()
+}
+
+/// The same, one by one.
+pub(super) fn front(points: &[impl AsRef<[f64]>]) -> impl Iterator<Item = usize> {
+    let mut members = Vec::new();
+    // In three objectives, the members' front in the last two: the second's key to the third.
+    let mut steps = BTreeMap::new();
+    let sorted = lexicographic(points).into_iter();
+    sorted.map(|index| index as usize).filter(move |&index| {
+        let point = points[index].as_ref();
+        if let &[_, second, third] = point {
+            let key = sortable(second);
+            let before = steps.range(..=key).next_back();
+            if before.is_some_and(|(_, &least)| least <= third) {
+                return false;
+            }
+            while let Some((&covered, _)) = (steps.range(key..).next()).filter(|at| *at.1 >= third)
+            {
+                steps.remove(&covered);
+            }
+            steps.insert(key, third);
+        } else if covers(points, &members, point) {
+            return false;
         }
-    }
-    front
+        members.push(index);
+        true
+    })
 }
 
 /// Each point's rank: 0 if none dominates it, and else one more than the highest that does.

@@ -19,11 +19,12 @@ mod thin;
 pub(crate) mod vector;
 
 pub use attainment::attainment_surface;
-pub use distance::{additive_epsilon, igd, igd_plus, multiplicative_epsilon, squared_distance};
-pub use dominance::{
-    crowding_distances, dominates, extents, non_dominated, normalised, ranks, strongly_dominates,
-    weakly_dominates,
+pub(crate) use distance::squared_distance;
+pub use distance::{additive_epsilon, igd, igd_plus, multiplicative_epsilon};
+pub(crate) use dominance::{
+    crowding_distances, extents, normalised, strongly_dominates, weakly_dominates,
 };
+pub use dominance::{dominates, non_dominated, ranks};
 pub use hypervolume::hypervolume;
 pub use kruskal_wallis::{KruskalWallis, holm, kruskal_wallis};
 pub use mann_whitney::{Alternative, MannWhitney, mann_whitney};

@@ -1,14 +1,18 @@
 //! Sorting by a real key, which is most of the work of the indicators in two and three objectives.
 
+/// A word that sorts as the number does.
+#[inline]
+pub(super) fn sortable(value: f64) -> u64 {
+    let bits = (value + 0.0).to_bits();
+    bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
+}
+
 /// The indices `0..count` by rising key; equal keys keep their order, and -0 equals 0.
 ///
 /// It sorts single words, each the top of a key above its index, which is twice as fast as sorting
 /// pairs. Keys with the same top are then put right.
 pub(super) fn order(count: usize, key: impl Fn(usize) -> f64) -> Vec<u32> {
-    let exact = |index: usize| {
-        let bits = (key(index) + 0.0).to_bits();
-        bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
-    };
+    let exact = |index: usize| sortable(key(index));
     let low = count.next_power_of_two() as u64 - 1;
     let mut words: Vec<_> = (0..count)
         .map(|index| exact(index) & !low | index as u64)

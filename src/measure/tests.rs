@@ -103,6 +103,33 @@ fn crowding_distances_are_shares_of_each_range() {
 }
 
 #[test]
+fn a_curve_in_many_objectives_has_the_volume_of_its_slabs() {
+    for objectives in 4..=6 {
+        let point = |at: i32| {
+            Vec::from_iter((0..objectives).map(|axis| f64::from([at, 99 - at][axis % 2])))
+        };
+        let curve: Vec<_> = (0..100).map(point).collect();
+        let (rising, falling) = (objectives.div_ceil(2) as u32, objectives as u32 / 2);
+        let slab =
+            |at: u64| ((100 - at).pow(rising) - (99 - at).pow(rising)) * (at + 1).pow(falling);
+        let expected = (0..100).map(slab).sum::<u64>() as f64;
+        assert_eq!(hypervolume(&curve, &vec![100.0; objectives]), Ok(expected));
+    }
+}
+
+#[test]
+fn a_huge_front_is_sifted_and_refused_without_comparing_every_pair() {
+    let point = |at: u32| [at % 500, at / 500, 1000 - at % 500 - at / 500].map(f64::from);
+    let plane: Vec<_> = (0..200_000).map(point).collect();
+    assert_eq!(non_dominated(&plane).len(), plane.len());
+    let refusal = attainment_surface(&[plane], 50.0);
+    assert!(matches!(
+        refusal,
+        Err(Error::TooManyPoints { most: 44_721, .. })
+    ));
+}
+
+#[test]
 fn bad_sets_are_refused() {
     let (none, one): ([[f64; 2]; 0], _) = ([], [[1.0, -1.0]]);
     assert_eq!(hypervolume(&none, &[1.0, 1.0]), Ok(0.0));

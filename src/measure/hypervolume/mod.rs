@@ -8,6 +8,9 @@ use super::{Error, check, strongly_dominates};
 pub(super) use ranked::Ranked;
 use staircase::Staircase;
 
+/// The multiplier of Fibonacci hashing.
+const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// The volume that the points dominate, up to `reference`. Higher is better.
 ///
 /// Duplicates, dominated points and points that are not better than the reference add nothing.
@@ -29,12 +32,41 @@ pub fn hypervolume(points: &[impl AsRef<[f64]>], reference: &[f64]) -> Result<f6
             top,
         ),
         [a, b, c] => {
-            let inside: Vec<_> = inside.map(|at| [at[0], at[1], at[2]]).collect();
+            let inside = sifted(inside.map(|at| [at[0], at[1], at[2]]), reference);
             volume(&inside, [a, b, c])
         }
-        _ => Ranked::new(&inside.collect::<Vec<_>>(), reference).volume(),
+        _ => Ranked::new(&sifted(inside, reference), reference).volume(),
     };
     volume.is_finite().then_some(volume).ok_or(Error::Overflow)
+}
+
+/// The points, less most duplicates and those behind the one that dominates most. If they are not a
+/// front, that saves sorting most of them.
+fn sifted<P: AsRef<[f64]> + Copy>(points: impl Iterator<Item = P>, reference: &[f64]) -> Vec<P> {
+    let mut points: Vec<_> = points.collect();
+    let mut largest = (f64::NEG_INFINITY, None);
+    for point in &points {
+        let sides = point.as_ref().iter().zip(reference);
+        let cuboid: f64 = sides.map(|(low, high)| high - low).product();
+        if cuboid > largest.0 {
+            largest = (cuboid, Some(*point));
+        }
+    }
+    if let (_, Some(best)) = largest {
+        let mut recent = vec![best; (points.len() / 2).clamp(1, 4096).next_power_of_two()];
+        points.retain(|point| {
+            let mix = |hash: u64, value: &f64| {
+                (hash.rotate_left(29) ^ value.to_bits()).wrapping_mul(SCATTER)
+            };
+            let slot = (point.as_ref().iter().fold(0, mix) >> 52) as usize & (recent.len() - 1);
+            let pairs = point.as_ref().iter().zip(best.as_ref());
+            let leads = pairs.fold(false, |leads, (own, best)| leads | (own < best));
+            let twin = std::mem::replace(&mut recent[slot], *point);
+            leads && point.as_ref() != twin.as_ref()
+        });
+        points.push(best);
+    }
+    points
 }
 
 fn area(points: &[[f64; 2]], right: f64, mut top: f64) -> f64 {

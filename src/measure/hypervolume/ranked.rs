@@ -4,9 +4,14 @@
 //! A sweep along the last objective adds what each point alone dominates in the others. That lies
 //! in a box which its neighbours close in, so the recursion sees only the few points within it.
 
+use smallvec::SmallVec;
+
 use super::staircase::Staircase;
 use crate::measure::order::order;
 use crate::measure::vector::vectorised;
+
+/// A box in a smooth front of 1,000 points seldom holds more than this.
+const CROWDED: i32 = 32;
 
 /// Points as ranks, and the scratch space to measure them.
 pub(in crate::measure) struct Ranked {
@@ -37,6 +42,9 @@ struct Sweep {
 #[derive(Default)]
 struct Cell {
     marks: Vec<i32>,
+    leads: Vec<i32>,
+    /// The indices of the points that reach into it, from the last to the first.
+    inside: Vec<usize>,
     bound: Vec<i32>,
     rows: Vec<i32>,
 }
@@ -147,7 +155,7 @@ impl Work {
                 let own = self.exclusive(point, columns, &bound[..last]);
                 if own > 0.0 {
                     volume += own * (self.value(last, bound[last]) - depth);
-                    admit(point, columns, &mut self.boxes[last].marks);
+                    admit(point, columns, &self.boxes[last].inside);
                 }
             }
         }
@@ -171,50 +179,97 @@ impl Work {
 impl Cell {
     /// Finds the box around what only `point` dominates, and the parts of other points that reach
     /// into it. False if one of them dominates it.
+    ///
+    /// A point that is no worse in all other objectives is a wall in that one: it covers all beyond.
     fn enclose(&mut self, point: &[i32], columns: &[Vec<i32>], bound: &[i32]) -> bool {
-        vectorised!(self.enclose_plainly(point, columns, bound))
+        // With its length known, the loops over three objectives unroll.
+        vectorised!(match (point.len(), columns.len()) {
+            (3, 3) => self.enclose_plainly(&point[..3], &columns[..3], &bound[..3]),
+            _ => self.enclose_plainly(point, columns, bound),
+        })
     }
 
     #[inline(always)]
     fn enclose_plainly(&mut self, point: &[i32], columns: &[Vec<i32>], bound: &[i32]) -> bool {
-        let marks = &mut self.marks;
-        mark(marks, columns, point, |rank, own| rank > own);
-        if marks.iter().fold(false, |any, &worse| any | (worse == 0)) {
-            return false;
-        }
-        // A point that is worse in one objective alone covers all beyond it in that one.
         self.bound.clear();
-        for ((column, &own), &limit) in columns.iter().zip(point).zip(bound) {
-            let wall = |(&rank, &worse): (&i32, &i32)| {
-                rank | (i32::from((worse != 1) | (rank <= own)) * i32::MAX)
-            };
-            let walls = column.iter().zip(marks.iter()).map(wall);
-            self.bound.push(walls.fold(limit, i32::min));
+        self.inside.clear();
+        if let ([a, b, c], &[x, y, z]) = (columns, point) {
+            // The commonest case needs one pass. With a mask of ones, a rank is no wall.
+            let mut walls = [bound[0], bound[1], bound[2]];
+            for ((&a, &b), &c) in a.iter().zip(b).zip(c) {
+                let [p, q, r] = [a > x, b > y, c > z].map(|is_worse| -i32::from(is_worse));
+                walls[0] = (walls[0] as u32).min((a | q | r) as u32) as i32;
+                walls[1] = (walls[1] as u32).min((b | p | r) as u32) as i32;
+                walls[2] = (walls[2] as u32).min((c | p | q) as u32) as i32;
+            }
+            if walls[0] <= x {
+                return false;
+            }
+            self.bound.extend(walls);
+        } else {
+            mark(&mut self.marks, columns, point, |rank, own| rank > own);
+            for ((column, &own), &limit) in columns.iter().zip(point).zip(bound) {
+                let wall = |(&rank, &worse): (&i32, &i32)| {
+                    rank | (i32::from(worse != i32::from(rank > own)) * i32::MAX)
+                };
+                let wall = column
+                    .iter()
+                    .zip(&self.marks)
+                    .map(wall)
+                    .fold(limit, i32::min);
+                if wall <= own {
+                    return false;
+                }
+                self.bound.push(wall);
+            }
         }
-        mark(marks, columns, &self.bound, |rank, wall| rank >= wall);
-        self.rows.clear();
-        for_unmarked(marks, |index| {
-            let clipped = columns.iter().zip(point);
-            self.rows
-                .extend(clipped.map(|(column, &own)| column[index].max(own)));
+        mark(&mut self.marks, columns, &self.bound, |rank, wall| {
+            rank >= wall
         });
+        let is_inside = |&mark: &i32| i32::from(mark == 0);
+        if self.marks.iter().map(is_inside).sum::<i32>() > CROWDED {
+            self.hide_behind_latest(point, columns);
+        }
+        for_unmarked(&self.marks, |index| self.inside.push(index));
+        self.rows.resize(self.inside.len() * point.len(), 0);
+        for (row, &index) in self.rows.chunks_exact_mut(point.len()).zip(&self.inside) {
+            for ((rank, column), &own) in row.iter_mut().zip(columns).zip(point) {
+                *rank = column[index].max(own);
+            }
+        }
         true
+    }
+
+    /// Marks the points that add nothing in the box to the latest one in it. On a front that is a
+    /// curve, they are all the others.
+    #[inline(always)]
+    fn hide_behind_latest(&mut self, point: &[i32], columns: &[Vec<i32>]) {
+        let latest = self.marks.iter().rposition(|&mark| mark == 0).unwrap_or(0);
+        let corner =
+            |(column, &own): (&Vec<i32>, &i32)| column[latest] * i32::from(column[latest] > own);
+        let corner: SmallVec<[_; 8]> = columns.iter().zip(point).map(corner).collect();
+        mark(&mut self.leads, columns, &corner, |rank, corner| {
+            rank < corner
+        });
+        for (mark, &leads) in self.marks[..latest].iter_mut().zip(&self.leads) {
+            *mark |= i32::from(leads == 0);
+        }
     }
 }
 
-/// Adds a point to `columns`, in place of those that it dominates.
-fn admit(point: &[i32], columns: &mut [Vec<i32>], marks: &mut Vec<i32>) {
-    vectorised!({
-        mark(marks, columns, point, |rank, own| rank < own);
-        for_unmarked(marks, |index| {
-            for column in columns.iter_mut() {
-                column.swap_remove(index);
-            }
-        });
-        for (column, &rank) in columns.iter_mut().zip(point) {
-            column.push(rank);
+/// Adds a point to `columns`, in place of those `inside` its box that it dominates.
+fn admit(point: &[i32], columns: &mut [Vec<i32>], inside: &[usize]) {
+    for &index in inside {
+        let pairs = columns.iter().zip(point);
+        if pairs.fold(true, |all, (column, &own)| all & (column[index] >= own)) {
+            columns
+                .iter_mut()
+                .for_each(|column| _ = column.swap_remove(index));
         }
-    })
+    }
+    for (column, &rank) in columns.iter_mut().zip(point) {
+        column.push(rank);
+    }
 }
 
 /// Counts for each point the objectives in which `test` holds between its rank and that of `other`.
