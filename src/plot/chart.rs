@@ -2,7 +2,8 @@
 
 use plotters::prelude::*;
 
-use super::{Drawn, FONT, LINE, MARK, Panel, caption, extent};
+use super::axes::{Scale, frame, is_placed};
+use super::{Drawn, FONT, LINE, MARK, Panel, caption};
 
 /// Colours that stay apart for colour-blind readers.
 pub(super) const COLOURS: [RGBColor; 7] = [
@@ -37,33 +38,14 @@ pub struct Chart {
 
 impl Chart {
     pub(super) fn draw(&self, panel: &Panel) -> Drawn {
-        // Wider ranges would overflow the axes' arithmetic.
-        let is_drawn = |point: &(f64, f64)| point.0.abs() < 1e300 && point.1.abs() < 1e300;
         let all = self.series.iter().flat_map(|series| &series.points);
-        let all = all.copied().filter(is_drawn);
-        let mut chart = ChartBuilder::on(panel)
-            .caption(caption(&self.title), (FONT, 20))
-            .margin(15)
-            .margin_right(30)
-            .x_label_area_size(45)
-            .y_label_area_size(85)
-            .build_cartesian_2d(
-                padded(all.clone().map(|at| at.0)),
-                padded(all.map(|at| at.1)),
-            )?;
-        chart
-            .configure_mesh()
-            .max_light_lines(0)
-            .bold_line_style(BLACK.mix(0.1))
-            .label_style((FONT, 14))
-            .x_labels(6)
-            .x_label_formatter(&super::convergence::short)
-            .y_label_formatter(&super::convergence::short)
-            .x_desc(caption(&self.axes[0]))
-            .y_desc(caption(&self.axes[1]))
-            .draw()?;
+        let all = all.copied().filter(is_placed);
+        let x = Scale::new(all.clone().map(|at| at.0), false);
+        let y = Scale::new(all.map(|at| at.1), false);
+        let panel = panel.titled(&caption(&self.title), (FONT, 20))?;
+        let mut chart = frame(&panel, [&x, &y], [&self.axes[0], &self.axes[1]])?;
         for (series, &colour) in self.series.iter().zip(COLOURS.iter().cycle()) {
-            let points = series.points.iter().copied().filter(is_drawn);
+            let points = series.points.iter().copied().filter(is_placed);
             let drawn = if series.is_line {
                 chart.draw_series(LineSeries::new(points, colour.stroke_width(2)))?
             } else {
@@ -85,13 +67,4 @@ impl Chart {
         }
         Ok(())
     }
-}
-
-fn padded(values: impl Iterator<Item = f64>) -> std::ops::Range<f64> {
-    let (low, high) = extent(values);
-    if low > high {
-        return 0.0..1.0;
-    }
-    let padding = ((high - low) * 0.05).max(high.abs() * 1e-6).max(1e-12);
-    low - padding..high + padding
 }

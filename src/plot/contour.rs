@@ -2,8 +2,8 @@
 
 use plotters::prelude::*;
 
-use super::convergence::short;
-use super::{Drawn, FONT, LINE, MARK, Panel, caption, extent};
+use super::axes::{Scale, frame, is_placed};
+use super::{Drawn, FONT, LINE, MARK, Panel, caption};
 use crate::problem::function::Function;
 
 /// The values along each side of a map, and along a curve.
@@ -33,41 +33,25 @@ impl Landscape<'_> {
         let note = free.next().map_or("", |_| ", a slice through the best");
         let mark =
             |&(point, value): &(&[f64], f64)| (point[across], up.map_or(value, |up| point[up]));
-        let marks: Vec<_> = self.points.iter().map(mark).filter(is_drawn).collect();
-        let bounds = |index: usize| (variables[index].low, variables[index].high);
+        let marks: Vec<_> = self.points.iter().map(mark).filter(is_placed).collect();
         let curve = self.curve(across, up.is_none());
-        let heights = || {
-            extent(
-                curve
-                    .iter()
-                    .chain(&marks)
-                    .copied()
-                    .filter(is_drawn)
-                    .map(|at| at.1),
-            )
+        let span = |index: usize| {
+            let bounds = [variables[index].low, variables[index].high];
+            Scale::new(bounds.into_iter(), false)
         };
-        let mut chart = ChartBuilder::on(panel)
-            .caption(caption(self.function.name()) + note, (FONT, 20))
-            .margin(15)
-            .x_label_area_size(45)
-            .y_label_area_size(75)
-            .build_cartesian_2d(
-                widened(bounds(across)),
-                widened(up.map_or_else(heights, bounds)),
-            )?;
+        let heights = || Scale::new(curve.iter().chain(&marks).map(|at| at.1), false);
         let goal = &self.function.goals()[0].name;
-        chart
-            .configure_mesh()
-            .disable_mesh()
-            .label_style((FONT, 14))
-            .x_labels(7)
-            .x_label_formatter(&short)
-            .y_label_formatter(&short)
-            .x_desc(caption(&variables[across].name))
-            .y_desc(caption(up.map_or(goal, |up| &variables[up].name)))
-            .draw()?;
+        let panel = panel.titled(&(caption(self.function.name()) + note), (FONT, 20))?;
+        let mut chart = frame(
+            &panel,
+            [&span(across), &up.map_or_else(heights, span)],
+            [
+                &variables[across].name,
+                up.map_or(goal, |up| &variables[up].name),
+            ],
+        )?;
         for piece in curve
-            .split(|place| !is_drawn(place))
+            .split(|place| !is_placed(place))
             .filter(|at| at.len() > 1)
         {
             chart.draw_series(LineSeries::new(piece.iter().copied(), LINE))?;
@@ -115,19 +99,6 @@ impl Landscape<'_> {
         let ticks = ticks.filter(|_| is_wanted && self.is_cheap);
         (ticks.map(|x| (x, sense.turn(self.cost(&[(index, x)]))))).collect()
     }
-}
-
-/// Wider ranges would overflow the axes' arithmetic.
-fn is_drawn(place: &Place) -> bool {
-    place.1.abs() < 1e300
-}
-
-fn widened((low, high): (f64, f64)) -> std::ops::Range<f64> {
-    if low > high {
-        return 0.0..1.0;
-    }
-    let padding = ((high - low) * 0.02).max(high.abs() * 1e-6).max(1e-12);
-    low - padding..high + padding
 }
 
 /// The costs that divide the bands, after one that rings the very best.

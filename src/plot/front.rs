@@ -3,10 +3,10 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::axes::rounded;
 use super::chart::{Chart, Series};
 use super::{Drawn, Error, FONT, LINE, Panel, caption, charts, page};
 use crate::measure::{extents, normalised};
-use crate::run::Cost;
 
 const MARGIN: i32 = 70;
 
@@ -59,13 +59,11 @@ fn parallel(page: &Panel, title: &str, objectives: &[String], points: &[Vec<f64>
         page.draw(&PathElement::new(path, LINE.mix(strength)))?;
     }
     let style = TextStyle::from((FONT, 14)).pos(Pos::new(HPos::Center, VPos::Center));
-    let short =
-        |value: f64| Cost::Real(format!("{value:.4e}").parse().unwrap_or(value)).to_string();
     for (axis, (name, (low, high))) in objectives.iter().zip(extents(points)).enumerate() {
         let x = across(axis);
         page.draw(&PathElement::new([(x, top), (x, bottom)], BLACK))?;
-        page.draw_text(&short(high), &style, (x, top - 12))?;
-        page.draw_text(&short(low), &style, (x, bottom + 14))?;
+        page.draw_text(&rounded(high, 5), &style, (x, top - 12))?;
+        page.draw_text(&rounded(low, 5), &style, (x, bottom + 14))?;
         page.draw_text(&caption(name), &style, (x, bottom + 36))?;
     }
     Ok(())

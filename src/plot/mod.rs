@@ -1,5 +1,6 @@
-//! Pictures, as SVG: a tour, and how a run converged.
+//! Pictures, as SVG: tours, fronts, maps of optima, and how runs converged.
 
+mod axes;
 mod chart;
 pub mod compare;
 mod contour;
@@ -23,11 +24,12 @@ pub use front::front;
 /// The side of one panel, in pixels.
 const PANEL: u32 = 600;
 const FONT: &str = "sans-serif";
+const TEXT: u32 = 16;
 const LINE: RGBColor = RGBColor(0, 114, 178);
 const MARK: RGBColor = RGBColor(213, 94, 0);
 
 type Panel<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 /// Why there is no picture.
 #[derive(Debug, thiserror::Error)]
@@ -155,6 +157,16 @@ mod tests {
         let svg = run(&tsp.into(), &[0, 1, 2], &history(&[14, 12])).unwrap();
         assert!(svg.contains("&lt;b&gt;&amp;") && !svg.contains('\u{1}'));
         assert!(svg.contains("evaluations"));
+    }
+
+    #[test]
+    fn a_cost_that_falls_by_powers_of_ten_gets_a_logarithmic_axis() {
+        let labels = |costs: &[i64]| {
+            let svg = convergence("", &history(costs)).unwrap();
+            ["100", "1000", "10000"].map(|label| svg.lines().any(|line| line == label))
+        };
+        assert_eq!(labels(&[100_000, 500, 1]), [true; 3]);
+        assert_ne!(labels(&[100_000, 500, -1]), [true; 3]);
     }
 
     #[test]

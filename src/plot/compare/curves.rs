@@ -3,7 +3,8 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Error, FONT, Scale, TEXT, WIDTH, anchored, caption, colour, is_drawn, room, sheet};
+use super::{Error, Scale, WIDTH, anchored, caption, colour, is_drawn, room, sheet};
+use crate::plot::axes::{frame, is_placed, stepped};
 
 const HEIGHT: u32 = 420;
 const LEGEND_ROW: u32 = 20;
@@ -47,8 +48,7 @@ impl Curve {
 
     /// The same, but level from each point to the next one's x.
     pub fn stepped(mut self) -> Self {
-        let steps = (self.points.windows(2)).flat_map(|two| [two[0], (two[1].0, two[0].1)]);
-        self.points = steps.chain(self.points.last().copied()).collect();
+        self.points = stepped(&self.points);
         self
     }
 
@@ -59,7 +59,7 @@ impl Curve {
     }
 
     fn drawn(&self) -> impl Iterator<Item = (f64, f64)> + Clone {
-        (self.points.iter().copied()).filter(|at| is_drawn(at.0) && is_drawn(at.1))
+        (self.points.iter().copied()).filter(is_placed)
     }
 }
 
@@ -84,28 +84,11 @@ impl Curves {
             .filter(|at| !at.name.is_empty())
             .collect();
         let entry = room(named.iter().map(|curve| &curve.name)) + 20;
-        let columns = ((WIDTH - 100) / entry).max(1);
+        let columns = ((WIDTH - 110) / entry).max(1);
         let height = HEIGHT + (named.len() as u32).div_ceil(columns) * LEGEND_ROW + 40;
         sheet(title, (WIDTH, height), |page| {
             let (page, legend) = page.split_vertically(HEIGHT);
-            let mut chart = ChartBuilder::on(&page)
-                .margin(8)
-                .margin_right(35)
-                .x_label_area_size(45)
-                .y_label_area_size(80)
-                .build_cartesian_2d(x.range.clone(), y.range.clone())?;
-            chart
-                .configure_mesh()
-                .max_light_lines(0)
-                .bold_line_style(BLACK.mix(0.1))
-                .label_style((FONT, TEXT))
-                .x_labels(x.ticks())
-                .y_labels(y.ticks())
-                .x_label_formatter(&|&place| x.label(place))
-                .y_label_formatter(&|&place| y.label(place))
-                .x_desc(caption(&self.axes[0]))
-                .y_desc(caption(&self.axes[1]))
-                .draw()?;
+            let chart = frame(&page, [&x, &y], [&self.axes[0], &self.axes[1]])?;
             let area = chart.plotting_area();
             for curve in &self.curves {
                 let outline: Vec<_> = curve.outline().map(place).collect();
@@ -129,7 +112,7 @@ impl Curves {
                 }
             }
             for (index, curve) in (0..).zip(named) {
-                let x = (88 + index % columns * entry) as i32;
+                let x = (100 + index % columns * entry) as i32;
                 let y = (index / columns * LEGEND_ROW + 8) as i32;
                 let key = [(x, y - 4), (x + 14, y + 4)];
                 legend.draw(&Rectangle::new(key, colour(curve.colour).filled()))?;
