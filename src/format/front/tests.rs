@@ -16,6 +16,7 @@ fn every_spelling_gives_the_same_front() {
         "feasible,min:a,max:b\ntrue,1,-2.5\nfalse,0,0\ntrue,2,-1",
         "min:a max:b feasible\n1 -2.5 1\n0 0 0\n2 -1 1",
         "name,a,b\nfirst,1,2.5\nsecond,2,1",
+        "x,min:a,max:b,g1,seed\n7,1,-2.5,0,1\n7,0,0,0.1,1\n6,NaN,NaN,NaN,1\n8,2,-1,-3,1\n",
         "x min:a max:b\n7 1 -2.5\n8 2 -1",
         r#"{"objectives": ["min:a", "max:b"], "solutions": [{"costs": [1, -2.5]},
             {"costs": [null, null], "feasible": false}, {"costs": [2, -1]}]}"#,

@@ -44,9 +44,24 @@ pub(in crate::format) fn read(source: &Source, with_variables: bool) -> Result<S
     if goals.is_empty() {
         return Err(table.error(first, "no column holds an objective"));
     }
+    // A program's log has its constraints after the objectives, and a row for each failed point.
+    let named = |name: &str| {
+        let mut later = objectives.last()? + 1..table.width;
+        marked.and_then(|header| later.find(|&column| table.cell(header, column) == name))
+    };
+    let is_log = named("seed").is_some();
+    let constraints = Vec::from_iter((1..).map_while(|number| named(&format!("g{number}"))));
+    let is_missed = |row: usize| {
+        let value = |&column: &usize| table.number(row, column).unwrap_or(f64::NAN);
+        !(objectives.iter().map(value).all(f64::is_finite)
+            && constraints.iter().map(value).all(|excess| excess <= 0.0))
+    };
     let (mut sets, mut indices) = (vec![Vec::new()], HashMap::new());
     for row in first..rows.end {
         marked.map_or(Ok(()), |header| table.check_length(row, header))?;
+        if is_log && is_missed(row) {
+            continue;
+        }
         if let Some(column) = feasible {
             match &*table.cell(row, column).to_ascii_lowercase() {
                 "true" | "yes" | "1" => {}
