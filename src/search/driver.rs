@@ -257,16 +257,21 @@ impl<P: Space> Search<P> {
 impl<P: Objective> Search<P> {
     /// Scores solutions and starts from them; see [`Search::welcome`].
     pub fn start_from(&mut self, solutions: Vec<P::Solution>) -> Result<(), Error> {
-        let scores = self
-            .space
-            .score_all(&solutions, &mut self.scorers, &self.threads)?;
-        let pairs = solutions.into_iter().zip(scores);
-        self.welcome(
-            &pairs
-                .map(|(solution, score)| Member { solution, score })
-                .collect::<Vec<_>>(),
-        );
+        self.scored(solutions).map(|members| self.welcome(&members))
+    }
+
+    /// The same for an objective that may be dear: they count as evaluations.
+    pub(crate) fn start_counted(&mut self, solutions: Vec<P::Solution>) -> Result<(), Error> {
+        let members = self.scored(solutions)?;
+        self.record.note(&members, 1);
+        self.welcome(&members);
         Ok(())
+    }
+
+    fn scored(&mut self, solutions: Vec<P::Solution>) -> Result<Vec<Member<P>>, Error> {
+        let scores = (self.space).score_all(&solutions, &mut self.scorers, &self.threads)?;
+        let member = |(solution, score)| Member { solution, score };
+        Ok(solutions.into_iter().zip(scores).map(member).collect())
     }
 
     /// Runs until a limit is reached, and at least until there is a solution.

@@ -228,6 +228,10 @@ mod commands {
         assert!(table.starts_with("x,n,max:f,feasible\n") && table.ends_with(",true\n"));
         let again = scratch.json(&format!("{problem} --start a.csv --evaluations 1"), 0);
         assert!(again["cost"].as_f64() >= Some(3.9999));
+        assert_eq!(
+            (&again["evaluations"], &again["iterations"]),
+            (&json!(1), &json!(0))
+        );
     }
 
     #[test]
@@ -249,7 +253,11 @@ mod commands {
     #[test]
     fn mistakes_are_explained() {
         let toml = "variables.x = [0, 1]\n\nminimize = 'x + y'\n";
-        let scratch = Scratch::with(&[("a.toml", toml), ("far.txt", "0 0\n0 7\n")]);
+        let scratch = Scratch::with(&[
+            ("a.toml", toml),
+            ("far.txt", "0 0\n0 7\n"),
+            ("two.txt", "0 0\n0 1\n"),
+        ]);
         for (arguments, expected) in [
             ("a.toml", "a.toml, line 3: no variable is called `y`"),
             ("--minimize x+*2 --variable x=0..1", "\n  x+*2\n    ^"),
@@ -267,6 +275,10 @@ mod commands {
             (
                 "--function sphere -a acocd --set members=1",
                 "members cannot",
+            ),
+            (
+                "--function cec2013-5 --start two.txt --evaluations 1",
+                "2 points to start from",
             ),
             ("--function sphere --open", "not for functions"),
             ("--command cat --variable x=0..1", "needs a budget"),

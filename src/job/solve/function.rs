@@ -28,7 +28,7 @@ const LONGEST_USUAL_SECONDS: f64 = 10.0;
 pub struct FunctionTask {
     /// The function.
     pub function: Function,
-    /// Points to start from.
+    /// Points to start from. Each is evaluated, within the budget.
     pub start: Vec<Vec<f64>>,
 }
 
@@ -170,7 +170,17 @@ impl FunctionTask {
                 |cause| Error::Setting(format!("the point to start from is wrong: {cause}"));
             let check = |point: &Vec<f64>| self.function.check(point).map_err(fault);
             self.start.iter().try_for_each(check)?;
-            search.start_from(self.start.clone())?;
+            let count = self.start.len();
+            if let Some(limit) = settings
+                .budget
+                .evaluations
+                .filter(|&limit| limit < count as u64)
+            {
+                return Err(Error::Setting(format!(
+                    "there are {count} points to start from, and a budget of {limit} evaluations"
+                )));
+            }
+            search.start_counted(self.start.clone())?;
         }
         Ok((aim, preset, search))
     }
