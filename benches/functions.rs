@@ -125,7 +125,8 @@ fn cec(data: &Path, seeds: u64) -> Done {
             radius: problem.radius,
         };
         let mut mean = 0.0;
-        for seed in 1..=seeds {
+        // The constants of `peaks` were chosen with seeds from 1.
+        for seed in 101..101 + seeds {
             let mut settings = settings(seed, problem.evaluations);
             settings.optima = true;
             let found = solve(&function, &settings)?.solutions.unwrap_or_default();

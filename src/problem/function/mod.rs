@@ -26,11 +26,11 @@ pub use outcome::{Outcome, Values};
 pub use variable::{Goal, Sense, Variable};
 
 /// The most variables of a function.
-pub const MAX_VARIABLES: usize = 10_000;
+pub(crate) const MAX_VARIABLES: usize = 10_000;
 /// The most objectives of a function.
-pub const MAX_GOALS: usize = 100;
+pub(crate) const MAX_GOALS: usize = 100;
 /// The most constraints of a function.
-pub const MAX_CONSTRAINTS: usize = 100_000;
+const MAX_CONSTRAINTS: usize = 100_000;
 
 /// Why a function, or a point of it, is refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -84,7 +84,8 @@ impl Variable {
         (value - self.low + margin) / (range + 2.0 * margin)
     }
 
-    fn margin(&self) -> f64 {
+    /// How far beyond each bound a number still rounds to it.
+    pub(crate) fn margin(&self) -> f64 {
         if self.is_integer { 0.5 } else { 0.0 }
     }
 

@@ -7,13 +7,13 @@ mod peaks;
 mod presets;
 mod restarts;
 mod rough;
-pub mod sampling;
+mod sampling;
 mod separable;
 mod space;
 mod thesis;
 mod window;
 
 pub use presets::{Built, Preset, Recipe};
-pub use separable::Separable;
+pub(crate) use separable::Separable;
 pub use space::{Points, Sample};
-pub use window::Window;
+pub(crate) use window::Window;

@@ -21,7 +21,7 @@ pub fn normal(random: &mut Random) -> f64 {
 /// A Gaussian value of the variable, drawn again while it is out of bounds, then rounded if whole.
 #[inline]
 pub fn gaussian(variable: &Variable, mean: f64, deviation: f64, random: &mut Random) -> f64 {
-    let margin = if variable.is_integer { 0.5 } else { 0.0 };
+    let margin = variable.margin();
     let bounds = variable.low - margin..=variable.high + margin;
     let mut draws = (0..MOST_DRAWS).map(|_| mean + deviation * normal(random));
     variable.nearest(draws.find(|value| bounds.contains(value)).unwrap_or(mean))

@@ -26,7 +26,7 @@ pub struct Builtin {
 }
 
 /// Gives the rows of numbers in a suite's data file of this name, or says why it cannot.
-pub type Data<'a> = &'a dyn Fn(&str) -> Result<Vec<Vec<f64>>, Error>;
+pub(crate) type Data<'a> = &'a dyn Fn(&str) -> Result<Vec<Vec<f64>>, Error>;
 
 /// What a test function is made from.
 struct Request<'a> {
@@ -66,7 +66,11 @@ impl Builtin {
     }
 
     /// The same for a function that may need its suite's data.
-    pub fn function_with(&self, dimensions: Option<usize>, data: Data) -> Result<Function, Error> {
+    pub(crate) fn function_with(
+        &self,
+        dimensions: Option<usize>,
+        data: Data,
+    ) -> Result<Function, Error> {
         let dimensions = dimensions.unwrap_or(self.dimensions);
         if !self.scales.contains(&dimensions) {
             let valid = match (self.scales.start(), self.scales.end()) {

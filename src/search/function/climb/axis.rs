@@ -25,9 +25,11 @@ pub(super) struct Axis {
 impl Axis {
     pub fn all(variables: &[Variable]) -> Vec<Self> {
         let axis = |(index, variable): (usize, &Variable)| {
-            let (margin, bend) = match variable.is_integer {
-                true => (0.5, 0.0),
-                false => (0.0, BEND * variable.range()),
+            let margin = variable.margin();
+            let bend = if variable.is_integer {
+                0.0
+            } else {
+                BEND * variable.range()
             };
             (variable.range() > 0.0).then_some(Self {
                 index,
