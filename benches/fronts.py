@@ -251,9 +251,10 @@ def race(options: Any, number: int, target: float) -> None:
         ).stdout.splitlines()
         return np.loadtxt(lines[1:]), float(lines[0])
 
-    moors = number == 1 and options.moors and with_moors
-    solvers = {"paco": ours, "pygmo": with_pygmo, "moors": moors}
-    for name, run in filter(lambda solver: solver[1], solvers.items()):
+    solvers = {"paco": ours, "pygmo": with_pygmo}
+    if number == 1 and options.moors:
+        solvers["moors"] = with_moors
+    for name, run in solvers.items():
         results = []
         for seed in range(1, options.seeds + 1):
             evaluations = 2000
