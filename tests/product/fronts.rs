@@ -111,6 +111,13 @@ fn a_tours_costs_are_those_of_each_file_under_shared_constraints() {
 }
 
 #[test]
+fn in_paco_mo_a_tour_and_its_five_neighbours_lay_pheromone() {
+    let scratch = Scratch::with(&[("two.csv", "x,y\n0,0\n7,0")]);
+    let report = scratch.json("solve two.csv two.csv -a paco-mo --iterations 2", 0);
+    assert_eq!(report["parameters"]["members"], 6);
+}
+
+#[test]
 fn tiny_and_mismatched_tours() {
     let scratch = Scratch::with(&[
         ("one.csv", "x,y\n0,0"),

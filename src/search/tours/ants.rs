@@ -1,7 +1,8 @@
 //! Ants that each have their own weights for the objectives, and improve their tours by them.
 
 use super::Tours;
-use super::walk::{Tables, Trail};
+use super::trail::Trail;
+use super::walk::Tables;
 use crate::local::{Method, improve_once};
 use crate::search::{Construct, Crew, Random, Turn};
 

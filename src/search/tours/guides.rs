@@ -3,10 +3,11 @@
 use rand::RngExt;
 
 use super::ants::{Context, Guide};
-use super::walk::{Tables, Trail};
+use super::trail::{Sides, Trail};
+use super::walk::Tables;
 use super::{Tour, Tours};
 use crate::search::front::{Archive, ranks};
-use crate::search::{Memory, Population, Random, Space, Turn};
+use crate::search::{Memory, Population, Random, Turn};
 
 /// PACO-MO (Angus 4.4): a random member of the archive and those with the most edges in common.
 pub(super) struct Neighbourhood {
@@ -27,7 +28,8 @@ impl Guide<Archive<Tours>> for Neighbourhood {
     ) -> Self::Shared {
         let (space, members) = (turn.space, archive.queue());
         let centre = &members[turn.random(0).random_range(0..members.len())];
-        let away = |member: &Tour| space.difference(&centre.solution, &member.solution);
+        let centre = Sides::of(space.frame(), &centre.solution);
+        let away = |member: &Tour| centre.lacking(space.frame(), &member.solution) as f64;
         let chosen = least(members, self.size, away);
         // The average-rank weights: an objective counts by how many members are worse in it.
         let mut weights = vec![0.0; space.objectives().len()];

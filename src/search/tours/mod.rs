@@ -4,6 +4,7 @@ mod ants;
 mod guides;
 mod presets;
 mod space;
+mod trail;
 mod walk;
 
 pub use presets::Preset;

@@ -87,7 +87,8 @@ fn paco_mo(
 ) -> Box<dyn Algorithm<Tours>> {
     let ants = ants(parameters, 1);
     let archive = archive(parameters, MOST_TOURS).starting_random(half(space));
-    let size = members(parameters, 5, "the tours that lay pheromone");
+    // The table's k of 5 counts the neighbours, without the tour in their middle (4.4 and 7.4.3).
+    let size = members(parameters, 6, "the tours that lay pheromone");
     let guide = Neighbourhood {
         size,
         amount: space.size().saturating_sub(2) as f32 / size as f32,

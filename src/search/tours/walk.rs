@@ -1,14 +1,20 @@
 //! One ant's walk over full matrices. Its weights depend on its own mix of the objectives, so
 //! there are no lists of candidates to share.
 
+use std::array::from_fn;
+
 use rand::RngExt;
 
 use super::Tours;
+use super::trail::Trail;
+use crate::measure::vector::vectorised;
 use crate::problem::{Tsp, completed_tour};
 use crate::search::permutation::Choice;
 use crate::search::{Random, roulette};
 
 const LANES: usize = 8;
+type Vector = [f32; LANES];
+
 /// The logarithm of a forbidden edge's heuristic, whatever `beta` is.
 const FORBIDDEN: f32 = -1e6;
 /// No edge's heuristic is less, so that a row never sums to 0.
@@ -31,39 +37,12 @@ pub(super) struct Tables {
     choice: Choice,
     blend: Blend,
     /// The heuristic to the power of `beta`; under [`Blend::Exponents`], its logarithm.
+    /// Each row is padded to whole vectors.
     heuristics: Vec<Vec<f32>>,
     /// Lengths in units of their mean, so that weights mean the same in each objective.
     lengths: Vec<Vec<f32>>,
     /// The costs that those units stand for.
     pub units: Vec<f64>,
-}
-
-/// For each city, the ends of its edges with more than the initial pheromone, and their levels
-/// in units of that.
-pub(super) struct Trail(Vec<Vec<(u32, f32)>>);
-
-impl Trail {
-    /// The pheromone after each tour has added its amount.
-    pub fn of<'a>(frame: &Tsp, tours: impl Iterator<Item = (&'a [u32], f32)>) -> Self {
-        let mut rows: Vec<Vec<(u32, f32)>> = vec![Vec::new(); frame.size()];
-        let mut add = |from: u32, to: u32, amount: f32| {
-            let row = &mut rows[from as usize];
-            match row.iter_mut().find(|(end, _)| *end == to) {
-                Some((_, level)) => *level += amount,
-                None => row.push((to, 1.0 + amount)),
-            }
-        };
-        for (tour, amount) in tours {
-            let closing = tour.first().filter(|_| !frame.is_open());
-            for (&from, &to) in tour.iter().zip(tour[1..].iter().chain(closing)) {
-                add(from, to, amount);
-                if frame.is_symmetric() {
-                    add(to, from, amount);
-                }
-            }
-        }
-        Self(rows)
-    }
 }
 
 impl Tables {
@@ -86,7 +65,9 @@ impl Tables {
             let heuristic = scaled.chunks(size).flat_map(|row| {
                 let edges = row.iter().copied().filter(|&length| length > 0.0);
                 let (least, beta) = (edges.fold(f32::MAX, f32::min), choice.beta as f32);
-                row.iter().map(move |&length| match (blend, length > 0.0) {
+                let padded = row.iter().chain(&[0.0; LANES]);
+                let padded = padded.take(size.next_multiple_of(LANES));
+                padded.map(move |&length| match (blend, length > 0.0) {
                     (Blend::Exponents, true) => beta * libm::logf(least / length),
                     (Blend::Exponents, false) => FORBIDDEN,
                     (_, true) => libm::powf(least / length, beta).max(LIGHTEST),
@@ -108,22 +89,21 @@ impl Tables {
     }
 
     /// Turns a trail's levels into what [`Tables::walk`] applies to a heuristic.
-    pub fn weighed(&self, mut trail: Trail) -> Trail {
-        for (_, level) in trail.0.iter_mut().flatten() {
-            let logarithm = self.choice.alpha as f32 * libm::logf(*level);
-            *level = match self.blend {
-                Blend::Exponents => logarithm,
-                Blend::Probabilities => libm::expf(logarithm.min(60.0)),
-            };
+    pub fn weighed(&self, trail: Trail) -> Trail {
+        let logarithm = |level: f32| self.choice.alpha as f32 * libm::logf(level);
+        match self.blend {
+            Blend::Exponents => trail.map(logarithm),
+            Blend::Probabilities if self.choice.alpha == 1.0 => trail,
+            Blend::Probabilities => trail.map(|level| libm::expf(logarithm(level).min(60.0))),
         }
-        trail
     }
 
     /// The instance whose lengths are the objectives' weighted sum.
     pub fn mixed(&self, space: &Tours, weights: &[f32]) -> Tsp {
         let mut sums = vec![0.0; self.size * self.size];
         for (lengths, &weight) in self.lengths.iter().zip(weights) {
-            add(&mut sums, lengths, weight * MEAN_LENGTH);
+            let weight = weight * MEAN_LENGTH;
+            (sums.iter_mut().zip(lengths)).for_each(|(sum, length)| *sum += weight * length);
         }
         let whole = |sum: f32| i64::from(sum as i32);
         space.with_lengths(sums.into_iter().map(whole).collect())
@@ -137,42 +117,7 @@ impl Tables {
         weights: &[f32],
         random: &mut Random,
     ) -> Vec<u32> {
-        let size = self.size;
-        // 0 for a city that is still to visit, and minus infinity for any other.
-        let mut closed = vec![0.0; size];
-        let mut scores = vec![f32::NEG_INFINITY; size.next_multiple_of(LANES)];
-        let mut own = vec![0.0; scores.len()];
-        let mut tour = Vec::with_capacity(size);
-        let mut city = random.random_range(0..size as u32) as usize;
-        loop {
-            tour.push(city as u32);
-            closed[city] = f32::NEG_INFINITY;
-            if tour.len() == size {
-                break;
-            }
-            scores[..size].copy_from_slice(&closed);
-            scores[size..].fill(f32::NEG_INFINITY);
-            let rows = self
-                .heuristics
-                .iter()
-                .map(|all| &all[city * size..][..size]);
-            let extras = trail.0[city].iter().map(|&(end, at)| (end as usize, at));
-            if self.blend == Blend::Exponents {
-                rows.zip(weights)
-                    .for_each(|(row, &weight)| add(&mut scores, row, weight));
-                extras.for_each(|(end, level)| scores[end] += level);
-            } else {
-                for (row, &weight) in rows.zip(weights) {
-                    for ((own, &heuristic), &closed) in own.iter_mut().zip(row).zip(&closed) {
-                        *own = if closed == 0.0 { heuristic } else { 0.0 };
-                    }
-                    extras.clone().for_each(|(end, level)| own[end] *= level);
-                    let total = fold(&own, 0.0, |sum, value| sum + value);
-                    add(&mut scores, &own[..size], weight / total.max(LIGHTEST));
-                }
-            }
-            city = self.choose(&mut scores, random);
-        }
+        let tour = self.cities(trail, weights, random);
         if space.frame().fixed_edges().is_empty() {
             tour
         } else {
@@ -180,42 +125,110 @@ impl Tables {
         }
     }
 
-    fn choose(&self, scores: &mut [f32], random: &mut Random) -> usize {
-        let most = fold(scores, f32::NEG_INFINITY, |a, b| if a > b { a } else { b });
-        let best = scores.iter().position(|&score| score == most);
-        let best = best.expect("no score is NaN");
-        if random.random::<f64>() < self.choice.q0 {
-            return best;
-        }
-        if self.blend == Blend::Exponents {
-            for score in scores.iter_mut() {
-                // Less than this is lost when it is added to the greatest.
-                let is_felt = *score - most > -17.0;
-                *score = if is_felt {
-                    libm::expf(*score - most)
+    fn cities(&self, trail: &Trail, weights: &[f32], random: &mut Random) -> Vec<u32> {
+        vectorised!({
+            let (size, vectors) = (self.size, self.size.div_ceil(LANES));
+            // 0 for a city that is still to visit, and minus infinity for any other.
+            let mut closed = vec![[f32::NEG_INFINITY; LANES]; vectors];
+            closed.as_flattened_mut()[..size].fill(0.0);
+            let (mut scores, mut own) = (closed.clone(), closed.clone());
+            let mut felt = vec![(0, 0.0); vectors * LANES];
+            let mut tour = Vec::with_capacity(size);
+            let mut city = random.random_range(0..size as u32) as usize;
+            loop {
+                tour.push(city as u32);
+                closed.as_flattened_mut()[city] = f32::NEG_INFINITY;
+                if tour.len() == size {
+                    break tour;
+                }
+                scores.copy_from_slice(&closed);
+                for (all, &weight) in self.heuristics.iter().zip(weights) {
+                    let row = &all.as_chunks().0[city * vectors..][..vectors];
+                    if self.blend == Blend::Exponents {
+                        add(&mut scores, row, weight);
+                        continue;
+                    }
+                    for ((own, row), closed) in own.iter_mut().zip(row).zip(&closed) {
+                        *own = from_fn(|at| if closed[at] == 0.0 { row[at] } else { 0.0 });
+                    }
+                    for &(end, level) in trail.row(city) {
+                        own.as_flattened_mut()[end as usize] *= level;
+                    }
+                    let total = fold(&own, 0.0, |sum, value| sum + value);
+                    add(&mut scores, &own, weight / total.max(LIGHTEST));
+                }
+                if self.blend == Blend::Exponents {
+                    for &(end, level) in trail.row(city) {
+                        scores.as_flattened_mut()[end as usize] += level;
+                    }
+                }
+                let (best, most) = greatest(&scores);
+                city = if random.random::<f64>() < self.choice.q0 {
+                    best
                 } else {
-                    // Not 0, as the padding must stay below every score.
-                    f32::NEG_INFINITY
+                    let drawn = self.draw(scores.as_flattened(), most, &mut felt, random);
+                    drawn.unwrap_or(best)
                 };
             }
+        })
+    }
+
+    /// A city in proportion to its weight. `felt` is room for each city with its weight.
+    fn draw(
+        &self,
+        scores: &[f32],
+        most: f32,
+        felt: &mut [(u32, f32)],
+        random: &mut Random,
+    ) -> Option<usize> {
+        // With logarithms, less than this is lost when it is added to the greatest.
+        let (origin, least) = match self.blend {
+            Blend::Exponents => (most, -17.0),
+            Blend::Probabilities => (0.0, 0.0),
+        };
+        // Which cities are visited cannot be predicted, so they are dropped without a branch.
+        let mut count = 0;
+        for (city, score) in (0..).zip(scores) {
+            felt[count] = (city, score - origin);
+            count += usize::from(score - origin > least);
         }
-        roulette(scores.iter().map(|&score| score.into()), random).unwrap_or(best)
+        let felt = &mut felt[..count];
+        if self.blend == Blend::Exponents {
+            felt.iter_mut().for_each(|at| at.1 = libm::expf(at.1));
+        }
+        roulette(felt.iter().map(|at| at.1.into()), random).map(|slot| felt[slot].0 as usize)
     }
 }
 
-#[inline]
-fn add(sums: &mut [f32], values: &[f32], weight: f32) {
+#[inline(always)]
+fn add(sums: &mut [Vector], values: &[Vector], weight: f32) {
     for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += weight * value;
+        *sum = from_fn(|lane| sum[lane] + weight * value[lane]);
     }
 }
 
-/// A fold in vectors, over a whole number of them.
-#[inline]
-fn fold(values: &[f32], start: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
+#[inline(always)]
+fn fold(values: &[Vector], start: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
     let mut lanes = [start; LANES];
-    for values in values.as_chunks::<LANES>().0 {
-        lanes = std::array::from_fn(|lane| join(lanes[lane], values[lane]));
+    for values in values {
+        lanes = from_fn(|lane| join(lanes[lane], values[lane]));
     }
     lanes.into_iter().fold(start, join)
+}
+
+/// The first of the greatest scores: its place, and itself.
+#[inline(always)]
+fn greatest(scores: &[Vector]) -> (usize, f32) {
+    let greater = |a: f32, b: f32| if a > b { a } else { b };
+    let most = fold(scores, f32::NEG_INFINITY, greater);
+    // Places count down from the end, as real numbers, so that this is a loop of vectors too.
+    let size = (scores.len() * LANES) as i32;
+    let (mut places, mut firsts): (Vector, _) =
+        (from_fn(|at| (size - at as i32) as f32), [0.0; LANES]);
+    for scores in scores {
+        let found: Vector = from_fn(|at| if scores[at] == most { places[at] } else { 0.0 });
+        firsts = from_fn(|at| greater(firsts[at], found[at]));
+        places = places.map(|place| place - LANES as f32);
+    }
+    ((size - fold(&[firsts], 0.0, greater) as i32) as usize, most)
 }
