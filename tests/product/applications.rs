@@ -93,6 +93,21 @@ fn a_narrowed_window_helps_and_a_moving_one_leaves_the_thesis_ranges() {
 }
 
 #[test]
+fn estimated_ranges_leave_the_fit_to_the_search_and_moving_them_reaches_the_optimum() {
+    let scratch = Scratch::with(&[]);
+    scratch.run("generate antenna --size 2 --seed 1 -o delays.csv", 0);
+    let excess = |options: &str| {
+        let solve =
+            "solve delays.csv -a crowding --seed 1 --set selection=rank --set setting=greedy";
+        let found = scratch.json(&format!("{solve} --set ranges=estimated {options}"), 0);
+        found["cost"].as_f64().unwrap() / found["least_squares_rms"].as_f64().unwrap() - 1.0
+    };
+    let fixed = excess("--evaluations 20000");
+    assert!(fixed < excess("--evaluations 500"));
+    assert!(excess("--evaluations 20000 --set shifts=4") < fixed.min(0.01));
+}
+
+#[test]
 fn a_calibration_from_file_to_files() {
     let scratch = Scratch::with(&[("bad.csv", "time,baseline,band,sx,sy,delay_ns\n")]);
     scratch.run("generate antenna --seed 1 -o delays.csv", 0);
@@ -209,9 +224,14 @@ fn allocations_are_named_and_so_are_their_faults() {
             .unwrap()
             .contains("\n'=rear,front,0,0,0,0")
     );
-    let complaint = scratch.run("solve tight.toml --evaluations 200", 1).stderr;
+    let failed = scratch.run("solve tight.toml --evaluations 200", 1);
+    let printed = String::from_utf8(failed.stdout).unwrap();
     assert!(
-        String::from_utf8(complaint)
+        printed.contains("cost 0, busload 0, consumption 0, suppliers 0: lock="),
+        "{printed}"
+    );
+    assert!(
+        String::from_utf8(failed.stderr)
             .unwrap()
             .contains("unit `=rear` needs 5 of `memory`, and has 4.5")
     );

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use paco::job::solve::{AllocationSolved, AllocationTask, Placement};
-use paco::problem::allocation::Network;
+use paco::problem::allocation::{Network, OBJECTIVES};
 use paco::search::allocation::Preset;
 use paco::{format, plot};
 use serde::Serialize;
@@ -117,7 +117,8 @@ impl fmt::Display for Report<'_> {
             .iter()
             .filter(|_| front.solutions.len() <= MOST_SHOWN);
         for entry in shown.chain(closest.iter().map(|closest| &closest.entry)) {
-            let costs: Vec<_> = entry.costs.iter().map(ToString::to_string).collect();
+            let costs = OBJECTIVES.iter().zip(&entry.costs);
+            let costs: Vec<_> = costs.map(|(name, cost)| format!("{name} {cost}")).collect();
             let pairs = entry
                 .solution
                 .names()
@@ -128,7 +129,7 @@ impl fmt::Display for Report<'_> {
             } else {
                 "closest"
             };
-            row(out, name, format_args!("{}:{pairs}", costs.join(" ")))?;
+            row(out, name, format_args!("{}:{pairs}", costs.join(", ")))?;
         }
         account_rows(out, account)
     }

@@ -202,7 +202,11 @@ impl AntennaTask {
         let about =
             "seven variables for every antenna, for all but the reference, or for each apart";
         let formulation = parameters.choice("formulation", usual, kinds, about);
-        let kinds = [("wide", Ranges::Wide), ("thesis", Ranges::Thesis)];
+        let kinds = [
+            ("wide", Ranges::Wide),
+            ("thesis", Ranges::Thesis),
+            ("estimated", Ranges::Estimated),
+        ];
         let usual = if preset.name == Preset::SINGLE[0].name {
             "wide"
         } else {
@@ -212,7 +216,7 @@ impl AntennaTask {
             "ranges",
             usual,
             kinds,
-            "ranges that fit the delays, or those of the thesis",
+            "ranges that fit any such delays, the thesis's, or those around a first-order fit",
         );
         let outer = if per_baseline { ranges } else { Ranges::Wide };
         let space = Points::new(

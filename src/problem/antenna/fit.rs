@@ -25,7 +25,40 @@ pub struct Fit {
 impl Session {
     /// The exact optimum, by a singular value decomposition.
     pub fn least_squares(&self) -> Fit {
-        let (units, count) = (self.natural_units(), self.antennas.len());
+        self.fit(self.natural_units())
+    }
+
+    /// Each antenna's ranges around a first-order fit, that of its offsets and rate alone (Angus
+    /// 8.4.1). Their widths have the proportions of Tables 8.8 and 8.9: an offset's is the misfit
+    /// left in its band, and any other's moves a delay by the sum of those two. The thesis does not
+    /// say how it measures that misfit; here it is the RMS.
+    pub(super) fn estimated_ranges(&self) -> Vec<[(f64, f64); 7]> {
+        let units = self.natural_units();
+        let is_fitted = [0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 0.0];
+        let fit = self.fit(std::array::from_fn(|at| units[at] * is_fitted[at]));
+        let mut sums = vec![[(0.0, 0.0_f64); 2]; self.antennas.len()];
+        for observation in self.observations.iter() {
+            let misfit = self.modelled(observation, &fit.corrections) - observation.delay;
+            for antenna in observation.ends {
+                let (squares, count) = &mut sums[antenna][observation.band];
+                (*squares, *count) = (*squares + misfit * misfit, *count + 1.0);
+            }
+        }
+        let ranges = |(centre, sums): (&Corrections, [(f64, f64); 2])| {
+            let [first, second] = sums.map(|(squares, count)| (squares / count.max(1.0)).sqrt());
+            let both = first + second;
+            let widths = [both, both, both, first, second, both, both];
+            std::array::from_fn(|at| {
+                let reach = widths[at] * units[at] / 2.0;
+                (centre[at] - reach, centre[at] + reach)
+            })
+        };
+        fit.corrections.iter().zip(sums).map(ranges).collect()
+    }
+
+    /// The least RMS, with each correction measured in these units. One whose unit is 0 stays 0.
+    fn fit(&self, units: Corrections) -> Fit {
+        let count = self.antennas.len();
         let slot = |antenna: usize| {
             (antenna != self.reference)
                 .then(|| 7 * (antenna - usize::from(antenna > self.reference)))

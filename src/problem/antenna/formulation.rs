@@ -27,6 +27,8 @@ pub enum Ranges {
     Thesis,
     /// Far enough for any delays of this size.
     Wide,
+    /// Around a first-order fit, as in section 8.4. The optimum may lie outside them.
+    Estimated,
 }
 
 impl Session {
@@ -42,14 +44,19 @@ impl Session {
         let delays = self.observations.iter().map(|at| at.delay.abs());
         let reach = f64::from(ranges == Ranges::Wide) * REACH * delays.fold(0.0, f64::max);
         let units = self.natural_units();
+        let around_zero = std::array::from_fn(|at| {
+            let bound = PARAMETERS[at].bound.max(reach * units[at]);
+            (-bound, bound)
+        });
+        let bounds = match ranges {
+            Ranges::Estimated => self.estimated_ranges(),
+            _ => vec![around_zero; self.antennas.len()],
+        };
         let own = |antenna: usize| {
-            PARAMETERS.iter().zip(units).map(move |(parameter, unit)| {
-                let bound = parameter.bound.max(reach * unit);
-                Variable::real(
-                    format!("{}.{}", self.antennas[antenna], parameter.name),
-                    -bound,
-                    bound,
-                )
+            let pairs = PARAMETERS.iter().zip(bounds[antenna]);
+            pairs.map(move |(parameter, (low, high))| {
+                let name = format!("{}.{}", self.antennas[antenna], parameter.name);
+                Variable::real(name, low, high)
             })
         };
         self.free(formulation).flat_map(own).collect()

@@ -82,3 +82,24 @@ fn what_the_data_cannot_tell_has_no_error() {
         ["z", "offset1", "offset2"]
     );
 }
+
+#[test]
+fn estimated_ranges_surround_a_line_in_the_proportions_of_the_thesis() {
+    // A line in time for each band, and around it misfits that no line can explain.
+    let mut index = 0;
+    let session = edited(&generate(2, 0.0, 1).unwrap().session, |at| {
+        let sign = [1.0, -1.0, -1.0, 1.0][index / 2 % 4];
+        at.time = (index / 2) as f64 / 287.0;
+        at.delay = [2.0, -1.0][at.band] + 3.0 * at.time + sign * [0.352, 0.436][at.band];
+        index += 1;
+    });
+    let variables = session.variables(Formulation::Relative, Ranges::Estimated);
+    let centres = [0.0, 0.0, 0.0, 2.0, -1.0, 3.0, 0.0];
+    // The column ATCA of Table 8.9.
+    let widths = [0.236, 0.236, 0.236, 0.352, 0.436, 0.788, 0.788];
+    assert_eq!(variables.len(), 7);
+    for ((variable, centre), width) in variables.iter().zip(centres).zip(widths) {
+        assert!((variable.low.midpoint(variable.high) - centre).abs() < 1e-9);
+        assert!((variable.range() - width).abs() < 1e-3, "{variable:?}");
+    }
+}
