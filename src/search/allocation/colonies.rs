@@ -34,6 +34,8 @@ pub(super) struct Colonies {
     ants: usize,
     /// The parameters, unless they adapt.
     fixed: Option<[f64; 7]>,
+    /// The exponent of the correlations' product, which equation 3 has as 1.
+    exponent: f32,
     colonies: Vec<Matrices>,
     global: Survivors<Allocations>,
 }
@@ -61,6 +63,7 @@ impl Colonies {
         members: usize,
         fixed: Option<[f64; 7]>,
         initial: f64,
+        exponent: f64,
     ) -> Self {
         let initial = initial as f32;
         let matrices = Matrices {
@@ -71,6 +74,7 @@ impl Colonies {
         Self {
             ants,
             fixed,
+            exponent: exponent as f32,
             colonies: vec![matrices; colonies],
             global: Survivors::new(members, 0, Selection::CrowdingDistance),
         }
@@ -104,6 +108,7 @@ impl Matrices {
         network: &Network,
         exploration: f64,
         kept: f32,
+        exponent: f32,
         random: &mut Random,
     ) -> Vec<u16> {
         let mut units: Vec<u16> = Vec::with_capacity(network.components());
@@ -116,7 +121,7 @@ impl Matrices {
             if !random.random_bool(exploration) {
                 sums.fill(0.0);
                 for (&unit, correlation) in units.iter().zip(&*correlations) {
-                    sums[usize::from(unit)] += correlation;
+                    sums[usize::from(unit)] += exponent * correlation;
                 }
                 let open = open.iter().map(|&unit| usize::from(unit));
                 let most = open.clone().map(|unit| sums[unit]).fold(f32::MIN, f32::max);
@@ -180,8 +185,8 @@ impl Algorithm<Allocations> for Colonies {
             }
             let [exploration, kept] =
                 [EXPLORATION, BY_STEP].map(|knob| value(&self.fixed, knob, &ant));
-            ant.units =
-                matrices.build(&turn.space.0, exploration, (kept as f32).max(LEAST), random);
+            let kept = (kept as f32).max(LEAST);
+            ant.units = matrices.build(&turn.space.0, exploration, kept, self.exponent, random);
             ant
         };
         let wanted = (0..count).take_while(|&index| index % 64 != 63 || !turn.must_stop());
@@ -236,4 +241,26 @@ impl Algorithm<Allocations> for Colonies {
 fn own<'a>(set: &[&'a Allocated], colony: u16) -> impl Iterator<Item = &'a Allocation> + Clone {
     let solutions = set.iter().map(|member| &member.solution);
     solutions.filter(move |solution| solution.colony == colony)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::allocation::generate;
+
+    #[test]
+    fn a_choice_follows_equation_3() {
+        let network = Network::new(generate(2, Some(2), 1).unwrap()).unwrap();
+        let mut matrices = Colonies::new(&network, 1, 1, 1, None, 0.25, 1.0)
+            .colonies
+            .remove(0);
+        matrices.pheromone = vec![1.0, 0.0, 2.0, 1.0];
+        // The first component takes the first unit, which then weighs 2 * 0.25^exponent against 1.
+        for (exponent, expected) in [(1.0, 2000), (0.5, 3000), (0.0, 4000)] {
+            let random = &mut Turn::new(&(), 1, 0).random(0);
+            let built = (0..6000).map(|_| matrices.build(&network, 0.0, 1.0, exponent, random));
+            let together = built.filter(|units| *units == [0, 0]).count();
+            assert!(together.abs_diff(expected) < 150, "{together}");
+        }
+    }
 }

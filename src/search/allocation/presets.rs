@@ -111,6 +111,8 @@ impl Preset {
         let ants = count(parameters, "ants", 10, "the ants of each colony");
         let members = count(parameters, "members", 40, "the size of the global set");
         let initial = parameters.real("initial", 0.1, 1e-6..=1e6, "each entry at the start");
+        let about = "the exponent of the correlations; 0 leaves them out";
+        let exponent = parameters.real("correlation_exponent", 1.0, 0.0..=10.0, about);
         let fixed = self.knobs.is_empty().then(|| {
             colonies::KNOBS.map(|knob| {
                 let middle = (knob.range.0.midpoint(knob.range.1) * 1e6).round() / 1e6;
@@ -118,7 +120,7 @@ impl Preset {
             })
         });
         Box::new(Colonies::new(
-            network, count_of, ants, members, fixed, initial,
+            network, count_of, ants, members, fixed, initial, exponent,
         ))
     }
 
