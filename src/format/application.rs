@@ -7,21 +7,11 @@ use serde::Serialize;
 use toml::de::DeTable;
 
 use super::source::{Source, extension};
-use super::table::{csv_text, delays, guarded};
+use super::table::{csv_text, guarded};
 use super::{Error, write_text};
 use crate::problem::allocation::{Description, Network};
-use crate::problem::antenna::{PARAMETERS, Session, Synthetic};
+use crate::problem::antenna::{PARAMETERS, Synthetic};
 use crate::run::Cost;
-
-/// Reads residual delays.
-pub fn read_session(path: impl AsRef<Path>) -> Result<Session, Error> {
-    delays::read(&Source::read(path.as_ref())?)
-}
-
-/// Reads a network.
-pub fn read_network(path: impl AsRef<Path>) -> Result<Network, Error> {
-    network_from(&Source::read(path.as_ref())?)
-}
 
 pub(super) fn network_from(source: &Source) -> Result<Network, Error> {
     let mut description: Description = source.toml()?;
