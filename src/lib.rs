@@ -22,3 +22,4 @@ pub mod search;
 pub mod sim;
 #[cfg(feature = "sim")]
 pub mod study;
+mod vector;

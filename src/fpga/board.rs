@@ -228,7 +228,7 @@ mod tests {
     fn mistakes_are_named() {
         for (from, to, expected) in [
             ("format = 1", "format = 2", "reads only 1"),
-            ("leds", "lamps", "line 15"),
+            ("leds", "lamps", "line 16"),
             ("\"85k\"", "\"help\"", "device must be one of 12k"),
             ("\"ulx3s\"", "\"--reset\"", "no name"),
             ("speed = 6", "speed = 5", "6, 7 or 8"),

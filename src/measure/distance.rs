@@ -1,7 +1,7 @@
 //! How far a front is from a reference set: epsilon (Angus 7.3.3), IGD and IGD+. Lower is better.
 
-use super::vector::vectorised;
 use super::{Error, check};
+use crate::vector::vectorised;
 
 /// Points are compared this many at a time, in vectors.
 const BLOCK: usize = 16;

@@ -16,7 +16,6 @@ mod surfaces;
 #[cfg(test)]
 mod tests;
 mod thin;
-pub(crate) mod vector;
 
 pub use attainment::attainment_surface;
 pub(crate) use distance::squared_distance;

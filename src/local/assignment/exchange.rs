@@ -4,8 +4,8 @@
 //! contiguous rows, which the compiler vectorises.
 
 use crate::local::{Search, Stop};
-use crate::measure::vector::vectorised;
 use crate::problem::Qap;
+use crate::vector::vectorised;
 
 pub(in crate::local) fn search(qap: &Qap) -> Box<dyn Search> {
     let layers = super::layers(qap);

@@ -12,8 +12,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::local::{Search, Stop};
-use crate::measure::vector::vectorised;
 use crate::problem::Qap;
+use crate::vector::vectorised;
 
 const LANES: usize = 8;
 

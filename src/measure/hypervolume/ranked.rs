@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::staircase::Staircase;
 use crate::measure::order::order;
-use crate::measure::vector::vectorised;
+use crate::vector::vectorised;
 
 /// A box in a smooth front of 1,000 points seldom holds more than this.
 const CROWDED: i32 = 32;

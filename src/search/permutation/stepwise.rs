@@ -9,9 +9,9 @@ use super::rules::ColonySystem;
 use super::walk::Walk;
 use super::wheel::LANES;
 use super::{Choice, Permutations, Pheromone, Rule};
-use crate::measure::vector::vectorised;
 use crate::problem::Problem;
 use crate::search::{Construct, Random, Turn};
+use crate::vector::vectorised;
 
 /// One ant's parameters.
 #[derive(Clone, Copy)]

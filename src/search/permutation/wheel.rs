@@ -123,7 +123,7 @@ pub(super) struct Avx2(());
 #[cfg(target_arch = "x86_64")]
 impl Avx2 {
     pub fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        crate::vector::has_avx2().then_some(Self(()))
     }
 }
 

@@ -7,10 +7,10 @@ use rand::RngExt;
 
 use super::Tours;
 use super::trail::Trail;
-use crate::measure::vector::vectorised;
 use crate::problem::{Tsp, completed_tour};
 use crate::search::permutation::Choice;
 use crate::search::{Random, roulette};
+use crate::vector::vectorised;
 
 const LANES: usize = 8;
 type Vector = [f32; LANES];

@@ -4,7 +4,7 @@
 macro_rules! vectorised {
     ($body:expr) => {{
         #[cfg(target_arch = "x86_64")]
-        if $crate::measure::vector::has_avx2() {
+        if $crate::vector::has_avx2() {
             #[target_feature(enable = "avx2")]
             fn wide<T>(body: impl FnOnce() -> T) -> T {
                 body()
@@ -40,11 +40,43 @@ mod tests {
     use rand::{RngExt, SeedableRng};
     use rand_xoshiro::Xoshiro256PlusPlus;
 
+    use crate::job::solve::{Instance, Settings, ToursTask};
     use crate::measure::{additive_epsilon, hypervolume, igd, igd_plus};
+    use crate::problem::generate::{uniform_qap, uniform_tsp};
+    use crate::run::Budget;
 
     thread_local! {
         /// Makes this thread do without AVX2.
         pub(super) static PORTABLE: Cell<bool> = const { Cell::new(false) };
+    }
+
+    #[test]
+    fn the_portable_forms_make_the_same_searches() {
+        let settings = |algorithm: &str| Settings {
+            algorithm: Some(algorithm.into()),
+            budget: Budget::evaluations(40),
+            ..Settings::new(1)
+        };
+        let [a, b] = [1, 2].map(|seed| uniform_tsp(37, seed).unwrap());
+        let instances = [
+            Instance::new(a.clone()),
+            Instance::new(uniform_qap(37, 1).unwrap()),
+        ];
+        let front = ToursTask::new(vec![a, b]);
+        let results = |portable| {
+            PORTABLE.set(portable);
+            let mut best = Vec::new();
+            for instance in &instances {
+                for algorithm in ["paco", "acs", "adaptive"] {
+                    best.push(instance.solve(&settings(algorithm)).unwrap().best.solution);
+                }
+            }
+            (
+                best,
+                front.solve(&settings("paco-mo")).unwrap().front.points(),
+            )
+        };
+        assert_eq!(results(true), results(false));
     }
 
     #[test]
