@@ -11,8 +11,9 @@ use crate::rule::{Build, Kind, MAX_LANES};
 
 /// Above this share of an ECP5's logic, routing takes far longer and gives a slower clock.
 const ECP5_FILL: f64 = 0.78;
-/// Above this share of an ECP5's block RAM, some of it lies far from its lane.
-const ECP5_RAM_FILL: f64 = 0.85;
+/// Once this share of an ECP5's logic is used, and the second share of its block RAM, some of that
+/// lies far from its lane.
+const ECP5_CROWDED: (f64, f64) = (0.4, 0.85);
 /// An HX8K routed in two minutes at 90% of its logic, and at 98% it did not converge.
 const ICE40_FILL: f64 = 0.93;
 /// An estimate of logic may be too high by this factor, so up to there the tools decide.
@@ -58,21 +59,16 @@ impl Plan {
     ) -> Result<Self, Error> {
         let closest = |lanes: u32, fill: f64| -> Result<Self, Error> {
             let mut best: Option<Self> = None;
-            let mut tight = None;
             let rank = |plan: &Self| (plan.load(fill).max(1.0), plan.estimate.logic_cells);
-            let roomy = ECP5_RAM_FILL * board.capacity.block_rams as f64;
             for build in variants(Build { lanes, ..wanted }, share, freedom) {
                 let plan = Self::new(build, board, clock)?;
                 // An iCE40 is always nearly full, and spare block RAM saves it logic.
                 if plan.load(fill) <= 1.0 && board.family == Family::Ecp5 {
-                    if plan.estimate.block_rams as f64 <= roomy {
-                        return Ok(plan);
-                    }
-                    tight.get_or_insert_with(|| plan.clone());
+                    return Ok(plan);
                 }
                 best = best.filter(|b| rank(b) <= rank(&plan)).or(Some(plan));
             }
-            Ok(tight.or(best).expect("a build is a variant of itself"))
+            Ok(best.expect("a build is a variant of itself"))
         };
         let fill = match board.family {
             Family::Ecp5 => ECP5_FILL,
@@ -116,13 +112,16 @@ impl Plan {
 
     /// The fullest kind of part, as a share of the chip's; of logic, only `fill` counts as there.
     fn load(&self, fill: f64) -> f64 {
+        let logic = self.estimate.logic_cells as f64 / self.board.capacity.logic_cells as f64;
+        let is_crowded = self.board.family == Family::Ecp5 && fill < 1.0 && logic > ECP5_CROWDED.0;
+        let ram_fill = if is_crowded { ECP5_CROWDED.1 } else { 1.0 };
         let pairs = self
             .estimate
             .named()
             .into_iter()
             .zip(self.board.capacity.named());
         let shares = pairs
-            .zip([fill, fill, 1.0, 1.0])
+            .zip([fill, fill, ram_fill, 1.0])
             .map(|(((_, used), (_, had)), fill)| used as f64 / (had as f64 * fill).max(0.5));
         shares.fold(0.0, f64::max)
     }

@@ -129,6 +129,24 @@ fn lanes_fill_the_chip() {
 }
 
 #[test]
+fn the_documented_builds_keep_their_forms() {
+    let scratch = Scratch::with(&[]);
+    scratch.run("generate tsp --size 442 --seed 1 -o a.tsp", 0);
+    for (engine, form) in [
+        ("--max-size 128", (16, 4, true)),
+        (
+            "a.tsp --lanes 3 --set share=3 --set depth=72",
+            (3, 3, false),
+        ),
+    ] {
+        let command = format!("fpga build {engine} --board ulx3s-85f --estimate");
+        let found = &scratch.json(&command, 0)["parameters"];
+        let found = ["lanes", "share", "visited_word"].map(|name| &found[name]);
+        assert_eq!(serde_json::json!(found), serde_json::json!(form));
+    }
+}
+
+#[test]
 fn a_missing_tool_comes_with_its_remedy() {
     let bench = Bench::new();
     let report = json(&bench.run("doctor --json", &[], 0));
