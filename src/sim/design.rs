@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::SignalKind;
 use crate::rtl::Shape;
-use crate::rtl::netlist::{NodeId, Op, Statement};
+use crate::rtl::netlist::{Binary, NodeId, Op, Statement};
 
 /// An index into [`Design::units`].
 pub(super) type UnitId = usize;
@@ -80,6 +80,15 @@ pub(super) struct Name {
 impl Design {
     /// The node of an operation. Equal ones share a node.
     pub fn node(&mut self, op: Op, shape: Shape) -> NodeId {
+        if let Op::Binary(Binary::Equal, bit, value) = op
+            && self.shape(bit) == 1.into()
+            && let Op::Constant(value) = self.op(value)
+        {
+            return match value[0] {
+                0 => self.node(Op::Not(bit), shape),
+                _ => bit,
+            };
+        }
         *self.known.entry((op, shape)).or_insert_with_key(|(op, _)| {
             let unit = match *op {
                 Op::Register(register) => self.registers[register].unit,

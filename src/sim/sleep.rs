@@ -50,7 +50,7 @@ impl Sleeper {
         };
 
         let mut body = vec![Statement::Assign(asleep, one)];
-        let mut stirs = guard.design.node(Op::Not(is_asleep), 1.into());
+        let mut watched = Vec::new();
         let mut inputs = self.inputs.clone();
         // Operands come first, so an input that only combines watched ones is not watched itself.
         inputs.sort_unstable();
@@ -58,22 +58,23 @@ impl Sleeper {
             let shape = guard.design.shape(input);
             if shape.len == 1 && shape.width <= WATCHED_BITS && guard.is_foreign(input) {
                 guard.foreign.insert(input, false);
-                let (last, was) = self.register(guard.design, shape, None);
-                body.push(Statement::Assign(last, input));
-                let changed = guard
-                    .design
-                    .node(Op::Binary(Binary::Xor, input, was), shape);
-                let changed = guard.widen(changed);
-                stirs = guard.widen(stirs);
-                stirs = guard
-                    .design
-                    .node(Op::Binary(Binary::Or, stirs, changed), WATCHED_BITS.into());
+                watched.push(input);
             }
         }
-        body.extend(guard.statements(&self.body));
-        let shape = design.shape(stirs);
-        let still = design.node(Op::Constant(vec![0]), shape);
-        let awake = design.node(Op::Binary(Binary::Less, still, stirs), 1.into());
+        let guarded = guard.statements(&self.body);
+        let mut awake = design.node(Op::Not(is_asleep), 1.into());
+        // Side by side in a word, they take one comparison.
+        for inputs in watched.chunks((u64::BITS / WATCHED_BITS) as usize) {
+            let word = inputs[1..].iter().fold(inputs[0], |word, &input| {
+                let width = design.shape(word).width + design.shape(input).width;
+                design.node(Op::Concat(word, input), width.into())
+            });
+            let (last, _) = self.register(design, design.shape(word), None);
+            body.push(Statement::Assign(last, word));
+            let changed = differs(design, last, word);
+            awake = design.node(Op::Binary(Binary::Or, changed, awake), 1.into());
+        }
+        body.extend(guarded);
         design.units[self.unit]
             .body
             .push(Statement::When(awake, body, Vec::new()));
@@ -88,15 +89,6 @@ impl Sleeper {
 }
 
 impl Guard<'_> {
-    fn widen(&mut self, node: NodeId) -> NodeId {
-        match self.design.shape(node).width {
-            WATCHED_BITS => node,
-            _ => self
-                .design
-                .node(Op::Extend(node, false), WATCHED_BITS.into()),
-        }
-    }
-
     fn is_foreign(&mut self, node: NodeId) -> bool {
         if let Some(&known) = self.foreign.get(&node) {
             return known;
@@ -119,8 +111,10 @@ impl Guard<'_> {
         for statement in body {
             let (restless, statement) = match *statement {
                 Statement::Assign(register, value) if !self.is_foreign(value) => {
-                    let (changes, mut then) =
-                        (self.differs(register, value), vec![self.wake.clone()]);
+                    let (changes, mut then) = (
+                        differs(self.design, register, value),
+                        vec![self.wake.clone()],
+                    );
                     // A first assignment of the present value does nothing, and most are that.
                     if self.assigned.insert(register) {
                         then.push(statement.clone());
@@ -152,18 +146,17 @@ impl Guard<'_> {
         }
         guarded
     }
+}
 
-    fn differs(&mut self, register: usize, value: NodeId) -> NodeId {
-        let design = &mut *self.design;
-        let shape = design.shape(value);
-        let held = design.node(Op::Register(register), shape);
-        let mut same = design.node(
-            Op::Binary(Binary::Equal, held, value),
-            Shape { width: 1, ..shape },
-        );
-        if shape.len > 1 {
-            same = design.node(Op::Reduce(Binary::And, same), 1.into());
-        }
-        design.node(Op::Not(same), 1.into())
+fn differs(design: &mut Design, register: usize, value: NodeId) -> NodeId {
+    let shape = design.shape(value);
+    let held = design.node(Op::Register(register), shape);
+    let mut same = design.node(
+        Op::Binary(Binary::Equal, held, value),
+        Shape { width: 1, ..shape },
+    );
+    if shape.len > 1 {
+        same = design.node(Op::Reduce(Binary::And, same), 1.into());
     }
+    design.node(Op::Not(same), 1.into())
 }

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::emitter::{Emitter, Target};
 use super::lanes::{Form, Vector, ZERO, chunk_count, vector_type};
-use super::storage::TRUSTED;
+use super::storage::{Address, TRUSTED};
 use crate::rtl::Shape;
 use crate::rtl::netlist::{NodeId, Op};
 use crate::sim::layout::{ROW, lane_bytes};
@@ -70,42 +70,40 @@ impl Emitter<'_, '_> {
         }
         let node = self.through(node);
         let width = self.design.shape(node).width;
-        let stored = match *self.design.op(node) {
-            _ if lane != lane_bytes(width) || self.scalars.get((node, Some(element))).is_some() => {
-                None
-            }
-            Op::Read(memory, index) if self.design.shape(index).len > 1 => {
-                self.note_read(Target::Memory(memory));
-                Some((self.word_address(memory, index, element), 0))
-            }
-            _ => self.locate(node).map(|address| (address, element * lane)),
-        };
-        if let Some((address, byte)) = stored {
-            let kind = vector_type(lane).lane_type();
-            return (
-                self.ins()
-                    .load(kind, TRUSTED, address.base, address.byte(byte)),
-                Some(width),
-            );
+        if lane == lane_bytes(width)
+            && self.scalars.get((node, Some(element))).is_none()
+            && let Some(address) = self.locate(node)
+        {
+            return (self.load_lane(address, lane, element), Some(width));
         }
         let raw = self.raw(node, element);
         (self.cut_to_lane(raw.value, lane), Some(raw.bits))
     }
 
+    fn load_lane(&mut self, address: Address, lane: usize, element: usize) -> Value {
+        let (kind, offset) = (vector_type(lane).lane_type(), address.byte(element * lane));
+        self.ins().load(kind, TRUSTED, address.base, offset)
+    }
+
     /// `node`, from its elements one by one.
     pub fn gather(&mut self, node: NodeId, lane: usize) -> Vector {
         let shape = self.design.shape(node);
-        let lane = if let Op::Read(..) = self.design.op(node) {
-            lane_bytes(shape.width)
-        } else {
-            lane
+        let (lane, words) = match *self.design.op(node) {
+            Op::Read(memory, index) => {
+                self.note_read(Target::Memory(memory));
+                (lane_bytes(shape.width), self.word_addresses(memory, index))
+            }
+            _ => (lane, Vec::new()),
         };
         let (lanes, mut chunks, mut bits) = (ROW / lane, Vec::new(), None);
         for element in 0..shape.len as usize {
             if element % lanes == 0 {
                 chunks.push(self.uniform_chunk(lane, 0));
             }
-            let (value, known) = self.scalar_lane(node, element, lane, Form::Raw);
+            let (value, known) = match words.get(element) {
+                Some(&word) => (self.load_lane(word, lane, 0), Some(shape.width)),
+                None => self.scalar_lane(node, element, lane, Form::Raw),
+            };
             let chunk = &mut chunks[element / lanes];
             *chunk = self
                 .ins()

@@ -3,7 +3,7 @@
 //! Fixed registers and RAMs are overwritten in place where nothing reads them later in the cycle.
 //! The other writes wait in a queue until the cycle ends, which costs nothing while it is empty.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -12,6 +12,7 @@ use cranelift_frontend::Switch;
 
 use super::Job;
 use super::emitter::{Base, Emitter, Target};
+use super::order::Order;
 use super::storage::{Address, TRUSTED};
 use crate::rtl::netlist::{NodeId, Op, Statement};
 use crate::sim::design::UnitId;
@@ -34,6 +35,7 @@ pub(super) mod header {
 pub(super) fn function(job: Job<'_>) -> Function {
     // Emitting is cheap, and is the surest way to learn what is read after it is written.
     let mut postponed = HashSet::new();
+    let bodies = bodies(job);
     loop {
         let mut hazards = HashSet::new();
         let function = Emitter::build(job, |emitter| {
@@ -41,7 +43,7 @@ pub(super) fn function(job: Job<'_>) -> Function {
                 emitter,
                 postponed: &postponed,
             }
-            .cycles();
+            .cycles(&bodies);
             hazards = std::mem::take(&mut emitter.hazards);
             frame
         });
@@ -52,12 +54,18 @@ pub(super) fn function(job: Job<'_>) -> Function {
     }
 }
 
-fn only_writes(statement: &Statement) -> bool {
-    match statement {
-        Statement::Write(..) => true,
-        Statement::When(_, then, otherwise) => then.iter().chain(otherwise).all(only_writes),
-        _ => false,
+/// The statements of each unit that gets code, in the order in which they run.
+type Bodies = HashMap<UnitId, Vec<Statement>>;
+
+fn bodies(job: Job<'_>) -> Bodies {
+    let order = Order::new(job.design, job.layout);
+    let (mut bodies, mut waiting) = (Bodies::new(), vec![0]);
+    while let Some(id) = waiting.pop() {
+        let unit = &job.design.units[id];
+        bodies.insert(id, order.of(&unit.body));
+        waiting.extend(unit.groups.iter().map(|group| group[0]));
     }
+    bodies
 }
 
 struct Edge<'e, 'a, 'f> {
@@ -66,14 +74,14 @@ struct Edge<'e, 'a, 'f> {
 }
 
 impl Edge<'_, '_, '_> {
-    fn cycles(mut self) -> Value {
+    fn cycles(mut self, bodies: &Bodies) -> Value {
         let e = &mut *self.emitter;
         let [cycle, watch, exit] = [(); 3].map(|()| e.code.create_block());
         let first = e.bases[0].frame;
         e.ins().jump(cycle, &[first.into()]);
         e.bases[0].frame = e.code.append_block_param(cycle, I64);
         e.code.switch_to_block(cycle);
-        self.unit(0);
+        self.unit(0, bodies);
         if !self.postponed.is_empty() {
             self.drain_queue();
         }
@@ -100,7 +108,7 @@ impl Edge<'_, '_, '_> {
     }
 
     /// The inner units come last, so that all that reads their state sees the old values.
-    fn unit(&mut self, id: UnitId) {
+    fn unit(&mut self, id: UnitId, bodies: &Bodies) {
         let (design, layout) = (self.emitter.design, self.emitter.layout);
         let unit = &design.units[id];
         for &inner in unit.groups.iter().flatten() {
@@ -113,17 +121,13 @@ impl Edge<'_, '_, '_> {
                 }
             }
         }
-        // A RAM's write comes after its reads, so that it need not wait in the queue.
-        let (writes, others): (Vec<_>, Vec<_>) = unit.body.iter().partition(|s| only_writes(s));
-        for statement in others.into_iter().chain(writes) {
-            self.statements(std::slice::from_ref(statement));
-        }
+        self.statements(&bodies[&id]);
         for group in &unit.groups {
-            self.group(group);
+            self.group(group, bodies);
         }
     }
 
-    fn group(&mut self, group: &[UnitId]) {
+    fn group(&mut self, group: &[UnitId], bodies: &Bodies) {
         let e = &mut *self.emitter;
         let [first, second] = [0, 1].map(|i| e.layout.starts[group[i]]);
         let (fixed_stride, frame_stride) = (second.fixed - first.fixed, second.frame - first.frame);
@@ -138,7 +142,7 @@ impl Edge<'_, '_, '_> {
         e.code.switch_to_block(round);
         e.forget_values();
         e.bases.push(Base { fixed, frame });
-        self.unit(group[0]);
+        self.unit(group[0], bodies);
 
         let e = &mut *self.emitter;
         e.bases.pop();
@@ -163,14 +167,14 @@ impl Edge<'_, '_, '_> {
                 Statement::Write(memory, index, word) => self.write(memory, index, word),
                 Statement::When(condition, ref then, ref otherwise) => {
                     let e = &mut *self.emitter;
-                    let (condition, sense) = e.condition(condition, 0);
                     let [one, zero, join] = [(); 3].map(|()| e.code.create_block());
-                    let (yes, no) = if sense { (one, zero) } else { (zero, one) };
-                    e.ins().brif(condition, yes, &[], no, &[]);
                     if otherwise.is_empty() {
+                        e.branch_seldom(condition, one, zero);
                         e.code.set_cold_block(one);
+                    } else {
+                        e.branch_on(condition, one, zero);
                     }
-                    self.arms([(one, &then[..]), (zero, otherwise)], join);
+                    self.arms(&[(one, then), (zero, otherwise)], join);
                 }
                 Statement::Switch(selector, ref arms) => self.switch(selector, arms),
                 Statement::Comment(_) => {}
@@ -198,15 +202,25 @@ impl Edge<'_, '_, '_> {
         e.ins().brif(selector, others, &[], zero, &[]);
         e.code.switch_to_block(others);
         switch.emit(&mut e.code, selector, join);
-        self.arms(blocks, join);
+        self.arms(&blocks, join);
     }
 
     /// Fills blocks of which at most one runs, and carries on at `join`.
-    fn arms<'s>(&mut self, arms: impl IntoIterator<Item = (Block, &'s [Statement])>, join: Block) {
+    fn arms(&mut self, arms: &[(Block, &[Statement])], join: Block) {
         let (mark, postponed) = (self.emitter.written.mark(), self.postponed);
         let mut written = Vec::new();
+        for (_, body) in arms {
+            Statement::walk(body, &mut |statement| {
+                if let Statement::Assign(register, _) = *statement
+                    && !self.emitter.layout.registers[register].sliding
+                    && !postponed.contains(&Target::Register(register))
+                {
+                    self.emitter.hold(register);
+                }
+            });
+        }
         self.emitter.forget_loads();
-        for (block, body) in arms {
+        for &(block, body) in arms {
             self.emitter.code.switch_to_block(block);
             self.emitter
                 .branch(|emitter| Edge { emitter, postponed }.statements(body));
@@ -263,6 +277,9 @@ impl Edge<'_, '_, '_> {
         if !self.postponed.contains(&target) {
             e.store(address, value);
             e.written.insert(target, ());
+            if let Target::Register(register) = target {
+                e.hold(register);
+            }
             return;
         }
         let bytes = value_bytes(e.design.shape(value));

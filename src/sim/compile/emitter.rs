@@ -14,7 +14,7 @@ use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, FunctionBuilderContex
 use super::Job;
 use super::lanes::{Form, Vector};
 use super::scalar::Scalar;
-use crate::rtl::netlist::NodeId;
+use crate::rtl::netlist::{NodeId, Op};
 use crate::sim::design::Design;
 use crate::sim::layout::Layout;
 
@@ -26,7 +26,7 @@ pub(super) struct Base {
 }
 
 /// Fixed state that a clock edge changes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Target {
     Register(usize),
     Memory(usize),
@@ -82,7 +82,7 @@ pub(super) struct Emitter<'a, 'f> {
     pub settled: Option<&'a [NodeId]>,
     /// By node and element; no element stands for all of them, packed.
     pub scalars: Scoped<(NodeId, Option<usize>), Scalar>,
-    /// Those of `scalars` that are loads which no write can spoil.
+    /// Those of `scalars` that are loads, and could be repeated.
     pub reloadable: Vec<(NodeId, Option<usize>)>,
     /// By node, lane size and form; neither stands for the vector as it was computed.
     pub vectors: Scoped<(NodeId, Option<(usize, Form)>), Vector>,
@@ -143,6 +143,12 @@ impl<'a, 'f> Emitter<'a, 'f> {
         for key in self.reloadable.drain(..) {
             self.scalars.map.remove(&key);
         }
+    }
+
+    /// Keeps what has been loaded from a register that is about to be overwritten.
+    pub fn hold(&mut self, register: usize) {
+        let (design, held) = (self.design, Op::Register(register));
+        self.reloadable.retain(|key| *design.op(key.0) != held);
     }
 
     pub fn forget_values(&mut self) {

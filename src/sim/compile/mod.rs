@@ -1,9 +1,11 @@
 //! Compiles a design with Cranelift, owns the machine code, and calls it.
 
 mod assemble;
+mod branch;
 mod edge;
 mod emitter;
 mod lanes;
+mod order;
 mod scalar;
 mod storage;
 mod vector;

@@ -1,6 +1,6 @@
 //! Code for single elements, each in a 64-bit register.
 
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Type, Value};
 
@@ -93,7 +93,7 @@ impl Emitter<'_, '_> {
             }
             None => self.compute(node, element),
         };
-        if matches!(*self.design.op(node), Op::Register(r) if self.layout.registers[r].sliding) {
+        if matches!(self.design.op(node), Op::Register(_) | Op::Input(_)) {
             self.reloadable.push((node, Some(element)));
         }
         self.scalars.insert((node, Some(element)), value);
@@ -102,7 +102,6 @@ impl Emitter<'_, '_> {
 
     /// A value that is not zero when a one-bit element is 1; or, if the flag is false, when it is 0.
     pub fn condition(&mut self, node: NodeId, element: usize) -> (Value, bool) {
-        let is_known = self.scalars.get((node, Some(element))).is_some();
         match *self.design.op(node) {
             Op::Not(inner) => {
                 let (value, sense) = self.condition(inner, element);
@@ -110,21 +109,72 @@ impl Emitter<'_, '_> {
             }
             // The comparison itself, which a branch or a selection then absorbs.
             Op::Binary(kind @ (Binary::Equal | Binary::Less), a, b)
-                if !is_known && !self.is_vectorised(node) =>
+                if self.is_pending(node, element) =>
             {
-                (self.relation(kind, a, b, element), true)
+                (self.relation(kind, true, a, b, element), true)
             }
             _ => (self.element(node, element), true),
         }
     }
 
-    fn relation(&mut self, kind: Binary, a: NodeId, b: NodeId, element: usize) -> Value {
-        let (a, b) = (self.element(a, element), self.element(b, element));
+    /// Whether an element is still to be computed as a scalar, so that its user may absorb it.
+    pub fn is_pending(&self, node: NodeId, element: usize) -> bool {
+        !self.is_vectorised(node) && self.scalars.get((node, Some(element))).is_none()
+    }
+
+    /// Whether the truth of a comparison is `sense`.
+    fn relation(&mut self, kind: Binary, sense: bool, a: NodeId, b: NodeId, i: usize) -> Value {
+        let (a, b) = (self.element(a, i), self.element(b, i));
         let relation = match kind {
             Binary::Equal => IntCC::Equal,
             _ => IntCC::UnsignedLessThan,
         };
+        let relation = if sense {
+            relation
+        } else {
+            relation.complement()
+        };
         self.ins().icmp(relation, a, b)
+    }
+
+    fn not(&mut self, node: NodeId, i: usize) -> Scalar {
+        if let Op::Binary(kind @ (Binary::Equal | Binary::Less), a, b) = *self.design.op(node)
+            && self.is_pending(node, i)
+        {
+            let fails = self.relation(kind, false, a, b, i);
+            return scalar(self.ins().uextend(I64, fails), 1);
+        }
+        let (a, shape) = (self.raw(node, i), self.design.shape(node));
+        let flipped = self.ins().bxor_imm_u(a.value, shape.mask() as i64);
+        scalar(flipped, a.bits.max(shape.width))
+    }
+
+    /// One instruction takes a complement too.
+    fn and(&mut self, a: NodeId, b: NodeId, i: usize) -> Scalar {
+        for (kept, other) in [(a, b), (b, a)] {
+            if let Op::Not(removed) = *self.design.op(other)
+                && self.is_pending(other, i)
+            {
+                let (kept, removed) = (self.raw(kept, i), self.raw(removed, i));
+                return scalar(self.ins().band_not(kept.value, removed.value), kept.bits);
+            }
+        }
+        let (a, b) = (self.raw(a, i), self.raw(b, i));
+        self.binary(Binary::And, a, b)
+    }
+
+    fn select(&mut self, condition: NodeId, one: NodeId, zero: NodeId, i: usize) -> Scalar {
+        let (one, zero) = (self.raw(one, i), self.raw(zero, i));
+        let element = i.min(self.design.shape(condition).len as usize - 1);
+        let (condition, sense) = self.condition(condition, element);
+        let (a, b) = if sense { (one, zero) } else { (zero, one) };
+        // One multiplication by 0 or 1 replaces a zero, a test and a conditional move.
+        let is_number = self.code.func.dfg.value_type(condition) == I64;
+        let value = match b.bits {
+            0 if is_number => self.ins().imul(a.value, condition),
+            _ => self.ins().select(condition, a.value, b.value),
+        };
+        scalar(value, a.bits.max(b.bits))
     }
 
     fn compute(&mut self, node: NodeId, i: usize) -> Scalar {
@@ -139,15 +189,10 @@ impl Emitter<'_, '_> {
                 let address = self.word_address(memory, index, i);
                 self.load_element(address, width, 0)
             }
-            Op::Not(a) => {
-                let (a, mask) = (self.raw(a, i), design.shape(node).mask());
-                scalar(
-                    self.ins().bxor_imm_u(a.value, mask as i64),
-                    a.bits.max(width),
-                )
-            }
+            Op::Not(a) => self.not(a, i),
+            Op::Binary(Binary::And, a, b) => self.and(a, b, i),
             Op::Binary(kind @ (Binary::Equal | Binary::Less), a, b) => {
-                let holds = self.relation(kind, a, b, i);
+                let holds = self.relation(kind, true, a, b, i);
                 scalar(self.ins().uextend(I64, holds), 1)
             }
             Op::Binary(kind, a, b) => {
@@ -180,20 +225,7 @@ impl Emitter<'_, '_> {
                 let low = self.shift_right(a, width - distance);
                 self.binary(Binary::Or, high, low)
             }
-            Op::Select(condition, one, zero) => {
-                let (one, zero) = (self.raw(one, i), self.raw(zero, i));
-                let element = if design.shape(condition).len == 1 {
-                    0
-                } else {
-                    i
-                };
-                let (condition, sense) = self.condition(condition, element);
-                let (a, b) = if sense { (one, zero) } else { (zero, one) };
-                scalar(
-                    self.ins().select(condition, a.value, b.value),
-                    a.bits.max(b.bits),
-                )
-            }
+            Op::Select(condition, one, zero) => self.select(condition, one, zero, i),
             Op::Bits(a, low) => {
                 let a = self.raw(a, i);
                 self.shift_right(a, low)
@@ -202,7 +234,9 @@ impl Emitter<'_, '_> {
             Op::Concat(high, low) => {
                 let (top, bottom) = (self.raw(high, i), self.clean(low, i));
                 let top = self.shift_left(top, design.shape(low).width);
-                self.binary(Binary::Or, top, bottom)
+                // Unlike an or, a sum can absorb a short shift.
+                let both = self.ins().iadd(bottom.value, top.value);
+                scalar(both, top.bits.max(bottom.bits))
             }
             Op::Pick(ref elements) => match elements[i] {
                 Some((source, element)) => self.raw(source, element as usize),

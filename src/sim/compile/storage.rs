@@ -59,6 +59,32 @@ impl Emitter<'_, '_> {
         Address { base, ..start }
     }
 
+    /// The address of the word that each element of `index` names.
+    pub fn word_addresses(&mut self, memory: usize, index: NodeId) -> Vec<Address> {
+        let design = self.design;
+        let elements = 0..design.shape(index).len as usize;
+        // Words that differ only in their low address bits share the rest of the work.
+        if let Op::Concat(high, low) = *design.op(index)
+            && matches!(design.op(high), Op::Pick(all) if all.iter().all(|each| *each == all[0]))
+        {
+            let described = &design.memories[memory];
+            let bytes = value_bytes(described.shape);
+            let start = self.address(self.layout.memories[memory], described.unit);
+            let page = self.element(high, 0);
+            let page = self.scale(page, bytes << design.shape(low).width);
+            let page = self.ins().iadd(start.base, page);
+            let word = |element| {
+                let word = self.element(low, element);
+                let distance = self.scale(word, bytes);
+                let base = self.ins().iadd(page, distance);
+                Address { base, ..start }
+            };
+            return elements.map(word).collect();
+        }
+        let word = |element| self.word_address(memory, index, element);
+        elements.map(word).collect()
+    }
+
     pub fn scale(&mut self, index: Value, factor: usize) -> Value {
         match factor {
             1 => index,
@@ -156,6 +182,13 @@ impl Emitter<'_, '_> {
     pub fn store(&mut self, address: Address, node: NodeId) {
         let shape = self.design.shape(node);
         let bytes = lane_bytes(shape.width);
+        if shape.len > 1
+            && let whole @ ..=8 = value_bytes(shape)
+            && let Some(source) = self.locate(self.through(node))
+        {
+            let value = self.load_bytes(source.base, source.offset, whole);
+            return self.store_bytes(value, address.base, address.offset, whole);
+        }
         if self.use_vectors && shape.len > 1 {
             let vector = self.vector(node, bytes, Form::Clean);
             return self.store_vector(address, shape, &vector);
