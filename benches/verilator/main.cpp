@@ -1,6 +1,6 @@
 // Runs an engine in Verilator with nothing in the loop but the clock.
 // Arguments: a file of hexadecimal `address value` writes that ends with a start, the address of
-// the signature and, in a build that traces, the VCD. Prints the seconds, cycles and signature.
+// the signature and, in a build that traces, the waveform. Prints the seconds, cycles and signature.
 
 #include <chrono>
 #include <cstdint>
@@ -8,8 +8,12 @@
 #include <cstdlib>
 
 #include "Vbench.h"
-#if VM_TRACE
+#if VM_TRACE_FST
+#include "verilated_fst_c.h"
+using Waveform = VerilatedFstC;
+#elif VM_TRACE
 #include "verilated_vcd_c.h"
+using Waveform = VerilatedVcdC;
 #endif
 
 namespace {
@@ -53,17 +57,17 @@ int main(int, char** arguments) {
   const auto start = std::chrono::steady_clock::now();
   unsigned long long cycles = 0;
 #if VM_TRACE
-  VerilatedVcdC vcd;
+  Waveform waveform;
   context.traceEverOn(true);
-  model.trace(&vcd, 99);
-  vcd.open(arguments[3]);
+  model.trace(&waveform, 99);
+  waveform.open(arguments[3]);
   for (; !model.done; ++cycles) {
     edge(false);
-    vcd.dump(static_cast<uint64_t>(10 * cycles));
+    waveform.dump(static_cast<uint64_t>(10 * cycles));
     edge(true);
-    vcd.dump(static_cast<uint64_t>(10 * cycles + 5));
+    waveform.dump(static_cast<uint64_t>(10 * cycles + 5));
   }
-  vcd.close();
+  waveform.close();
 #else
   for (; !model.done; ++cycles) tick();
 #endif

@@ -1,6 +1,6 @@
 //! The simulator beside Verilator at its best, on one thread and on the same engine.
 //!
-//! `cargo bench --bench verilator -- FILE... [--lanes 1,16] [--verilator PATH] [--vcd]`
+//! `cargo bench --bench verilator -- FILE... [--lanes 1,16] [--verilator PATH] [--vcd | --fst]`
 
 mod peer;
 
@@ -37,6 +37,9 @@ struct Arguments {
     /// Both write a full VCD, for a hundredth of the cycles
     #[arg(long)]
     vcd: bool,
+    /// The same with an FST
+    #[arg(long, conflicts_with = "vcd")]
+    fst: bool,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -61,7 +64,12 @@ fn compare(arguments: &Arguments, file: &Path, lanes: u32) -> Result<()> {
     );
     let instance = choice.instance(&problem)?;
     let build = choice.build(Some(instance.needs()))?;
-    let cycles = arguments.cycles / if arguments.vcd { 100 } else { 1 };
+    let trace = match (arguments.vcd, arguments.fst) {
+        (true, _) => "--trace",
+        (_, true) => "--trace-fst",
+        _ => "",
+    };
+    let cycles = arguments.cycles / if trace.is_empty() { 1 } else { 100 };
     let each =
         build.problem.usual_cycles(build.size.into()) * u64::from(instance.parameters().ants);
     let iterations = cycles.div_ceil(each) as u32;
@@ -72,7 +80,7 @@ fn compare(arguments: &Arguments, file: &Path, lanes: u32) -> Result<()> {
     let (training, script) = (script(iterations.div_ceil(4))?, script(iterations)?);
     let (engine, mut peers) = (Export::new(&build, "paco")?, Vec::new());
     for flags in &arguments.flags {
-        let flags = format!("{flags} {}", if arguments.vcd { "--trace" } else { "" });
+        let flags = format!("{flags} {trace}");
         peers.push(Peer::build(
             &arguments.verilator,
             &engine,
@@ -83,9 +91,9 @@ fn compare(arguments: &Arguments, file: &Path, lanes: u32) -> Result<()> {
 
     let (mut ours, mut theirs) = (0.0_f64, (0.0, ""));
     for _ in 0..arguments.rounds {
-        let own = match arguments.vcd {
-            true => with_waveform(&build, &instance, iterations)?,
-            false => time(Simulated::new(&build)?, &instance, iterations, |()| Ok(()))?,
+        let own = match trace.is_empty() {
+            false => with_waveform(&build, &instance, iterations, arguments.fst)?,
+            true => time(Simulated::new(&build)?, &instance, iterations, |()| Ok(()))?,
         };
         ours = ours.max(own.cycles as f64 / own.seconds);
         for peer in &peers {
@@ -106,10 +114,17 @@ fn compare(arguments: &Arguments, file: &Path, lanes: u32) -> Result<()> {
     Ok(())
 }
 
-fn with_waveform(build: &Build, instance: &Instance, iterations: u32) -> Result<Timing> {
+fn with_waveform(
+    build: &Build,
+    instance: &Instance,
+    iterations: u32,
+    is_fst: bool,
+) -> Result<Timing> {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let path = Some(folder.path().join("waveform"));
     let options = wave::Options {
-        vcd: Some(folder.path().join("ours.vcd")),
+        vcd: path.clone().filter(|_| !is_fst),
+        fst: path.filter(|_| is_fst),
         ..Default::default()
     };
     let device = Simulated::recording(build, &options)?;

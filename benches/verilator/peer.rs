@@ -88,9 +88,9 @@ impl Peer {
     pub fn run(&self, script: &str) -> Result<Timing> {
         std::fs::write(self.folder.join("script"), script)?;
         let mut model = Command::new(self.folder.join("obj_dir/Vbench"));
-        model.args(["script", &SIGNATURE.address.to_string(), "peer.vcd"]);
+        model.args(["script", &SIGNATURE.address.to_string(), "waveform"]);
         let printed = process::run(model.current_dir(&self.folder))?;
-        std::fs::remove_file(self.folder.join("peer.vcd")).ok();
+        std::fs::remove_file(self.folder.join("waveform")).ok();
         let words: Vec<_> = printed.split_whitespace().collect();
         ensure!(words.len() == 3, "the model printed {printed}");
         Ok(Timing {

@@ -1,30 +1,30 @@
-//! Writes a waveform's text on a thread of its own. The system takes about half as long to store
-//! a VCD as the simulator takes to make it.
+//! Writes a waveform on a thread of its own. Storing a VCD, or packing an FST, takes about half as
+//! long as making it.
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::thread::{self, JoinHandle};
 
 use crate::run::file::Draft;
 
-/// Buffers that may wait to be written.
-const WAITING: usize = 4;
-
-pub(super) struct Courier {
-    /// Buffers, each with the length of its text.
-    full: Option<SyncSender<(Vec<u8>, usize)>>,
-    emptied: Receiver<Vec<u8>>,
+pub(super) struct Courier<T> {
+    full: Option<SyncSender<T>>,
+    emptied: Receiver<T>,
     thread: Option<JoinHandle<io::Result<Draft>>>,
 }
 
-impl Courier {
-    pub fn new(mut draft: Draft) -> io::Result<Self> {
-        let ((full, waiting), (back, emptied)) = (sync_channel(WAITING), channel::<Vec<u8>>());
+impl<T: Default + Send + 'static> Courier<T> {
+    /// Up to `backlog` parcels may wait for `store`.
+    pub fn new(
+        mut draft: Draft,
+        backlog: usize,
+        store: fn(&mut T, &mut Draft) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        let ((full, waiting), (back, emptied)) = (sync_channel(backlog), channel());
         let write = move || {
-            for (buffer, length) in waiting {
-                let buffer: Vec<u8> = buffer;
-                draft.write_all(&buffer[..length])?;
-                back.send(buffer).ok();
+            for mut parcel in waiting {
+                store(&mut parcel, &mut draft)?;
+                back.send(parcel).ok();
             }
             Ok(draft)
         };
@@ -36,19 +36,17 @@ impl Courier {
         })
     }
 
-    /// Takes the first `length` bytes of `buffer`, and leaves another of the same size in its place.
-    pub fn send(&mut self, buffer: &mut Vec<u8>, length: usize) -> io::Result<()> {
-        let spare = self
-            .emptied
-            .try_recv()
-            .unwrap_or_else(|_| vec![0; buffer.len()]);
-        let text = (std::mem::replace(buffer, spare), length);
-        match self.full.as_ref().map(|full| full.send(text)) {
+    /// Takes a parcel, and leaves in its place one that has been stored, or else a new one.
+    pub fn send(&mut self, parcel: &mut T) -> io::Result<()> {
+        let parcel = std::mem::replace(parcel, self.emptied.try_recv().unwrap_or_default());
+        match self.full.as_ref().map(|full| full.send(parcel)) {
             Some(Ok(())) => Ok(()),
             _ => self.finish().map(drop),
         }
     }
+}
 
+impl<T> Courier<T> {
     /// Waits until all is written, and gives the file back or the error that stopped the writing.
     pub fn finish(&mut self) -> io::Result<Draft> {
         self.full = None;
@@ -57,7 +55,7 @@ impl Courier {
     }
 }
 
-impl Drop for Courier {
+impl<T> Drop for Courier<T> {
     /// An unfinished file must be gone before the process can end.
     fn drop(&mut self) {
         self.finish().ok();

@@ -31,13 +31,24 @@ struct Line {
     element: u32,
 }
 
-pub(super) struct Vcd {
-    courier: Courier,
-    selection: Arc<Selection>,
-    lines: Vec<Line>,
-    /// A chunk, and room for one more cycle.
+#[derive(Default)]
+struct Chunk {
+    /// Room for [`CHUNK`] bytes, and for one more cycle.
     text: Vec<u8>,
     filled: usize,
+}
+
+impl Chunk {
+    fn write(&mut self, file: &mut Draft) -> io::Result<()> {
+        file.write_all(&self.text[..std::mem::take(&mut self.filled)])
+    }
+}
+
+pub(super) struct Vcd {
+    courier: Courier<Chunk>,
+    selection: Arc<Selection>,
+    lines: Vec<Line>,
+    chunk: Chunk,
     started: bool,
 }
 
@@ -59,18 +70,21 @@ impl Vcd {
             room += 1 + trace.bits() as usize + TAIL;
         }
         Ok(Self {
-            courier: Courier::new(draft)?,
+            courier: Courier::new(draft, 4, Chunk::write)?,
             selection,
             lines,
-            text: vec![0; room],
-            filled: 0,
+            chunk: Chunk {
+                text: vec![0; room],
+                filled: 0,
+            },
             started: false,
         })
     }
 
     fn push(&mut self, bytes: &[u8]) {
-        self.text[self.filled..][..bytes.len()].copy_from_slice(bytes);
-        self.filled += bytes.len();
+        let Chunk { text, filled } = &mut self.chunk;
+        text[*filled..][..bytes.len()].copy_from_slice(bytes);
+        *filled += bytes.len();
     }
 
     fn stamp(&mut self, time: u64) {
@@ -85,7 +99,7 @@ impl Vcd {
     }
 
     fn changes(&mut self, cycle: Cycle) {
-        let (text, mut end) = (&mut self.text[..], self.filled);
+        let (text, mut end) = (&mut self.chunk.text[..], self.chunk.filled);
         for &index in cycle.changed {
             let line = &self.lines[index as usize];
             let (value, width) = (cycle.values[line.element as usize], line.width.into());
@@ -106,12 +120,14 @@ impl Vcd {
             text[end..end + TAIL].copy_from_slice(&line.tail);
             end += usize::from(line.tail_len);
         }
-        self.filled = end;
+        self.chunk.filled = end;
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let filled = std::mem::take(&mut self.filled);
-        self.courier.send(&mut self.text, filled)
+        let room = self.chunk.text.len();
+        self.courier.send(&mut self.chunk)?;
+        self.chunk.text.resize(room, 0);
+        Ok(())
     }
 }
 
@@ -129,7 +145,7 @@ impl Sink for Vcd {
         }
         self.stamp(cycle.time + PERIOD / 2);
         self.clock(b'0');
-        if self.filled >= CHUNK {
+        if self.chunk.filled >= CHUNK {
             self.flush()?;
         }
         Ok(())
