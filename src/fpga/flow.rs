@@ -56,13 +56,19 @@ pub(super) struct Routed {
     pub fmax_mhz: f64,
 }
 
+/// nextpnr's seed, and the version that it reports.
+pub(super) struct Placer<'a> {
+    pub seed: u32,
+    pub version: &'a str,
+}
+
 /// Builds `design`, from [`top::pins`], into `folder`. What an earlier build
 /// left there is removed first, so after a failure there is no bitstream.
 pub(super) fn implement(
     design: &Arc<Module>,
     board: &Board,
     clock: &Clock,
-    seed: u32,
+    placer: Placer,
     folder: &Path,
     progress: Progress,
 ) -> Result<Routed, Error> {
@@ -72,7 +78,7 @@ pub(super) fn implement(
     remove_results(folder)?;
     run_yosys(&files, TOP, family, folder, progress)?;
     write(&folder.join(family.pins_file()), &board.pins)?;
-    let resources = place_and_route(board, clock, seed, folder, progress)?;
+    let resources = place_and_route(board, clock, placer, folder, progress)?;
     let fmax_mhz = report::fmax_mhz(&folder.join(REPORT))?;
     if fmax_mhz < clock.mhz {
         remove(&folder.join(ROUTED))?;
@@ -160,7 +166,7 @@ synth_ice40 -run map_luts:
 fn place_and_route(
     board: &Board,
     clock: &Clock,
-    seed: u32,
+    Placer { seed, version }: Placer,
     folder: &Path,
     progress: Progress,
 ) -> Result<Resources, Error> {
@@ -169,8 +175,7 @@ fn place_and_route(
         Family::Ecp5 => {
             let speed = board.speed.map(|speed| format!("--speed {speed}"));
             let speed = speed.unwrap_or_default();
-            let version = Tool::Nextpnr(board.family).version()?;
-            let placer = placer(&version.unwrap_or_default());
+            let placer = placer(version);
             format!("{speed} {placer} --lpf {pins} --textcfg {ROUTED}")
         }
         Family::Ice40 => format!("--pcf {pins} --asc {ROUTED}"),

@@ -3,21 +3,41 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::flow::{self, Progress};
+use super::flow::{self, Placer, Progress};
 use super::{Board, Clock, Error, Family, Manifest, Resources, Tool, delay, estimate, top};
 use crate::engine;
 use crate::rtl::Module;
 use crate::rule::{Build, Kind, MAX_LANES};
 
-/// Above this share of an ECP5's logic, routing takes far longer and gives a slower clock.
-const ECP5_FILL: f64 = 0.78;
-/// Once this share of an ECP5's logic is used, and the second share of its block RAM, some of that
-/// lies far from its lane.
-const ECP5_CROWDED: (f64, f64) = (0.4, 0.85);
+/// The shares of a chip that count as there.
+#[derive(Clone, Copy)]
+struct Fill {
+    logic: f64,
+    /// Of block RAM, once more than [`CROWDED`] of the logic is used.
+    crowded_ram: f64,
+}
+
+const CROWDED: f64 = 0.4;
+const WHOLE: Fill = Fill {
+    logic: 1.0,
+    crowded_ram: 1.0,
+};
+/// With more logic, routing takes far longer and gives a slower clock. With more block RAM, some of
+/// it lies far from its lane.
+const ECP5_FILL: Fill = Fill {
+    logic: 0.78,
+    crowded_ram: 0.85,
+};
 /// An HX8K routed in two minutes at 90% of its logic, and at 98% it did not converge.
-const ICE40_FILL: f64 = 0.93;
+const ICE40_FILL: Fill = Fill {
+    logic: 0.93,
+    ..WHOLE
+};
 /// An estimate of logic may be too high by this factor, so up to there the tools decide.
-const DOUBT: f64 = 1.12;
+const DOUBT: Fill = Fill {
+    logic: 1.12,
+    ..WHOLE
+};
 /// In larger clusters the lanes wait for their tables: on kroA100, 12 lanes decide in 85% of their
 /// cycles with 4 in a cluster, and in 75% with 12.
 const MAX_SHARE: u32 = 5;
@@ -57,7 +77,7 @@ impl Plan {
         board: &Board,
         clock: Clock,
     ) -> Result<Self, Error> {
-        let closest = |lanes: u32, fill: f64| -> Result<Self, Error> {
+        let closest = |lanes: u32, fill: Fill| -> Result<Self, Error> {
             let mut best: Option<Self> = None;
             let rank = |plan: &Self| (plan.load(fill).max(1.0), plan.estimate.logic_cells);
             for build in variants(Build { lanes, ..wanted }, share, freedom) {
@@ -76,7 +96,7 @@ impl Plan {
         };
         let mut plan = closest(if freedom.lanes { 1 } else { wanted.lanes }, fill)?;
         if plan.load(fill) > 1.0 {
-            plan = Some(closest(plan.build.lanes, 1.0)?)
+            plan = Some(closest(plan.build.lanes, WHOLE)?)
                 .filter(|p| p.load(DOUBT) <= 1.0)
                 .unwrap_or(plan);
             return plan.admitted();
@@ -110,18 +130,21 @@ impl Plan {
         })
     }
 
-    /// The fullest kind of part, as a share of the chip's; of logic, only `fill` counts as there.
-    fn load(&self, fill: f64) -> f64 {
+    /// The fullest kind of part, as a share of what counts as there.
+    fn load(&self, fill: Fill) -> f64 {
         let logic = self.estimate.logic_cells as f64 / self.board.capacity.logic_cells as f64;
-        let is_crowded = self.board.family == Family::Ecp5 && fill < 1.0 && logic > ECP5_CROWDED.0;
-        let ram_fill = if is_crowded { ECP5_CROWDED.1 } else { 1.0 };
+        let ram_fill = if logic > CROWDED {
+            fill.crowded_ram
+        } else {
+            1.0
+        };
         let pairs = self
             .estimate
             .named()
             .into_iter()
             .zip(self.board.capacity.named());
         let shares = pairs
-            .zip([fill, fill, ram_fill, 1.0])
+            .zip([fill.logic, fill.logic, ram_fill, 1.0])
             .map(|(((_, used), (_, had)), fill)| used as f64 / (had as f64 * fill).max(0.5));
         shares.fold(0.0, f64::max)
     }
@@ -130,7 +153,7 @@ impl Plan {
         let excess = self.estimate.excess(&self.board.capacity);
         let (used, had) = (self.estimate.logic_cells, self.board.capacity.logic_cells);
         let is_crowded =
-            self.board.family == Family::Ice40 && used as f64 > ICE40_FILL * had as f64;
+            self.board.family == Family::Ice40 && used as f64 > ICE40_FILL.logic * had as f64;
         let crowded =
             is_crowded.then(|| format!("{used} of {had} logic cells, which is too full to route"));
         match excess.filter(|_| self.load(DOUBT) > 1.0).or(crowded) {
@@ -181,7 +204,10 @@ impl Plan {
         for tool in Tool::flow(board.family) {
             tools.extend(tool.version()?.map(|version| (tool.to_string(), version)));
         }
-        let routed = match flow::implement(&self.design, board, clock, seed, folder, progress) {
+        let version = tools.get(&Tool::Nextpnr(board.family).to_string());
+        let version = version.map_or("", String::as_str);
+        let placer = Placer { seed, version };
+        let routed = match flow::implement(&self.design, board, clock, placer, folder, progress) {
             Err(Error::DoesNotFit(cause)) => return Err(Error::DoesNotFit(cause + &self.advice())),
             other => other?,
         };
