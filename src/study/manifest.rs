@@ -1,6 +1,7 @@
 //! `study.json`: which runs a study consists of. With the store, it is all that a report needs.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -68,11 +69,26 @@ struct Versioned<T> {
     content: T,
 }
 
+impl fmt::Display for Setting {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}={}", self.name, self.value)
+    }
+}
+
 impl Case {
     /// The plan's parameters, as `beta=2 ants=10`.
     pub fn parameters(&self) -> String {
-        let pair = |setting: &Setting| format!("{}={}", setting.name, setting.value);
-        Vec::from_iter(self.set.iter().map(pair)).join(" ")
+        Vec::from_iter(self.set.iter().map(Setting::to_string)).join(" ")
+    }
+
+    /// Its label, with all those parameters.
+    pub fn full_name(&self) -> String {
+        let name = format!("{} {}", self.algorithm, self.parameters());
+        name.trim_end().into()
+    }
+
+    pub fn varied(&self) -> impl DoubleEndedIterator<Item = &Setting> {
+        self.set.iter().filter(|setting| setting.is_varied)
     }
 }
 

@@ -1,7 +1,6 @@
 //! Makes the runs that a store lacks, on every core.
 
 use std::collections::HashSet;
-use std::num::NonZero;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -12,6 +11,7 @@ use rand::seq::SliceRandom;
 use super::store::{Record, RunId, Store};
 use super::{Error, Plan};
 use crate::run::Stop;
+use crate::search::Threads;
 
 /// Other processes' journals are read this often, or less if that takes over a hundredth of the time.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(200);
@@ -122,10 +122,7 @@ impl<'a> Runner<'a> {
     pub fn run(self, observer: &(dyn Fn(&Tally) + Sync)) -> Result<Tally, Error> {
         let state = self.state.lock().expect(POISONED);
         observer(&state.tally);
-        let threads = match self.schedule.threads {
-            0 => std::thread::available_parallelism().map_or(1, NonZero::get),
-            threads => threads,
-        };
+        let threads = Threads::new(self.schedule.threads).count();
         let threads = threads.min(state.queue.len());
         drop(state);
         let work = || {

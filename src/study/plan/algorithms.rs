@@ -14,7 +14,7 @@ use crate::outside::Tool;
 use crate::study::Error;
 use crate::study::fingerprint::Fingerprint;
 use crate::study::manifest::Setting;
-use crate::study::task::Solver;
+use crate::study::task::{Cpu, Solver};
 
 pub(super) struct Entry<'a> {
     pub written: &'a syntax::Algorithm,
@@ -101,7 +101,7 @@ fn cpu(
     let read = |file: &syntax::Text| {
         tour(context, file.get_ref(), fingerprint).map_err(|cause| context.mistake(file, cause))
     };
-    Ok(Solver::Cpu {
+    Ok(Solver::Cpu(Cpu {
         name: name.into(),
         wants_optima: written.optima,
         unjudged: written
@@ -109,7 +109,7 @@ fn cpu(
             .iter()
             .map(read)
             .collect::<Result<_, _>>()?,
-    })
+    }))
 }
 
 fn engine(

@@ -1,6 +1,7 @@
 //! A plan: read, checked, and spread into cases.
 
 mod algorithms;
+mod budget;
 mod problems;
 mod syntax;
 
@@ -11,10 +12,9 @@ use rayon::prelude::*;
 use toml::Spanned;
 
 use super::manifest::{Analysis, Case, Manifest};
-use super::task::{Solver, Task};
+use super::task::Task;
 use super::{Error, fingerprint};
 use crate::format::Source;
-use crate::job::hardware::Backend;
 use crate::run::Budget;
 use algorithms::Entry;
 use problems::Loaded;
@@ -193,8 +193,8 @@ impl Plan {
     pub(super) fn name(&self, case: usize, seed: u64) -> String {
         let case = &self.manifest.cases[case];
         let problem = &self.manifest.problems[case.problem].label;
-        let algorithm = format!("{} {}", case.algorithm, case.parameters());
-        let (algorithm, problem) = (algorithm.trim_end().escape_debug(), problem.escape_debug());
+        let algorithm = case.full_name();
+        let (algorithm, problem) = (algorithm.escape_debug(), problem.escape_debug());
         format!("{algorithm} on {problem}, seed {seed}")
     }
 }
@@ -249,60 +249,5 @@ impl Context<'_> {
             },
         };
         Ok((1..=count.min(MOST_RUNS as u64 + 1)).collect())
-    }
-
-    fn budget(
-        &self,
-        written: Option<&Spanned<syntax::Budget>>,
-        problem: &Loaded,
-        entry: &Entry,
-    ) -> Result<Budget, Error> {
-        let Some(written) = written else {
-            let cause = "there is no budget for this algorithm; \
-                         add one such as budget = { evaluations = 100000 } at the top";
-            return Err(self.source.error_at_offset(entry.place, cause).into());
-        };
-        let (limits, mistake) = (written.get_ref(), |cause: &str| {
-            self.mistake(written, cause)
-        });
-        let count = |value: Option<f64>, factor: f64| match value {
-            Some(value) if value < 1.0 || value.fract() != 0.0 => {
-                Err(mistake("a budget's counts are whole numbers from 1"))
-            }
-            _ => Ok(value.map(|value| ((value * factor).round() as u64).max(1))),
-        };
-        if (limits.seconds).is_some_and(|seconds| !seconds.is_finite() || seconds <= 0.0) {
-            return Err(mistake("seconds must be a number above 0"));
-        }
-        let each = count(
-            limits.evaluations_per_item,
-            self.scale * problem.size as f64,
-        )?;
-        let evaluations = count(limits.evaluations, self.scale)?;
-        let counts_cycles = matches!(*entry.solver, Solver::Engine { backend, .. } if backend != Backend::Reference);
-        let budget = Budget {
-            iterations: count(limits.iterations, self.scale)?,
-            evaluations: evaluations.into_iter().chain(each).min(),
-            cycles: count(limits.cycles, self.scale)?.filter(|_| counts_cycles),
-            seconds: limits.seconds.map(|seconds| seconds * self.scale),
-            target: limits.target,
-            stagnation: count(limits.stagnation, 1.0)?,
-        };
-        let has_front = problem.subject.goals.len() > 1;
-        if has_front && (budget.target.is_some() || budget.stagnation.is_some()) {
-            return Err(mistake("target and stagnation are for one objective"));
-        }
-        if (Budget {
-            target: None,
-            ..budget
-        })
-        .is_empty()
-        {
-            let label = entry.label.escape_debug();
-            return Err(mistake(&format!(
-                "this budget might never end a run of {label}; give evaluations, iterations or seconds"
-            )));
-        }
-        Ok(budget)
     }
 }

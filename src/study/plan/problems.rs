@@ -1,6 +1,6 @@
 //! A plan's problems, read from their files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -39,7 +39,7 @@ pub(super) fn load<'a>(
         let path = path.map_err(|cause| context.mistake(name, cause))?;
         best_known.extend(format::read_best_known(path)?);
     }
-    let mut problems: Vec<Loaded> = Vec::new();
+    let (mut problems, mut labels) = (Vec::new(), HashSet::new());
     for entry in file.problems.get_ref() {
         let written = &entry.get_ref().0;
         let dimensions = match &written.dimensions {
@@ -55,12 +55,13 @@ pub(super) fn load<'a>(
             };
             let problem = reader.load(dimensions, &best_known);
             let mut problem = problem.map_err(|cause| context.mistake(entry, cause))?;
-            let is_taken = |label: &str| problems.iter().any(|at| at.subject.label == label);
             let label = &mut problem.subject.label;
-            if let (true, None, Some(file)) = (is_taken(label), &written.label, &written.file) {
+            if let (true, None, Some(file)) =
+                (labels.contains(label), &written.label, &written.file)
+            {
                 label.clone_from(file);
             }
-            if is_taken(label) {
+            if !labels.insert(label.clone()) {
                 let cause = format!(
                     "another problem is called `{}`; give one a label",
                     label.escape_debug()

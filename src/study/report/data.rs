@@ -43,8 +43,7 @@ pub(super) struct Run<'a> {
 
 impl<'a> Entrant<'a> {
     fn new(case: &'a Case, store: &'a Store) -> Self {
-        let varied = case.set.iter().filter(|setting| setting.is_varied);
-        let varied = varied.map(|setting| format!(" {}={}", setting.name, setting.value));
+        let varied = case.varied().map(|setting| format!(" {setting}"));
         let mut entrant = Self {
             case,
             name: case.algorithm.clone() + &String::from_iter(varied),
@@ -93,8 +92,7 @@ impl<'a> Group<'a> {
             *uses.entry(entrant.name.clone()).or_insert(0) += 1;
         }
         for entrant in self.entrants.iter_mut().filter(|at| uses[&at.name] > 1) {
-            let name = format!("{} {}", entrant.case.algorithm, entrant.case.parameters());
-            entrant.name = name.trim_end().into();
+            entrant.name = entrant.case.full_name();
         }
         // A function's best may be next to 0, where a share of it means nothing.
         let costs = self.runs().filter_map(|run| Some(run.finding.cost?.real()));
@@ -106,10 +104,9 @@ impl<'a> Group<'a> {
         let asked = self.compared.iter().copied();
         self.compared = asked.filter(|&measure| self.has(measure)).collect();
         if self.compared.is_empty() {
-            self.compared = match (self.has_fronts(), self.reference) {
-                (true, _) => vec![Measure::Hypervolume, Measure::Epsilon],
-                (false, Some(_)) => vec![Measure::Gap],
-                (false, None) => vec![Measure::Cost],
+            self.compared = match self.has_fronts() {
+                true => vec![Measure::Hypervolume, Measure::Epsilon],
+                false => vec![self.quality()],
             };
         }
         Ok(())
@@ -165,6 +162,11 @@ impl<'a> Group<'a> {
     /// The cost of a run that has found nothing feasible.
     pub fn worst(&self) -> f64 {
         self.sign(Measure::Cost) * f64::INFINITY
+    }
+
+    /// What results are shown in: the gap if there is a cost to measure it from.
+    pub fn quality(&self) -> Measure {
+        self.reference.map_or(Measure::Cost, |_| Measure::Gap)
     }
 
     pub fn gap(&self, cost: f64) -> Option<f64> {

@@ -89,11 +89,6 @@ impl Album<'_> {
 
     /// A heat map for each grid. Its last parameter runs across, and the others down.
     fn sweeps(&mut self, measure: Measure) -> Result<(), Error> {
-        fn varied<'a>(
-            entrant: &Entrant<'a>,
-        ) -> impl DoubleEndedIterator<Item = &'a Setting> + use<'a> {
-            entrant.case.set.iter().filter(|setting| setting.is_varied)
-        }
         let is_same_grid = |a: &Entrant, b: &Entrant| {
             let alike = |(a, b): (&Setting, &Setting)| {
                 a == b || a.is_varied && b.is_varied && a.name == b.name
@@ -105,7 +100,7 @@ impl Album<'_> {
         };
         let group = self.group;
         for (number, grid) in (1..).zip(group.entrants.chunk_by(is_same_grid)) {
-            let Some(across) = varied(&grid[0]).next_back() else {
+            let Some(across) = grid[0].case.varied().next_back() else {
                 continue;
             };
             if !(3..=MOST_CELLS).contains(&grid.len()) {
@@ -118,9 +113,9 @@ impl Album<'_> {
                 is_larger_better: group.sign(measure) < 0.0,
             };
             for entrant in grid {
-                let mut settings = varied(entrant);
+                let mut settings = entrant.case.varied();
                 let value = &settings.next_back().unwrap_or(across).value;
-                let row = Vec::from_iter(settings.map(|at| format!("{}={}", at.name, at.value)));
+                let row = Vec::from_iter(settings.map(Setting::to_string));
                 heat.put(&row.join(" "), value, group.median(entrant, measure));
             }
             let algorithm = &grid[0].case.algorithm;
@@ -158,7 +153,7 @@ impl Album<'_> {
             }
             Ok(curve)
         };
-        let measure = group.reference.map_or(Measure::Cost, |_| Measure::Gap);
+        let measure = group.quality();
         let curves = Curves {
             axes: ["evaluations".into(), measure.heading().into()],
             may_be_logarithmic: [true; 2],
@@ -215,7 +210,7 @@ impl Album<'_> {
     /// A dot for each engine, coloured by its algorithm's first varied parameter.
     fn trade_offs(&mut self) -> Result<(), Error> {
         let group = self.group;
-        let quality = group.reference.map_or(Measure::Cost, |_| Measure::Gap);
+        let quality = group.quality();
         let pairs = [
             [Measure::Cycles, quality],
             [Measure::LogicCells, quality],
@@ -228,12 +223,9 @@ impl Album<'_> {
                 let Some(point) = group.median(entrant, x).zip(group.median(entrant, y)) else {
                     continue;
                 };
-                let first = entrant.case.set.iter().find(|setting| setting.is_varied);
+                let first = entrant.case.varied().next();
                 let name = first.map_or(entrant.name.clone(), |setting| {
-                    format!(
-                        "{} {}={}",
-                        entrant.case.algorithm, setting.name, setting.value
-                    )
+                    format!("{} {setting}", entrant.case.algorithm)
                 });
                 match curves.last_mut() {
                     Some(curve) if curve.name == name => curve.points.push(point),

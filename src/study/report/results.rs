@@ -1,6 +1,7 @@
 //! `results.csv`, with a row for each run, and the table of failures.
 
 use super::data::{Entrant, Group, Run};
+use super::summaries::names;
 use super::table::{Cell, Table};
 use crate::format::{csv_text, guarded};
 use crate::run::Cost;
@@ -72,19 +73,11 @@ pub(super) fn csv(groups: &[Group]) -> (String, Standing) {
     let entrants =
         (groups.iter()).flat_map(|group| group.entrants.iter().map(move |at| (group, at)));
     let mut standing = Standing::default();
-    for (
-        _,
-        Entrant {
-            case,
-            runs,
-            failures,
-            ..
-        },
-    ) in entrants.clone()
-    {
-        standing.finished += runs.len();
-        standing.failed += failures.len();
-        standing.missing += case.seeds.len() - runs.len() - failures.len();
+    for (_, entrant) in entrants.clone() {
+        let (finished, failed) = (entrant.runs.len(), entrant.failures.len());
+        standing.finished += finished;
+        standing.failed += failed;
+        standing.missing += entrant.case.seeds.len() - finished - failed;
     }
     let names = measures.iter().map(|measure| measure.name());
     let header = FIRST.map(String::from).into_iter().chain(names);
@@ -100,13 +93,9 @@ pub(super) fn failures(groups: &[Group]) -> Table {
     for group in groups {
         for entrant in &group.entrants {
             for (record, cause) in &entrant.failures {
-                let cells = [
-                    &*group.subject.label,
-                    &entrant.name,
-                    &record.id.1.to_string(),
-                    cause,
-                ];
-                table.rows.push(cells.map(Cell::from).into());
+                let mut row = names(group, entrant);
+                row.extend([&*record.id.1.to_string(), cause].map(Cell::from));
+                table.rows.push(row);
             }
         }
     }

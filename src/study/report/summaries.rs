@@ -67,7 +67,8 @@ fn medians(groups: &[Group], measure: Measure) -> Option<Table> {
     Some(table)
 }
 
-fn names(group: &Group, entrant: &Entrant) -> Vec<Cell> {
+/// The first cells of an entrant's row.
+pub(super) fn names(group: &Group, entrant: &Entrant) -> Vec<Cell> {
     vec![
         Cell::from(&*group.subject.label),
         Cell::from(&*entrant.name),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Failure, Solver, Task, Work, one_based, spelt, thinned};
+use super::{Cpu, Failure, Task, Work, one_based, spelt, thinned};
 use crate::job::solve::{Account, FunctionTask, Instance, Settings, ToursTask};
 use crate::local::Method;
 use crate::measure::{max_peak_ratio, non_dominated};
@@ -17,28 +17,22 @@ impl Task {
     /// A trial ends after one evaluation.
     pub(super) fn solve(
         &self,
+        cpu: &Cpu,
         seed: u64,
         interrupt: &Arc<AtomicBool>,
         is_trial: bool,
     ) -> Result<Finding, Failure> {
-        let Solver::Cpu {
-            name,
-            wants_optima,
-            unjudged,
-        } = &*self.solver
-        else {
-            unreachable!("the engine is simulated");
-        };
+        let unjudged = &cpu.unjudged;
         let local_search = self.local_search()?;
         let mut settings = Settings {
-            algorithm: Some(name.clone()).filter(|name| name != "default"),
+            algorithm: Some(cpu.name.clone()).filter(|name| name != "default"),
             set: self.without(&["local_search"]),
             budget: if is_trial {
                 Budget::evaluations(1)
             } else {
                 self.budget
             },
-            optima: *wants_optima,
+            optima: cpu.wants_optima,
             interrupt: Some(interrupt.clone()),
             ..Settings::new(seed)
         };

@@ -44,17 +44,20 @@ pub(super) enum Work {
 
 /// What runs.
 pub(super) enum Solver {
-    Cpu {
-        name: String,
-        wants_optima: bool,
-        /// Further objectives, which the search has and the result has not.
-        unjudged: Vec<Tsp>,
-    },
+    Cpu(Cpu),
     Engine {
         backend: Backend,
         verilog: Option<PathBuf>,
         family: Family,
     },
+}
+
+/// An algorithm of the CPU path.
+pub(super) struct Cpu {
+    pub name: String,
+    pub wants_optima: bool,
+    /// Further objectives, which the search has and the result has not.
+    pub unjudged: Vec<Tsp>,
 }
 
 #[derive(Clone)]
@@ -70,7 +73,7 @@ impl Task {
     /// Makes a run. A panic is a failure like any other.
     pub fn perform(&self, seed: u64, interrupt: &Arc<AtomicBool>) -> Result<Finding, String> {
         let run = || match *self.solver {
-            Solver::Cpu { .. } => self.solve(seed, interrupt, false),
+            Solver::Cpu(ref cpu) => self.solve(cpu, seed, interrupt, false),
             Solver::Engine {
                 backend, family, ..
             } => self.simulate(seed, interrupt, backend, family),
@@ -88,7 +91,7 @@ impl Task {
     /// Sets a run up, to find what would make every seed fail. It starts no outside program.
     pub fn check(&self) -> Result<(), String> {
         let checked = match *self.solver {
-            Solver::Cpu { .. } => self.solve(0, &Arc::new(true.into()), true).map(drop),
+            Solver::Cpu(ref cpu) => self.solve(cpu, 0, &Arc::new(true.into()), true).map(drop),
             Solver::Engine { .. } => self.job(0).and_then(|job| Ok(job.prepare(1).map(drop)?)),
         };
         checked.map_err(|cause| cause.to_string())
