@@ -4,9 +4,12 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Error, MAX_CITIES, MAX_MATRIX_SIZE, Qap, Tsp, check_size};
+use super::{Error, MAX_CITIES, Qap, Tsp, check_size};
 
 type Random = Xoshiro256PlusPlus;
+
+/// The file of a much larger matrix would be past the size that the readers take.
+const MOST_ROWS: usize = 5000;
 
 /// Cities spread evenly over a square.
 pub fn uniform_tsp(size: usize, seed: u64) -> Result<Tsp, Error> {
@@ -34,7 +37,7 @@ pub fn clustered_tsp(size: usize, seed: u64) -> Result<Tsp, Error> {
 
 /// Uniform cities, with each direction of each edge up to half as long again as the straight line.
 pub fn asymmetric_tsp(size: usize, seed: u64) -> Result<Tsp, Error> {
-    check_size(size, MAX_MATRIX_SIZE)?;
+    check_size(size, MOST_ROWS)?;
     let plane = uniform_tsp(size, seed)?;
     let random = &mut Random::seed_from_u64(!seed);
     let entries = (0..size * size).map(|index| {
@@ -46,7 +49,7 @@ pub fn asymmetric_tsp(size: usize, seed: u64) -> Result<Tsp, Error> {
 
 /// Two symmetric matrices of uniform entries from 0 to 99, with zero diagonals.
 pub fn uniform_qap(size: usize, seed: u64) -> Result<Qap, Error> {
-    check_size(size, MAX_MATRIX_SIZE)?;
+    check_size(size, MOST_ROWS)?;
     let random = &mut Random::seed_from_u64(seed);
     let [a, b] = [(); 2].map(|()| symmetric_matrix(size, |_, _| random.random_range(0..100)));
     Qap::new(&format!("uniform{size}-{seed}"), size, a, b)
@@ -54,7 +57,7 @@ pub fn uniform_qap(size: usize, seed: u64) -> Result<Qap, Error> {
 
 /// A floor plan: sparse flows of very different sizes, and Manhattan distances on a grid.
 pub fn structured_qap(size: usize, seed: u64) -> Result<Qap, Error> {
-    check_size(size, MAX_MATRIX_SIZE)?;
+    check_size(size, MOST_ROWS)?;
     let random = &mut Random::seed_from_u64(seed);
     let flows = symmetric_matrix(size, |_, _| {
         let scale = [0, 0, 0, 0, 0, 10, 10, 10, 100, 1000][random.random_range(0..10u32) as usize];
