@@ -1,5 +1,10 @@
 //! Wider vectors where the processor has them. The results are the same.
 
+/// The 32-bit numbers in a vector.
+pub(crate) const LANES: usize = 8;
+
+pub(crate) type Vector<T = f32> = [T; LANES];
+
 /// Gives a function a second form in AVX2, which is used where the processor has that.
 macro_rules! vectorised {
     ($body:expr) => {{

@@ -28,7 +28,9 @@ pub use plan::{Freedom, Plan};
 pub use program::{Memory, program};
 pub use resources::Resources;
 pub use tools::Tool;
-pub use top::{RESET_CYCLES, pins};
+#[cfg(feature = "sim")]
+pub(crate) use top::RESET_CYCLES;
+pub use top::pins;
 pub use unpack::Unpacked;
 
 use crate::{process, rtl, rule};

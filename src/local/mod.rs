@@ -13,7 +13,7 @@ pub(crate) use near::Near;
 pub(crate) use tour::{Editor, Flip, editor, improve_once};
 
 /// A tabu search makes this many swaps for each facility, unless told otherwise.
-pub const TABU_SWAPS: usize = 4;
+pub(crate) const TABU_SWAPS: usize = 4;
 
 /// Asked now and then whether a long search must end early.
 pub type Stop<'a> = &'a dyn Fn() -> bool;
@@ -181,7 +181,11 @@ impl Improver {
     }
 
     /// The same, with a tabu search that makes `swaps` swaps for each facility.
-    pub fn with_tabu_swaps(problem: &Problem, method: Method, swaps: usize) -> Result<Self, Error> {
+    pub(crate) fn with_tabu_swaps(
+        problem: &Problem,
+        method: Method,
+        swaps: usize,
+    ) -> Result<Self, Error> {
         method.check(problem)?;
         let search = match (problem, method) {
             (_, Method::None) => None,

@@ -2,7 +2,8 @@
 
 mod axes;
 mod chart;
-pub mod compare;
+#[cfg(feature = "sim")]
+pub(crate) mod compare;
 mod contour;
 mod convergence;
 mod delays;

@@ -228,7 +228,7 @@ impl<P: Space> Search<P> {
         self.asked.clear();
         self.algorithm.restore(&algorithm)?;
         let mut held = self.members().into_iter().chain(self.best());
-        held.all(|member| self.space.holds(&member.solution))
+        held.all(|member| self.space.holds(&member.solution, &member.score))
             .then_some(())
     }
 

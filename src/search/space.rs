@@ -51,8 +51,8 @@ pub trait Space: Send + Sync + 'static {
     /// How far apart two solutions are (Angus 5.3.3); 0 if they are the same.
     fn difference(&self, a: &Self::Solution, b: &Self::Solution) -> f64;
 
-    /// Whether a solution that was read from a saved state is one of this space's.
-    fn holds(&self, _solution: &Self::Solution) -> bool {
+    /// Whether a solution and its score, read from a saved state, can be this space's.
+    fn holds(&self, _solution: &Self::Solution, _score: &Self::Score) -> bool {
         true
     }
 }

@@ -6,7 +6,7 @@ use paco::format::function::{Description, builtin};
 use paco::job::solve::{FunctionSolved, FunctionTask, Settings};
 use paco::measure::max_peak_ratio;
 use paco::problem::function::builtin::{Builtin, CEC_2013};
-use paco::problem::function::{Function, Goal, Variable};
+use paco::problem::function::{Function, Goal, Sense, Variable};
 use paco::run::{Budget, Stop};
 use paco::search::function::Preset;
 
@@ -286,5 +286,34 @@ mod commands {
             let message = scratch.refusal(&format!("solve {arguments}"));
             assert!(message.contains(expected), "{arguments}: {message}");
         }
+    }
+}
+
+#[test]
+fn a_session_takes_no_state_of_another_function() {
+    let session = |variables, high, goals, algorithm: &str| {
+        let goals = Goal::numbered(&vec![Sense::Minimize; goals]);
+        let function = Function::new(Variable::many(variables, high - 1.0, high), goals).unwrap();
+        let settings = Settings {
+            algorithm: Some(algorithm.into()),
+            ..Settings::new(1)
+        };
+        FunctionTask::new(function).session(&settings).unwrap()
+    };
+    for (goals, algorithm) in [(1, "crowding"), (1, "kernel"), (2, "nsga-ii"), (2, "front")] {
+        let mut first = session(3, 1.0, goals, algorithm);
+        let values: Vec<_> = first.ask().iter().map(|x| x[..goals].to_vec()).collect();
+        first.tell(&values).unwrap();
+        let state = first.search().save();
+        let takes = |variables, high, goals| {
+            let mut other = session(variables, high, goals, algorithm);
+            other.restore(&state).is_ok()
+        };
+        assert!(takes(3, 1.0, goals), "{algorithm}");
+        assert!(
+            !takes(4, 1.0, goals) && !takes(3, 9.0, goals),
+            "{algorithm}"
+        );
+        assert!(goals == 1 || !takes(3, 1.0, 3), "{algorithm}");
     }
 }

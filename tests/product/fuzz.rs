@@ -12,8 +12,8 @@ use paco::format::program::{Program, logged_seed};
 use paco::format::{self, Input};
 use paco::fpga::Board;
 use paco::job::hardware::{Backend, Job};
-use paco::job::solve::{Instance, Settings};
-use paco::problem::{Problem, generate};
+use paco::job::solve::{AllocationTask, FunctionTask, Instance, Settings, ToursTask};
+use paco::problem::{Problem, allocation, generate};
 use paco::protocol::frame::{self, Decoder, Reply};
 use paco::run::Budget;
 use paco::study::{Effort, Folder, Plan};
@@ -269,33 +269,57 @@ fn frames() {
 fn checkpoints() {
     let (scratch, problem) = (Scratch::with(&[]), generate::uniform_tsp(6, 1).unwrap());
     let path = &scratch.path("state");
-    let algorithms = ["engine", "focused", "paco", "mmas"];
+    let network = allocation::Network::new(allocation::generate(4, None, 1).unwrap()).unwrap();
+    let tours = ToursTask::new(vec![problem.clone(), generate::uniform_tsp(6, 2).unwrap()]);
+    let algorithms = [
+        ("engine", &[""][..]),
+        ("tour", &["focused", "paco", "mmas", "adaptive"]),
+        ("tours", &["front", "cpaco-motsp"]),
+        (
+            "sphere",
+            &["kernel", "peaks", "crowding", "crowding-ga", "window"],
+        ),
+        ("mop2", &["front", "paco-mofo", "nsga-ii"]),
+        ("allocation", &["front", "saaco", "sa-spea2"]),
+    ];
+    let each = |(kind, names): (_, &'static [_])| names.iter().map(move |name| (kind, *name));
+    let algorithms = Vec::from_iter(algorithms.into_iter().flat_map(each));
     let resume = |index: usize, iterations| {
+        let (kind, algorithm) = algorithms[index];
         let (budget, checkpoint) = (Budget::iterations(iterations), Some(path.clone()));
-        let set = vec![("ants".into(), "2".into())];
-        if index == 0 {
-            let mut job = Job {
-                budget,
-                checkpoint,
-                ..Job::new(problem.clone().into(), 1)
-            };
-            job.engine.set = set;
-            return job
-                .run(Backend::Reference, &mut |_| ControlFlow::Continue(()))
-                .is_ok();
-        }
-        let algorithm = Some(algorithms[index].into());
+        let is_counted = kind != "sphere";
+        let set = Vec::from_iter(is_counted.then(|| ("ants".into(), "2".into())));
         let settings = Settings {
-            algorithm,
-            set,
+            algorithm: Some(algorithm.into()),
+            set: set.clone(),
             budget,
-            checkpoint,
+            checkpoint: checkpoint.clone(),
             ..Settings::new(1)
         };
-        Instance::new(problem.clone()).solve(&settings).is_ok()
+        match kind {
+            "engine" => {
+                let mut job = Job {
+                    budget,
+                    checkpoint,
+                    ..Job::new(problem.clone().into(), 1)
+                };
+                job.engine.set = set;
+                let ran = job.run(Backend::Reference, &mut |_| ControlFlow::Continue(()));
+                ran.is_ok()
+            }
+            "tour" => Instance::new(problem.clone()).solve(&settings).is_ok(),
+            "tours" => tours.solve(&settings).is_ok(),
+            "allocation" => AllocationTask::new(network.clone())
+                .solve(&settings)
+                .is_ok(),
+            name => {
+                let task = FunctionTask::new(builtin(name, Some(2), None).unwrap());
+                task.solve(&settings).is_ok()
+            }
+        }
     };
     let save = |index| {
-        assert!(resume(index, 3));
+        assert!(resume(index, 3), "{:?}", algorithms[index]);
         let bytes = fs::read(path).unwrap();
         fs::remove_file(path).unwrap();
         bytes[..bytes.len() - 8].to_vec()

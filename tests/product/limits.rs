@@ -98,10 +98,13 @@ fn vast_and_endless_files_are_refused() {
 fn options_past_a_limit_are_refused() {
     let scratch = Scratch::with(&[]);
     scratch.run("generate tsp --size 5000 --seed 1 -o a.tsp", 0);
+    scratch.run("generate tsp --size 20000 --seed 1 -o large.tsp", 0);
     let program = "solve --variable x=0..1 --command cat --iterations 1";
     for (arguments, limit) in [
         ("generate tsp --size 4000000000", "10000000"),
-        ("generate qap --size 10001", "10000"),
+        ("generate qap --size 5001", "5000"),
+        ("generate tsp --shape asymmetric --size 5001", "5000"),
+        ("solve large.tsp --set ants=4e9", "13421"),
         ("generate antenna --size 4000000000", "64"),
         ("generate allocation --units 4000000000", "500"),
         ("solve a.tsp --threads 60000", "1024"),

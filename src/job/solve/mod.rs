@@ -93,20 +93,20 @@ pub struct Account {
 }
 
 /// A search that is ready to run, and what describes it.
-pub struct Prepared<'a, P: Objective> {
+struct Prepared<'a, P: Objective> {
     /// With its changes and warm start, if it has any.
-    pub search: Search<P>,
+    search: Search<P>,
     /// The algorithm's name.
-    pub algorithm: &'a str,
+    algorithm: &'a str,
     /// What the algorithm has read.
-    pub parameters: &'a Parameters,
+    parameters: &'a Parameters,
     /// The problem, and whatever else a checkpoint must match besides the algorithm, its
     /// parameters and the seed.
-    pub identity: Identity,
+    identity: Identity,
     /// Used if the settings have no budget.
-    pub usual_budget: Budget,
+    usual_budget: Budget,
     /// When the preparation began.
-    pub began: Instant,
+    began: Instant,
 }
 
 impl Settings {
@@ -142,7 +142,7 @@ impl Settings {
     }
 
     /// Runs a search with these threads, checkpoint and budget, and gives it back finished.
-    pub fn drive<P: Objective>(
+    fn drive<P: Objective>(
         &self,
         prepared: Prepared<P>,
         observer: Observer,

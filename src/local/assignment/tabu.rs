@@ -13,9 +13,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::local::{Search, Stop};
 use crate::problem::Qap;
-use crate::vector::vectorised;
-
-const LANES: usize = 8;
+use crate::vector::{LANES, vectorised};
 
 pub(in crate::local) fn search(qap: &Qap, swaps: usize) -> Box<dyn Search> {
     let (size, layers) = (qap.size(), super::layers(qap));

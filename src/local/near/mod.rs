@@ -99,12 +99,17 @@ impl Near {
 
     /// The nearest unvisited city, by an allowed edge if there is one. `exhausted` has a flag for
     /// each city, is cleared at the start of a tour, and belongs to this method.
-    pub fn nearest_unvisited(&self, city: u32, visited: &[bool], exhausted: &mut [bool]) -> u32 {
+    pub fn nearest_unvisited(
+        &self,
+        city: u32,
+        is_visited: impl Fn(u32) -> bool,
+        exhausted: &mut [bool],
+    ) -> u32 {
         let (tsp, from) = (&self.tsp, city as usize);
         let nearest = self
             .tree
             .as_ref()
-            .and_then(|tree| tree.nearest_unvisited(city, visited, exhausted));
+            .and_then(|tree| tree.nearest_unvisited(city, &is_visited, exhausted));
         let nearest = nearest.filter(|&to| tsp.is_sparse() || !tsp.is_forbidden(from, to as usize));
         let all = if nearest.is_some() {
             0
@@ -123,7 +128,7 @@ impl Near {
             )
         };
         others
-            .filter(|&other| !visited[other as usize])
+            .filter(|&other| !is_visited(other))
             .min_by_key(price)
             .expect("a city is unvisited")
     }
@@ -135,7 +140,7 @@ impl Near {
         let (mut visited, mut exhausted) = (vec![false; size], vec![false; size]);
         while tour.len() < size {
             visited[city as usize] = true;
-            city = self.nearest_unvisited(city, &visited, &mut exhausted);
+            city = self.nearest_unvisited(city, |other| visited[other as usize], &mut exhausted);
             tour.push(city);
         }
         if tsp.fixed_edges().is_empty() {

@@ -47,7 +47,7 @@ impl Tree {
         count: usize,
         quadrant: Option<Quadrant>,
     ) -> impl Iterator<Item = u32> + use<> {
-        let mut query = self.query(city, count);
+        let mut query = self.query(city, count, |_| false);
         if quadrant.is_some() {
             (query.quadrant, query.patience) = (quadrant, PATIENCE);
         }
@@ -60,11 +60,11 @@ impl Tree {
     pub fn nearest_unvisited(
         &self,
         city: u32,
-        visited: &[bool],
+        is_visited: impl Fn(u32) -> bool,
         exhausted: &mut [bool],
     ) -> Option<u32> {
-        let mut query = self.query(city, 1);
-        (query.visited, query.exhausted) = (visited, exhausted);
+        let mut query = self.query(city, 1, is_visited);
+        query.exhausted = exhausted;
         query.visit(&self.nodes, 0);
         query.found.first().map(|&(_, city)| city)
     }
@@ -77,14 +77,14 @@ impl Tree {
         )
     }
 
-    fn query<'b>(&self, city: u32, count: usize) -> Query<'b> {
+    fn query<'b, V>(&self, city: u32, count: usize, visited: V) -> Query<'b, V> {
         Query {
             city,
             point: self.points[city as usize],
             count,
             quadrant: None,
             patience: usize::MAX,
-            visited: &[],
+            visited,
             exhausted: &mut [],
             found: Vec::with_capacity(count + 1),
         }
@@ -122,13 +122,13 @@ fn split(nodes: &mut [Node]) {
     split(high);
 }
 
-struct Query<'a> {
+struct Query<'a, V> {
     city: u32,
     point: Point,
     count: usize,
     quadrant: Option<Quadrant>,
-    /// Empty if every city counts.
-    visited: &'a [bool],
+    /// Says which cities do not count.
+    visited: V,
     /// By the index of a branch's middle node.
     exhausted: &'a mut [bool],
     /// How many more branches may be entered.
@@ -137,7 +137,7 @@ struct Query<'a> {
     found: Vec<(f64, u32)>,
 }
 
-impl Query<'_> {
+impl<V: Fn(u32) -> bool> Query<'_, V> {
     /// `nodes` begin at index `first` of the tree.
     fn visit(&mut self, nodes: &[Node], first: usize) {
         let half = nodes.len() / 2;
@@ -178,7 +178,7 @@ impl Query<'_> {
     }
 
     fn is_visited(&self, node: &Node) -> bool {
-        self.visited.get(node.city as usize) == Some(&true)
+        (self.visited)(node.city)
     }
 
     fn is_exhausted(&self, nodes: &[Node], first: usize) -> bool {

@@ -152,7 +152,6 @@ impl<C: Costs> TourSearch<C> {
             journal: Vec::new(),
             gain: 0,
             settled: Vec::new(),
-
             costs,
         }
     }
@@ -217,7 +216,7 @@ impl<C: Costs> TourSearch<C> {
 
 impl<C: Costs> Search for TourSearch<C> {
     fn fork(&self) -> Box<dyn Search> {
-        Box::new(self.clone())
+        self.twin()
     }
 
     fn improve(&mut self, tour: &mut [u32], stop: Stop) {

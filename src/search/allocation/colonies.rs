@@ -231,8 +231,11 @@ impl Algorithm<Allocations> for Colonies {
     }
 
     fn restore(&mut self, state: &State) -> Option<()> {
-        let global: State;
-        (self.colonies, global) = state.get()?;
+        let (colonies, global): (Vec<Matrices>, State) = state.get()?;
+        let shape = |at: &Matrices| [&at.pheromone, &at.correlation, &at.parameters].map(Vec::len);
+        let shapes = colonies.iter().map(shape);
+        shapes.eq(self.colonies.iter().map(shape)).then_some(())?;
+        self.colonies = colonies;
         self.global.restore(&global)
     }
 }

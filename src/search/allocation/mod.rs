@@ -14,9 +14,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Member, Objective, Random, Space};
-use crate::problem::allocation::Network;
+use crate::problem::allocation::{Network, OBJECTIVES};
 use crate::problem::function::Outcome;
 pub use presets::Preset;
+use recorded::GRANULARITY;
 pub use recorded::{Adaptation, Knob};
 
 /// The allocations of a network.
@@ -49,6 +50,14 @@ impl From<Vec<u16>> for Allocation {
 impl Space for Allocations {
     type Solution = Allocation;
     type Score = Outcome;
+
+    fn holds(&self, allocation: &Allocation, outcome: &Outcome) -> bool {
+        let mut places = allocation.units.iter().zip(&self.0.allowed);
+        allocation.units.len() == self.0.components()
+            && places.all(|(unit, open)| open.contains(unit))
+            && allocation.steps.iter().all(|&step| step <= GRANULARITY)
+            && outcome.costs.len() == OBJECTIVES.len()
+    }
 
     fn random(&self, random: &mut Random) -> Allocation {
         let units = self.0.allowed.iter().map(|open| any(open, random));

@@ -49,8 +49,7 @@ impl Adaptation {
         }
     }
 
-    /// For iterations spread evenly over the run: the evaluations done, and the ants' mean value
-    /// of each parameter.
+    /// A row for each of some iterations, which are spread evenly over the run.
     pub fn rows(&self) -> Vec<Row> {
         self.lock().clone()
     }
@@ -118,7 +117,14 @@ impl Algorithm<Allocations> for Recorded {
         let parts: [State; 2];
         (parts, *self.adaptation.lock(), self.stride) = state.get()?;
         self.algorithm.restore(&parts[0])?;
-        self.archive.restore(&parts[1])
+        self.archive.restore(&parts[1])?;
+        let knobs = self.adaptation.knobs.len();
+        let is_whole = self
+            .adaptation
+            .lock()
+            .iter()
+            .all(|row| row.1.len() == knobs);
+        is_whole.then_some(())
     }
 }
 

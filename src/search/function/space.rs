@@ -46,6 +46,10 @@ impl Space for Points {
     type Solution = Vec<f64>;
     type Score = Outcome;
 
+    fn holds(&self, point: &Vec<f64>, outcome: &Outcome) -> bool {
+        self.function.check(point).is_ok() && outcome.costs.len() == self.function.goals().len()
+    }
+
     fn random(&self, random: &mut Random) -> Vec<f64> {
         let variables = self.variables().iter();
         variables.map(|at| at.at(random.random())).collect()

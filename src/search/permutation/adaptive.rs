@@ -4,8 +4,8 @@ use rand::RngExt;
 
 use super::rules::ColonySystem;
 use super::stepwise::{Habits, Stepwise};
-use super::{Choice, Graded, Permutations, Pheromone, Rule};
-use crate::search::{Construct, Random, State, Turn, roulette};
+use super::{Choice, Grade, Graded, Permutations, Pheromone, Rule};
+use crate::search::{Construct, Random, Score, State, Turn, roulette};
 
 const Q0: usize = 0;
 const BETA: usize = 1;
@@ -25,6 +25,8 @@ pub(super) struct Adaptive {
     initial: f32,
     /// What each ant chose last.
     ants: Vec<Divisions>,
+    /// What the ant that found the best solution so far had chosen, and that solution's grade.
+    champion: Option<(Divisions, Grade)>,
 }
 
 impl Adaptive {
@@ -36,18 +38,22 @@ impl Adaptive {
             levels: [(); 4].map(|()| vec![initial; divisions]),
             initial,
             ants: vec![[(divisions - 1) / 2; 4]; ants],
+            champion: None,
         }
     }
 
     /// Equation 1.
-    fn value(&self, ant: usize, parameter: usize) -> f64 {
+    fn value(&self, chosen: Divisions, parameter: usize) -> f64 {
         let (low, high) = RANGES[parameter];
-        low + (self.ants[ant][parameter] + 1) as f64 / self.divisions as f64 * (high - low)
+        low + (chosen[parameter] + 1) as f64 / self.divisions as f64 * (high - low)
     }
 
     /// An ant chooses new values under its old ones, and wears down their pheromone.
     fn choose(&mut self, ant: usize, random: &mut Random) -> Habits {
-        let (q0, rate) = (self.value(ant, Q0), self.value(ant, LOCAL) as f32);
+        let (q0, rate) = (
+            self.value(self.ants[ant], Q0),
+            self.value(self.ants[ant], LOCAL) as f32,
+        );
         for (levels, division) in self.levels.iter_mut().zip(&mut self.ants[ant]) {
             *division = if random.random_bool(q0.min(1.0)) {
                 // Among equals it stays where it is, which at first is the middle.
@@ -65,12 +71,12 @@ impl Adaptive {
         }
         let choice = Choice {
             alpha: 1.0,
-            beta: self.value(ant, BETA),
-            q0: self.value(ant, Q0),
+            beta: self.value(self.ants[ant], BETA),
+            q0: self.value(self.ants[ant], Q0),
         };
         Habits {
             choice,
-            local_evaporation: self.value(ant, LOCAL) as f32,
+            local_evaporation: self.value(self.ants[ant], LOCAL) as f32,
         }
     }
 }
@@ -90,37 +96,45 @@ impl Construct<Permutations, Pheromone<ColonySystem>> for Adaptive {
         self.stepwise.walk(memory, ants)
     }
 
-    /// The best ant's global rate serves for its divisions, and for the map.
+    /// As on the map, the best so far is reinforced, and its ant's global rate serves for both.
+    /// To reward an iteration's best would be to reward the ants that only copy the best so far:
+    /// `q0` then climbs to 1, and stays.
     fn learn(
         &mut self,
         _: &Turn<Permutations>,
         memory: &mut Pheromone<ColonySystem>,
         ants: &[Graded],
     ) {
-        let winner = (0..ants.len()).fold(0, |best, ant| {
-            if ants[ant].beats(&ants[best]) {
-                ant
-            } else {
-                best
+        for (&chosen, ant) in self.ants.iter().zip(ants) {
+            if self.champion.is_none_or(|(_, best)| ant.score.beats(&best)) {
+                self.champion = Some((chosen, ant.score));
             }
-        });
-        let (rate, quality) = (
-            self.value(winner, GLOBAL) as f32,
-            memory.quality.of(&ants[winner].score),
-        );
-        for (levels, &division) in self.levels.iter_mut().zip(&self.ants[winner]) {
+        }
+        let Some((chosen, grade)) = self.champion else {
+            return;
+        };
+        let (rate, quality) = (self.value(chosen, GLOBAL) as f32, memory.quality.of(&grade));
+        for (levels, division) in self.levels.iter_mut().zip(chosen) {
             levels[division] += rate * (quality - levels[division]);
         }
         memory.rule.evaporation = rate;
     }
 
     fn save(&self) -> State {
-        State::of(&(&self.levels, &self.ants))
+        State::of(&(&self.levels, &self.ants, self.champion))
     }
 
     fn restore(&mut self, state: &State) -> Option<()> {
-        (self.levels, self.ants) = state.get()?;
-        Some(())
+        let count = self.ants.len();
+        (self.levels, self.ants, self.champion) = state.get()?;
+        let mut chosen = self.ants.iter().chain(self.champion.iter().map(|at| &at.0));
+        let fits = self.ants.len() == count
+            && self
+                .levels
+                .iter()
+                .all(|levels| levels.len() == self.divisions)
+            && chosen.all(|chosen| chosen.iter().all(|&division| division < self.divisions));
+        fits.then_some(())
     }
 }
 
@@ -130,11 +144,11 @@ mod tests {
     use crate::search::permutation::tests::{A, B, graded, memory, square};
 
     #[test]
-    fn the_winner_reinforces_its_own_values() {
+    fn the_ant_with_the_best_so_far_reinforces_its_own_values() {
         let mut memory = memory(ColonySystem { evaporation: 0.0 });
         let mut adaptive = Adaptive::new(&memory, 2, 20);
         assert_eq!(
-            [0, 1, 2, 3].map(|parameter| adaptive.value(0, parameter)),
+            [0, 1, 2, 3].map(|parameter| adaptive.value(adaptive.ants[0], parameter)),
             [0.5, 3.0, 0.5, 0.5]
         );
         adaptive.ants[1] = [19, 0, 9, 4];
@@ -155,6 +169,13 @@ mod tests {
         assert_eq!(
             (habits.choice.beta, adaptive.levels[BETA][0]),
             (1.2, 0.34375)
+        );
+        // An ant that builds the same solution again gains nothing by it.
+        let again = [graded(A, 10), graded(B, 20)];
+        adaptive.learn(&Turn::new(&space, 1, 1), &mut memory, &again);
+        assert_eq!(
+            [0, 9].map(|division| adaptive.levels[BETA][division]),
+            [0.5078125, 0.25]
         );
     }
 }

@@ -1,10 +1,13 @@
 //! Ants that build whole solutions from a pheromone map that stands still (Angus, equation 3.4.2).
 
+use std::array::from_fn;
+
 use super::graph::power;
-use super::team::{self, Map, TEAM};
-use super::walk::Walk;
+use super::team::{Map, TEAM, Team};
+use super::walk::Start;
 use super::{Graph, Permutations, Pheromone, Rule, Trails};
 use crate::search::{Construct, Crew, Parameters, Random, Turn};
+use crate::vector::{LANES, Vector};
 
 /// No candidate weighs less, so a row whose weights all underflow still has a choice.
 const LIGHTEST: f32 = 1e-30;
@@ -32,22 +35,35 @@ impl Choice {
         }
     }
 
-    /// Turns rows of pheromone levels and of the heuristic's powers into weights.
+    /// Turns rows of pheromone levels and of the heuristic's powers into weights. A row has
+    /// `vectors` vectors.
     #[inline(always)]
     pub(super) fn weigh(
         &self,
-        weights: &mut [f32],
+        weights: &mut [Vector],
         levels: &[f32],
         heuristic: &[f32],
-        width: usize,
+        vectors: usize,
     ) {
-        if self.alpha == 1.0 {
-            for (weight, (level, heuristic)) in weights.iter_mut().zip(levels.iter().zip(heuristic))
-            {
-                *weight = (level * heuristic).max(LIGHTEST);
-            }
-            return;
+        if self.alpha != 1.0 {
+            return self.weigh_powers(
+                weights.as_flattened_mut(),
+                levels,
+                heuristic,
+                vectors * LANES,
+            );
         }
+        let factors = levels
+            .as_chunks::<LANES>()
+            .0
+            .iter()
+            .zip(heuristic.as_chunks::<LANES>().0);
+        for (weights, (&levels, &heuristic)) in weights.iter_mut().zip(factors) {
+            *weights = from_fn(|lane| (levels[lane] * heuristic[lane]).max(LIGHTEST));
+        }
+    }
+
+    fn weigh_powers(&self, weights: &mut [f32], levels: &[f32], heuristic: &[f32], width: usize) {
         let rows = weights
             .chunks_mut(width)
             .zip(levels.chunks(width).zip(heuristic.chunks(width)));
@@ -85,10 +101,10 @@ impl Ants {
     /// The weight of every candidate under these trails.
     pub(super) fn weigh(&mut self, trails: &Trails) -> &[f32] {
         self.choice.weigh(
-            &mut self.weights,
+            self.weights.as_chunks_mut().0,
             trails.listed(),
             &self.heuristic,
-            trails.graph().width(),
+            trails.graph().width() / LANES,
         );
         &self.weights
     }
@@ -100,9 +116,7 @@ impl Ants {
         trails: &Trails,
         count: usize,
     ) -> Vec<Vec<u32>> {
-        self.finish(turn, trails, count, |random| {
-            Walk::start(trails.graph(), random)
-        })
+        self.finish(turn, trails, count, |_| Start::Anywhere)
     }
 
     /// Takes `count` ants from wherever `start` puts them to the end.
@@ -111,12 +125,12 @@ impl Ants {
         turn: &Turn<P>,
         trails: &Trails,
         count: usize,
-        start: impl Fn(Random) -> Walk + Sync,
+        start: impl Fn(&mut Random) -> Start + Sync,
     ) -> Vec<Vec<u32>> {
         self.weigh(trails);
         let map = Map {
-            trails,
             weights: &self.weights,
+            trails,
             choice: &self.choice,
         };
         // Threads get a team each, unless the whole iteration is too short to share.
@@ -138,16 +152,16 @@ impl Ants {
                 } else {
                     count
                 });
-                let mut walks: Vec<_> = ants.map(|ant| start(turn.random(ant))).collect();
-                team::finish(&mut walks, map);
-                walks
+                let ants = ants.map(|ant| {
+                    let mut random = turn.random(ant);
+                    (start(&mut random), map.choice.q0, random)
+                });
+                let mut team = Team::new(trails.graph(), ants);
+                team.finish(map);
+                Vec::from_iter(team.solutions())
             },
         );
-        solutions
-            .into_iter()
-            .flatten()
-            .map(|walk| walk.solution)
-            .collect()
+        solutions.into_iter().flatten().collect()
     }
 }
 

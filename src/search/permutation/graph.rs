@@ -1,22 +1,30 @@
 //! The construction graph: what an ant may choose from, and what the heuristic says of each choice.
 
+use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 
-use super::wheel::LANES;
+use super::team::{Abreast, TEAM};
+use super::walk::Visited;
 use crate::local::Near;
 use crate::problem::{Problem, Tsp, fixed_paths};
+use crate::vector::LANES;
 
 /// Up to this size, a city that has run out of candidates gets a sorted list of all the others.
 /// A k-d tree is slower, but needs no square of memory.
 const MOST_SORTED: usize = 2500;
 
+/// Candidates are looked at this many at a time.
+pub(super) const BUNCH: usize = 4;
+
 /// The candidates of each row: a city's nearest neighbours, or a facility's every location.
 pub struct Graph {
     problem: Problem,
+    size: usize,
     /// The candidates in a row.
     neighbours: usize,
     /// That, padded to whole vectors with the item `size`, which always counts as visited.
     width: usize,
+    /// None is above `size`, which [`Rows::open`] relies on.
     ends: Vec<u32>,
     /// The nearest candidate's distance over each one's.
     closeness: Vec<f32>,
@@ -69,6 +77,7 @@ impl Graph {
         }
         Self {
             problem: problem.clone(),
+            size,
             neighbours,
             width,
             ends,
@@ -84,7 +93,7 @@ impl Graph {
 
     /// The number of rows.
     pub fn size(&self) -> usize {
-        self.problem.size()
+        self.size
     }
 
     /// The most candidates in a row.
@@ -112,8 +121,21 @@ impl Graph {
         self.row(&self.ends, row)
     }
 
-    pub(super) fn all_ends(&self) -> &[u32] {
-        &self.ends
+    pub(super) fn rows(&self) -> Rows<'_> {
+        Rows {
+            ends: &self.ends,
+            size: self.size,
+        }
+    }
+
+    /// For each candidate of a tour, the [cell](Self::cell) of its edge's other direction.
+    pub(super) fn mirror(&self) -> Vec<Option<u32>> {
+        let cell = |(cell, &end): (usize, &u32)| {
+            let row = (cell / self.width) as u32;
+            let back = ((end as usize) < self.size).then(|| self.cell(end, row));
+            back.flatten().map(|back| back as u32)
+        };
+        self.ends.iter().enumerate().map(cell).collect()
     }
 
     /// Whether it is a tour's, and has no fixed edges.
@@ -164,6 +186,47 @@ impl Graph {
     }
 }
 
+/// A graph's candidates, in a form that a loop keeps in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<'a> {
+    ends: &'a [u32],
+    size: usize,
+}
+
+impl Rows<'_> {
+    #[inline(always)]
+    pub fn end(self, cell: usize) -> u32 {
+        self.ends[cell]
+    }
+
+    /// Fills an ant's places in `open` with the weights of the candidates from cell `first` on, and with
+    /// 0 for those that are visited.
+    #[inline(always)]
+    pub fn open(
+        self,
+        open: &mut [Abreast],
+        ant: usize,
+        weights: &[f32],
+        first: usize,
+        visited: Visited,
+    ) {
+        let Visited { marks, bit } = visited;
+        assert!(marks.len() > self.size);
+        let ends = self.ends[first..][..open.len()].as_chunks::<BUNCH>().0;
+        let bunches = ends
+            .iter()
+            .zip(weights[..open.len()].as_chunks::<BUNCH>().0);
+        for (open, (ends, weights)) in open.as_chunks_mut::<BUNCH>().0.iter_mut().zip(bunches) {
+            for slot in 0..BUNCH {
+                // SAFETY: no end is above `size`.
+                let mark = unsafe { *marks.get_unchecked(ends[slot] as usize) };
+                let bits = select_unpredictable(mark & bit == 0, weights[slot].to_bits(), 0);
+                open[slot][ant % TEAM] = f32::from_bits(bits);
+            }
+        }
+    }
+}
+
 /// Compares eight at a time, as the place of a match cannot be predicted.
 #[inline(always)]
 fn position(ends: &[u32], end: u32) -> Option<usize> {
@@ -180,7 +243,7 @@ fn position(ends: &[u32], end: u32) -> Option<usize> {
 }
 
 /// A power that is the same on every platform, and quick for the usual exponents.
-#[inline]
+#[inline(always)]
 pub(super) fn power(base: f32, exponent: f64) -> f32 {
     match exponent as u8 {
         _ if exponent == 1.0 => base,
@@ -256,7 +319,7 @@ impl Roads {
 
     /// `exhausted` starts empty for each tour, and belongs to this method.
     #[inline]
-    pub fn nearest_unvisited(&self, city: u32, visited: &[bool], exhausted: &mut Vec<bool>) -> u32 {
+    pub fn nearest_unvisited(&self, city: u32, visited: Visited, exhausted: &mut Vec<bool>) -> u32 {
         let sort = || {
             self.cheapest(city, self.tsp.size())
                 .into_iter()
@@ -270,11 +333,12 @@ impl Roads {
         let listed = sorted.and_then(|row| {
             row.iter()
                 .copied()
-                .find(|&other| !visited[usize::from(other)])
+                .find(|&other| !visited.has(other.into()))
         });
         listed.map(u32::from).unwrap_or_else(|| {
             exhausted.resize(self.tsp.size(), false);
-            self.near.nearest_unvisited(city, visited, exhausted)
+            self.near
+                .nearest_unvisited(city, |other| visited.has(other), exhausted)
         })
     }
 }

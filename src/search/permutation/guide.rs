@@ -24,7 +24,7 @@ pub enum Deposit {
 
 impl Deposit {
     /// Makes `trails` those of a population.
-    pub fn lay(
+    pub(super) fn lay(
         &self,
         trails: &mut Trails,
         space: &Permutations,

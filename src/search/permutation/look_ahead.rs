@@ -1,10 +1,12 @@
 //! An assignment's heuristic: one over what each location would add to the cost of the facilities
 //! placed so far (Randall, equation 4). That may be 0 or less, so the least is made at least 1.
 
+use std::array::from_fn;
+
 use super::graph::power;
-use super::walk::Walk;
-use super::wheel::{LANES, Vector};
+use super::walk::{Visited, Walk};
 use crate::problem::Qap;
+use crate::vector::{LANES, Vector};
 
 /// Vectors of locations that are summed at once, in registers.
 const BLOCK: usize = 4;
@@ -13,14 +15,12 @@ pub(super) struct LookAhead {
     /// For each facility, the earlier ones that have a flow to it, with that flow.
     flows: Vec<Vec<(usize, f32)>>,
     /// For each block of locations, the distances to them from each location.
-    distances: Vec<Vec<[Vector<f32>; BLOCK]>>,
+    distances: Vec<Vec<[Vector; BLOCK]>>,
     heuristic: Vec<f32>,
-    width: usize,
 }
 
 impl LookAhead {
-    /// For rows that are padded to `width`.
-    pub fn new(qap: &Qap, width: usize) -> Self {
+    pub fn new(qap: &Qap) -> Self {
         let size = qap.size();
         let flows = |facility| {
             let earlier = (0..facility).map(|placed| (placed, qap.a(placed, facility) as f32));
@@ -29,7 +29,6 @@ impl LookAhead {
         let block = |first: usize| {
             let distance = |from, to| qap.b_row(from).get(to).map_or(0.0, |&entry| entry as f32);
             let row = |from| {
-                use std::array::from_fn;
                 from_fn(|vector| from_fn(|lane| distance(from, first + vector * LANES + lane)))
             };
             (0..size).map(row).collect()
@@ -38,13 +37,12 @@ impl LookAhead {
             flows: (0..size).map(flows).collect(),
             distances: (0..size).step_by(BLOCK * LANES).map(block).collect(),
             heuristic: vec![0.0; size.next_multiple_of(BLOCK * LANES)],
-            width,
         }
     }
 
     /// For an ant that places the facilities in their order. Only free locations get a true value.
     #[inline(always)]
-    pub fn heuristic(&mut self, walk: &Walk, beta: f64) -> &[f32] {
+    pub fn heuristic(&mut self, walk: &Walk, visited: Visited, beta: f64) -> &[f32] {
         let flows = &self.flows[walk.row as usize];
         for (added, distances) in self
             .heuristic
@@ -60,29 +58,29 @@ impl LookAhead {
             }
             added.copy_from_slice(&sums);
         }
-        let (row, visited) = (&mut self.heuristic[..self.width], walk.visited());
-        let mut least = [f32::MAX; LANES];
-        for (added, visited) in row.chunks_exact_mut(LANES).zip(visited.chunks_exact(LANES)) {
-            for lane in 0..LANES {
-                added[lane] = if visited[lane] {
-                    f32::INFINITY
-                } else {
-                    added[lane]
-                };
-                least[lane] = if added[lane] < least[lane] {
+        let row = &mut self.heuristic[..self.flows.len().next_multiple_of(LANES)];
+        let (mut least, marks) = ([f32::MAX; LANES], visited.marks.as_chunks::<LANES>().0);
+        for (added, marks) in row.as_chunks_mut::<LANES>().0.iter_mut().zip(marks) {
+            *added = from_fn(|lane| match marks[lane] & visited.bit {
+                0 => added[lane],
+                _ => f32::INFINITY,
+            });
+            least = from_fn(|lane| {
+                if added[lane] < least[lane] {
                     added[lane]
                 } else {
                     least[lane]
-                };
-            }
+                }
+            });
         }
         let least = least.into_iter().fold(f32::MAX, f32::min);
         let floor = least.max(1.0);
         row.iter_mut()
             .for_each(|added| *added = floor / (*added - least + floor));
+        // With a constant exponent, the loop is one of vectors.
         if beta == 2.0 {
             row.iter_mut()
-                .for_each(|closeness| *closeness *= *closeness);
+                .for_each(|closeness| *closeness = power(*closeness, 2.0));
         } else {
             let free = row.iter_mut().filter(|closeness| **closeness > 0.0);
             free.for_each(|closeness| *closeness = power(*closeness, beta));
@@ -97,30 +95,32 @@ mod tests {
     use crate::problem::generate;
     use crate::search::Turn;
     use crate::search::permutation::Graph;
+    use crate::search::permutation::walk::Start;
 
     #[test]
     fn a_location_is_as_good_as_the_cost_that_it_adds_is_low() {
         let qap = generate::structured_qap(37, 1).unwrap();
         let graph = Graph::new(&qap.clone().into(), 0);
-        let mut ahead = LookAhead::new(&qap, graph.width());
+        let mut ahead = LookAhead::new(&qap);
         let random = Turn::new(&(), 1, 0).random(0);
-        let mut walk = Walk::completing(&graph, random, &[None; 37], false);
+        let mut marks = [&[0; 37][..], &[u32::MAX; LANES]].concat();
+        let mut walk = Walk::new(&graph, Start::InOrder, random, &mut marks, 4);
         for facility in 0..37 {
             let added = |to| -> i64 {
                 let term =
                     |placed| qap.a(placed, facility) * qap.b(walk.solution[placed] as usize, to);
                 (0..facility).map(term).sum()
             };
-            let free: Vec<_> = (0..37).filter(|&to| !walk.visited()[to]).collect();
+            let free: Vec<_> = (0..37).filter(|&to| marks[to] == 0).collect();
             let least = free.iter().map(|&to| added(to)).min().unwrap();
             for beta in [2.0, 0.5] {
-                let found = ahead.heuristic(&walk, beta);
+                let found = ahead.heuristic(&walk, walk.visited(&marks), beta);
                 for &to in &free {
                     let closeness = least.max(1) as f64 / (added(to) - least + least.max(1)) as f64;
                     assert!((f64::from(found[to]) / closeness.powf(beta) - 1.0).abs() < 1e-5);
                 }
             }
-            walk.take(&graph, (facility * 5 % 37) as u32);
+            walk.take(&graph, (facility * 5 % 37) as u32, &mut marks);
         }
     }
 }

@@ -17,6 +17,7 @@
 
 mod adaptive;
 mod ants;
+mod dice;
 mod focused;
 mod graph;
 mod guide;
@@ -26,7 +27,7 @@ mod papers;
 mod pheromone;
 mod presets;
 mod recipe;
-pub mod rules;
+mod rules;
 mod scheduled;
 mod space;
 mod stepwise;
@@ -37,15 +38,16 @@ mod trails;
 mod walk;
 mod wheel;
 
-pub use ants::{Ants, Choice};
+use ants::Ants;
+pub use ants::Choice;
 pub use graph::Graph;
 pub use guide::{Deposit, Guided};
-pub use pheromone::{Lesson, Pheromone, Rule};
+use pheromone::{Lesson, Pheromone, Rule};
 pub use presets::Preset;
 pub use recipe::LocalSearch;
-pub use scheduled::Scheduled;
+pub(crate) use scheduled::Scheduled;
 pub use space::{Grade, Permutations, Quality};
-pub use trails::Trails;
+use trails::Trails;
 
 /// A tour or an assignment with its grade.
 pub type Graded = super::Member<Permutations>;

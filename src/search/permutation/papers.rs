@@ -27,7 +27,7 @@ pub(super) fn paco(recipe: &mut Recipe) -> Built {
     ) as f32;
     let (choice, (graph, quality)) = (recipe.choice(5.0, 0.5), recipe.graph_and_quality());
     // The thesis starts at one over the nearest-neighbour length, and has a maximum of 1.
-    let size = recipe.size() as f64;
+    let size = recipe.size as f64;
     let ratio = if recipe.is_tour() {
         quality.reference.clamp(size, 1e12)
     } else {

@@ -7,7 +7,7 @@ use super::papers::{
 use super::recipe::{self, Recipe};
 use super::{Permutations, focused};
 use crate::local::Method;
-use crate::problem::Problem;
+use crate::problem::{MAX_MATRIX_SIZE, Problem, Tsp};
 use crate::search::{Algorithm, Error, Islands, Parameters};
 
 pub(super) type Built = Result<Box<dyn Algorithm<Permutations>>, Error>;
@@ -22,6 +22,10 @@ pub struct Preset {
     methods: [Method; 2],
     make: fn(&mut Recipe) -> Built,
 }
+
+/// A larger problem is a tour whose tables may take seconds. Its parameters are first tried on a
+/// small one, so that a wrong one is refused at once.
+const MOST_UNREHEARSED: usize = MAX_MATRIX_SIZE;
 
 const NONE: [Method; 2] = [Method::None; 2];
 
@@ -92,16 +96,8 @@ impl Preset {
 
     /// The preset of this name.
     pub fn named(name: &str) -> Result<&'static Self, Error> {
-        Self::ALL
-            .iter()
-            .find(|preset| preset.name.eq_ignore_ascii_case(name))
-            .ok_or_else(|| {
-                let names: Vec<_> = Self::ALL.iter().map(|preset| preset.name).collect();
-                let (name, names) = (name.escape_debug(), names.join(", "));
-                Error::Setting(format!(
-                    "`{name}` is not an algorithm for tours and assignments; choose from {names}"
-                ))
-            })
+        let kind = "tours and assignments";
+        crate::search::named(name, Self::ALL, |preset| preset.name, kind)
     }
 
     /// The local search that it uses unless another is asked for.
@@ -153,11 +149,28 @@ impl Preset {
         };
         let method = local_search.unwrap_or(usual);
         method.check(space.problem())?;
+        let size = space.problem().size();
+        if size > MOST_UNREHEARSED {
+            let example = Permutations::new(Tsp::example());
+            self.assemble(&example, size, &mut parameters.clone(), method)?;
+        }
+        self.assemble(space, size, parameters, method)
+    }
+
+    /// The parameters have the limits of a problem of `size`.
+    fn assemble(
+        &self,
+        space: &Permutations,
+        size: usize,
+        parameters: &mut Parameters,
+        method: Method,
+    ) -> Built {
         let mut graph = None;
         let algorithm = Islands::chosen(parameters, |parameters| {
-            recipe::check_islands(parameters, space.problem().size())?;
+            recipe::check_islands(parameters, size)?;
             (self.make)(&mut Recipe {
                 space,
+                size,
                 parameters,
                 method,
                 graph: &mut graph,

@@ -59,6 +59,8 @@ pub(super) fn check_islands(parameters: &Parameters, size: usize) -> Result<(), 
 /// What a preset is made from, and the steps that presets share.
 pub(super) struct Recipe<'a> {
     pub space: &'a Permutations,
+    /// What defaults and limits go by.
+    pub size: usize,
     pub parameters: &'a mut Parameters,
     pub method: Method,
     /// Islands share it.
@@ -66,17 +68,13 @@ pub(super) struct Recipe<'a> {
 }
 
 impl Recipe<'_> {
-    pub fn size(&self) -> usize {
-        self.space.problem().size()
-    }
-
     pub fn is_tour(&self) -> bool {
         matches!(self.space.problem(), Problem::Tsp(_))
     }
 
     /// A number of solutions, or of entries for each city, that fits in memory.
     pub fn count(&mut self, name: &'static str, default: usize, about: &'static str) -> usize {
-        let most = (MOST_ENTRIES / self.size()).min(100_000);
+        let most = (MOST_ENTRIES / self.size).min(100_000);
         self.parameters
             .count(name, default.clamp(1, most), 1..=most, about)
     }
@@ -87,7 +85,7 @@ impl Recipe<'_> {
 
     /// One ant for each city, as in the papers, while that is affordable.
     pub fn many_ants(&mut self) -> usize {
-        self.ants(self.size().min(500))
+        self.ants(self.size.min(500))
     }
 
     pub fn members(&mut self, default: usize) -> usize {
@@ -119,7 +117,7 @@ impl Recipe<'_> {
                 default,
                 "the nearest cities that an ant chooses among",
             ),
-            false => self.size(),
+            false => self.size,
         };
         let build = || Arc::new(Graph::new(self.space.problem(), neighbours));
         self.graph.get_or_insert_with(build).clone()

@@ -104,7 +104,7 @@ impl Space for Permutations {
     type Solution = Vec<u32>;
     type Score = Grade;
 
-    fn holds(&self, solution: &Vec<u32>) -> bool {
+    fn holds(&self, solution: &Vec<u32>, _: &Grade) -> bool {
         crate::problem::check_permutation(solution, self.problem.size()).is_ok()
     }
 

@@ -1,17 +1,18 @@
 //! The ants of Ant Colony System, which wear down the trail as they go (Angus, equation 3.4.6).
 //!
-//! Each sees what the others have just done, so they move in lock step on one thread.
+//! Each sees what the others have done, so they move in lock step on one thread.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::look_ahead::LookAhead;
 use super::rules::ColonySystem;
-use super::walk::Walk;
-use super::wheel::LANES;
-use super::{Choice, Permutations, Pheromone, Rule};
+use super::team::{Mind, TEAM, Team};
+use super::walk::{Start, Visited, Walk};
+use super::{Choice, Graph, Permutations, Pheromone, Rule, Trails};
 use crate::problem::Problem;
 use crate::search::{Construct, Random, Turn};
-use crate::vector::vectorised;
+use crate::vector::{LANES, Vector, vectorised};
 
 /// One ant's parameters.
 #[derive(Clone, Copy)]
@@ -26,6 +27,101 @@ pub(super) struct Stepwise {
     /// The heuristic's powers, by the bits of the exponent.
     heuristics: HashMap<u64, Vec<f32>>,
     look_ahead: Option<LookAhead>,
+    /// See [`Graph::mirror`]. Empty unless edges are undirected.
+    mirror: Vec<Option<u32>>,
+}
+
+/// A team, with the habits of each ant and its powers of the heuristic.
+struct Party<'a> {
+    team: Team,
+    ants: Vec<(Habits, &'a [f32])>,
+}
+
+/// What all steps of an iteration share.
+struct Ground<'a> {
+    trails: &'a mut Trails,
+    initial: f32,
+    look_ahead: Option<&'a mut LookAhead>,
+    mirror: &'a [Option<u32>],
+    /// Room for a row.
+    weights: Vec<Vector>,
+}
+
+impl Mind for (&mut Ground<'_>, &[(Habits, &[f32])]) {
+    #[inline(always)]
+    fn weigh(&mut self, ant: usize, walk: &Walk, visited: Visited, cells: Range<usize>) -> &[f32] {
+        let (ground, (Habits { choice, .. }, heuristic)) = (&mut *self.0, &self.1[ant]);
+        let heuristic = match &mut ground.look_ahead {
+            Some(ahead) if choice.beta > 0.0 => ahead.heuristic(walk, visited, choice.beta),
+            _ => &heuristic[cells.clone()],
+        };
+        let (levels, vectors) = (&ground.trails.listed()[cells], ground.weights.len());
+        choice.weigh(&mut ground.weights, levels, heuristic, vectors);
+        ground.weights.as_flattened()
+    }
+
+    #[inline(always)]
+    fn beyond(&self, ant: usize) -> (&Trails, &Choice) {
+        (self.0.trails, &self.1[ant].0.choice)
+    }
+
+    #[inline(always)]
+    fn passed(&mut self, ant: usize, (row, end): (u32, u32), cell: Option<usize>) {
+        let (ground, habits) = (&mut *self.0, &self.1[ant].0);
+        let (levels, wear) = (ground.trails.listed_mut(), habits.wear(ground.initial));
+        match cell.map(|cell| (cell, ground.mirror.get(cell))) {
+            Some((cell, None)) => levels[cell] = wear(levels[cell]),
+            Some((cell, Some(&Some(back)))) => {
+                levels[cell] = wear(levels[cell]);
+                levels[back as usize] = wear(levels[back as usize]);
+            }
+            _ => ground.trails.change(row, end, wear),
+        }
+    }
+}
+
+impl Ground<'_> {
+    /// In each round the ants of a party all choose, and then all wear their edges down.
+    #[inline(always)]
+    fn tour(&mut self, graph: &Graph, parties: &mut [Party]) {
+        for _ in 0..parties
+            .first()
+            .map_or(0, |party| party.team.decisions().end)
+        {
+            for Party { team, ants } in &mut *parties {
+                team.draw();
+                team.step(0..ants.len(), graph, (&mut *self, &ants[..]));
+            }
+        }
+    }
+
+    /// All ants place the facilities in one order. Each is a step behind the one before it, so
+    /// that it sees that one's choice.
+    #[inline(always)]
+    fn assign(&mut self, graph: &Graph, parties: &mut [Party]) {
+        for Party { team, ants } in parties {
+            for begun in 1..graph.size() + ants.len() {
+                let under_way = begun.saturating_sub(graph.size())..begun.min(ants.len());
+                team.draw();
+                team.step(under_way, graph, (&mut *self, &ants[..]));
+            }
+        }
+    }
+
+    fn march(&mut self, graph: &Graph, parties: &mut [Party]) {
+        vectorised!(match graph.problem() {
+            Problem::Tsp(_) => self.tour(graph, parties),
+            Problem::Qap(_) => self.assign(graph, parties),
+        })
+    }
+}
+
+impl Habits {
+    #[inline(always)]
+    fn wear(&self, initial: f32) -> impl Fn(f32) -> f32 + use<> {
+        let rate = self.local_evaporation;
+        move |level| level + rate * (initial - level)
+    }
 }
 
 impl Stepwise {
@@ -34,75 +130,44 @@ impl Stepwise {
         memory: &mut Pheromone<ColonySystem>,
         ants: Vec<(Habits, Random)>,
     ) -> Vec<Vec<u32>> {
-        vectorised!(self.walk_together(memory, ants))
-    }
-
-    #[inline(always)]
-    fn walk_together(
-        &mut self,
-        memory: &mut Pheromone<ColonySystem>,
-        ants: Vec<(Habits, Random)>,
-    ) -> Vec<Vec<u32>> {
         let graph = memory.trails.graph().clone();
-        let (initial, width) = (memory.rule.initial(&graph), graph.width());
         for (habits, _) in &ants {
             let beta = habits.choice.beta;
-            self.heuristics
-                .entry(beta.to_bits())
-                .or_insert_with(|| graph.heuristic(beta));
+            let powers = self.heuristics.entry(beta.to_bits());
+            powers.or_insert_with(|| graph.heuristic(beta));
         }
-        let start = |(habits, random): (Habits, Random)| {
-            let walk = match graph.problem() {
-                Problem::Tsp(_) => Walk::start(&graph, random),
-                Problem::Qap(qap) => {
-                    Walk::completing(&graph, random, &vec![None; qap.size()], false)
-                }
-            };
-            (
-                habits,
-                &self.heuristics[&habits.choice.beta.to_bits()],
-                walk,
-            )
-        };
-        let mut ants: Vec<_> = ants.into_iter().map(start).collect();
-        let (mut weights, mut open) = (vec![0.0; width], vec![[0.0; LANES]; width / LANES]);
-        let wear = |habits: &Habits| {
-            let rate = habits.local_evaporation;
-            move |level: f32| level + rate * (initial - level)
-        };
-        while ants.iter().any(|(.., walk)| walk.decisions_left() > 0) {
-            for (habits, heuristic, walk) in ants
-                .iter_mut()
-                .filter(|(.., walk)| walk.decisions_left() > 0)
-            {
-                let (row, choice) = (walk.row, &habits.choice);
-                let heuristic = match graph.problem() {
-                    Problem::Qap(qap) if choice.beta > 0.0 => {
-                        let ahead = self
-                            .look_ahead
-                            .get_or_insert_with(|| LookAhead::new(qap, width));
-                        ahead.heuristic(walk, choice.beta)
-                    }
-                    _ => graph.row(heuristic, row),
-                };
-                choice.weigh(
-                    &mut weights,
-                    graph.row(memory.trails.listed(), row),
-                    heuristic,
-                    width,
-                );
-                let taken = walk.step(&memory.trails, (&weights, &mut open), choice);
-                memory.trails.change_at(row, taken, wear(habits));
-            }
+        if let (Problem::Qap(qap), None) = (graph.problem(), &self.look_ahead) {
+            self.look_ahead = Some(LookAhead::new(qap));
+        } else if graph.is_undirected() && self.mirror.is_empty() {
+            self.mirror = graph.mirror();
         }
+        let powers = |habits: &Habits| &self.heuristics[&habits.choice.beta.to_bits()][..];
+        let party = |ants: &[(Habits, Random)]| Party {
+            team: Team::new(
+                &graph,
+                ants.iter()
+                    .map(|ant| (Start::InOrder, ant.0.choice.q0, ant.1.clone())),
+            ),
+            ants: ants.iter().map(|ant| (ant.0, powers(&ant.0))).collect(),
+        };
+        let mut parties: Vec<_> = ants.chunks(TEAM).map(party).collect();
+        let initial = memory.rule.initial(&graph);
+        let mut ground = Ground {
+            trails: &mut memory.trails,
+            initial,
+            look_ahead: self.look_ahead.as_mut(),
+            mirror: &self.mirror,
+            weights: vec![[0.0; LANES]; graph.width() / LANES],
+        };
+        ground.march(&graph, &mut parties);
+        let solutions = parties.into_iter().flat_map(|party| party.team.solutions());
+        let solutions: Vec<_> = solutions.collect();
         if matches!(graph.problem(), Problem::Tsp(tsp) if !tsp.is_open()) {
-            for (habits, _, walk) in &ants {
-                memory
-                    .trails
-                    .change(walk.row, walk.solution[0], wear(habits));
+            for ((habits, _), tour) in ants.iter().zip(&solutions) {
+                (memory.trails).change(tour[tour.len() - 1], tour[0], habits.wear(initial));
             }
         }
-        ants.into_iter().map(|(.., walk)| walk.solution).collect()
+        solutions
     }
 }
 
@@ -120,5 +185,43 @@ impl Construct<Permutations, Pheromone<ColonySystem>> for Alike {
             memory,
             (0..count).map(|ant| (self.0, turn.random(ant))).collect(),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::problem::generate;
+    use crate::search::permutation::Quality;
+
+    #[test]
+    fn each_ant_wears_down_each_of_its_candidates_once() {
+        let problems: [Problem; 3] = [
+            generate::clustered_tsp(50, 1).unwrap().into(),
+            generate::asymmetric_tsp(50, 1).unwrap().into(),
+            generate::structured_qap(11, 1).unwrap().into(),
+        ];
+        for (problem, neighbours) in problems.iter().flat_map(|at| [(at, 5), (at, 30)]) {
+            let graph = Arc::new(Graph::new(problem, neighbours));
+            let [mut memory, mut expected] = [(); 2].map(|()| {
+                let rule = ColonySystem { evaporation: 0.1 };
+                let mut memory = Pheromone::new(graph.clone(), Quality { reference: 1.0 }, rule);
+                memory.trails.change_all(|_| 1.0);
+                memory
+            });
+            let (alpha, beta, q0) = (1.0, 2.0, 0.5);
+            let habits = Habits {
+                choice: Choice { alpha, beta, q0 },
+                local_evaporation: 0.1,
+            };
+            let ants = (0..TEAM + 3).map(|ant| (habits, Turn::new(&(), 1, 0).random(ant)));
+            let wear = habits.wear(memory.rule.initial(&graph));
+            for solution in Stepwise::default().walk(&mut memory, ants.collect()) {
+                expected.trails.change_along(&solution, &wear);
+            }
+            assert_eq!(memory.trails.listed(), expected.trails.listed());
+        }
     }
 }

@@ -3,14 +3,171 @@
 //! One ant's decision is a long chain of steps that each wait for the last. Taking all the ants
 //! through a stage before the next gives the processor short chains that it can overlap.
 
-use super::walk::Walk;
-use super::wheel::{self, LANES, Lanes, Portable, Vector};
-use super::{Choice, Trails};
+use std::ops::Range;
 
-/// The most ants of a team: one for each bit of a mask.
+use rand::RngExt;
+
+use super::dice::Dice;
+use super::graph::BUNCH;
+use super::walk::{Start, Visited, Walk};
+use super::wheel;
+use super::{Choice, Graph, Trails};
+use crate::search::Random;
+use crate::vector::{LANES, vectorised};
+
+/// The most ants of a team: one for each bit of a mark.
 pub(super) const TEAM: usize = 32;
 
-/// What a team reads as it walks.
+/// A number for each ant of a team.
+pub(super) type Abreast = [f32; TEAM];
+
+/// What a team's ants go by.
+pub(super) trait Mind {
+    /// The weights in the cells of an ant's row. Those of visited ones do not matter.
+    fn weigh(&mut self, ant: usize, walk: &Walk, visited: Visited, cells: Range<usize>) -> &[f32];
+
+    /// What an ant chooses by when it has no candidate left.
+    fn beyond(&self, ant: usize) -> (&Trails, &Choice);
+
+    /// Hears of a choice, and of its cell if it was a candidate.
+    fn passed(&mut self, _ant: usize, _component: (u32, u32), _cell: Option<usize>) {}
+}
+
+pub(super) struct Team {
+    walks: Vec<Walk>,
+    marks: Vec<u32>,
+    dice: Dice,
+    /// Each ant's chance of a greedy choice, unless all are 0.
+    q0: Option<Abreast>,
+    /// For each ant's next decision: what it has drawn, the weights of its row's unvisited
+    /// candidates, its slot among them, and that slot's item.
+    draws: Abreast,
+    open: Vec<Abreast>,
+    slots: [u32; TEAM],
+    ends: [u32; TEAM],
+}
+
+impl Team {
+    /// Up to [`TEAM`] ants, each with its `q0` and its stream.
+    pub fn new(graph: &Graph, ants: impl Iterator<Item = (Start, f64, Random)>) -> Self {
+        let mut marks = vec![0; graph.size() + LANES];
+        marks[graph.size()..].fill(u32::MAX);
+        let (mut walks, mut dice, mut chances) =
+            (Vec::with_capacity(TEAM), Dice::default(), [0.0; TEAM]);
+        for (ant, (start, q0, mut random)) in ants.enumerate() {
+            dice.seed(ant, random.random());
+            chances[ant] = q0 as f32;
+            walks.push(Walk::new(graph, start, random, &mut marks, 1 << ant));
+        }
+        Self {
+            open: vec![[0.0; TEAM]; graph.neighbours().next_multiple_of(BUNCH)],
+            walks,
+            marks,
+            dice,
+            q0: (chances != [0.0; TEAM]).then_some(chances),
+            draws: [0.0; TEAM],
+            slots: [0; TEAM],
+            ends: [0; TEAM],
+        }
+    }
+
+    /// The fewest and the most decisions that an ant has to make in all. They differ only among
+    /// ants that complete assignments.
+    pub fn decisions(&self) -> Range<usize> {
+        let all = self.walks.iter().map(|walk| walk.decisions);
+        all.clone().min().unwrap_or(0)..all.max().unwrap_or(0)
+    }
+
+    /// Comes before each round of decisions.
+    #[inline(always)]
+    pub fn draw(&mut self) {
+        self.dice.draw(&mut self.draws, self.q0.as_ref());
+    }
+
+    /// Has some of the ants choose, and then move.
+    #[inline(always)]
+    pub fn step(&mut self, ants: Range<usize>, graph: &Graph, mind: impl Mind) {
+        // The usual numbers of neighbours get loops of their own, unrolled.
+        match self.open.len() {
+            8 => self.step_among(8, ants, graph, mind),
+            20 => self.step_among(20, ants, graph, mind),
+            count => self.step_among(count, ants, graph, mind),
+        }
+    }
+
+    #[inline(always)]
+    fn step_among(&mut self, count: usize, ants: Range<usize>, graph: &Graph, mut mind: impl Mind) {
+        let (rows, width) = (graph.rows(), count.next_multiple_of(LANES));
+        let (marks, walks) = (&mut self.marks[..], &mut self.walks[ants.clone()]);
+        let open = &mut self.open[..count];
+        for (ant, walk) in (ants.start..).zip(&*walks) {
+            let (first, visited) = (walk.row as usize * width, walk.visited(marks));
+            let weights = mind.weigh(ant, walk, visited, first..first + width);
+            rows.open(open, ant, weights, first, visited);
+        }
+        for group in ants.start / LANES..ants.end.div_ceil(LANES) {
+            let own = |all: &Abreast| all.as_chunks().0[group];
+            let (weights, draws) = (open.iter().map(own), own(&self.draws));
+            self.slots.as_chunks_mut().0[group] = match self.q0 {
+                None => wheel::spin(weights, draws),
+                Some(_) => wheel::spin_or_grab(weights, draws),
+            };
+        }
+        let slots = &self.slots[ants.clone()];
+        let (ends, mut stuck) = (&mut self.ends[..walks.len()], 0_u32);
+        for ((walk, &slot), end) in walks.iter().zip(slots).zip(&mut *ends).rev() {
+            stuck = 2 * stuck + u32::from(slot as usize == count);
+            *end = rows.end(walk.row as usize * width + (slot as usize).min(width - 1));
+        }
+        while stuck != 0 {
+            let index = stuck.trailing_zeros() as usize;
+            ends[index] = walks[index].fall_back(mind.beyond(ants.start + index), marks);
+            stuck &= stuck - 1;
+        }
+        for ((ant, walk), (&slot, &end)) in ants.zip(&*walks).zip(slots.iter().zip(&*ends)) {
+            let cell = walk.row as usize * width + slot as usize;
+            mind.passed(
+                ant,
+                (walk.row, end),
+                ((slot as usize) < count).then_some(cell),
+            );
+        }
+        if graph.is_plain_tour() {
+            for (walk, &city) in walks.iter_mut().zip(&*ends) {
+                walk.go_to(city, marks);
+            }
+        } else {
+            for (walk, &end) in walks.iter_mut().zip(&*ends) {
+                walk.take(graph, end, marks);
+            }
+        }
+    }
+
+    /// Takes every ant to the end, each as it would walk alone.
+    pub fn finish(&mut self, map: Map) {
+        vectorised!({
+            let (graph, decisions) = (&**map.trails.graph(), self.decisions());
+            for _ in 0..decisions.start {
+                self.draw();
+                self.step(0..self.walks.len(), graph, map);
+            }
+            for decision in decisions {
+                self.draw();
+                for ant in 0..self.walks.len() {
+                    if decision < self.walks[ant].decisions {
+                        self.step(ant..ant + 1, graph, map);
+                    }
+                }
+            }
+        })
+    }
+
+    pub fn solutions(self) -> impl Iterator<Item = Vec<u32>> {
+        self.walks.into_iter().map(|walk| walk.solution)
+    }
+}
+
+/// Pheromone that stands still, so that its weights are known in advance.
 #[derive(Clone, Copy)]
 pub(super) struct Map<'a> {
     pub trails: &'a Trails,
@@ -19,90 +176,15 @@ pub(super) struct Map<'a> {
     pub choice: &'a Choice,
 }
 
-/// Takes up to [`TEAM`] ants to the end. Each walks as it would alone.
-pub(super) fn finish(walks: &mut [Walk], map: Map) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = wheel::Avx2::detect() {
-        #[target_feature(enable = "avx2")]
-        fn with(lanes: impl Lanes, walks: &mut [Walk], map: Map) {
-            finish_on(lanes, walks, map);
-        }
-        // SAFETY: the processor has AVX2.
-        return unsafe { with(avx2, walks, map) };
+impl Mind for Map<'_> {
+    #[inline(always)]
+    fn weigh(&mut self, _: usize, _: &Walk, _: Visited, cells: Range<usize>) -> &[f32] {
+        &self.weights[cells]
     }
-    finish_on(Portable, walks, map);
-}
 
-/// The usual widths get loops of their own, unrolled.
-#[inline(always)]
-fn finish_on(lanes: impl Lanes, walks: &mut [Walk], map: Map) {
-    // Only ants that complete assignments differ in their decisions; the longest goes on alone.
-    let together = walks.iter().map(Walk::decisions_left).min().unwrap_or(0);
-    match map.trails.graph().width() / LANES {
-        1 => advance(lanes, walks, map, 1, together),
-        2 => advance(lanes, walks, map, 2, together),
-        3 => advance(lanes, walks, map, 3, together),
-        vectors => advance(lanes, walks, map, vectors, together),
-    }
-    for walk in walks {
-        let left = walk.decisions_left();
-        advance(
-            lanes,
-            std::slice::from_mut(walk),
-            map,
-            map.trails.graph().width() / LANES,
-            left,
-        );
-    }
-}
-
-#[inline(always)]
-fn advance(lanes: impl Lanes, walks: &mut [Walk], map: Map, vectors: usize, decisions: usize) {
-    if decisions == 0 {
-        return;
-    }
-    let graph = &**map.trails.graph();
-    let (all_ends, all_weights) = (graph.all_ends().as_chunks().0, map.weights.as_chunks().0);
-    let (q0, is_plain) = (map.choice.q0 as f32, graph.is_plain_tour());
-    // The unrolled widths are left without this branch.
-    let is_in_order = vectors > 3 && graph.roads.is_none();
-    let mut open: Vec<Vector<f32>> = vec![[0.0; LANES]; walks.len() * vectors];
-    let (mut slots, mut chosen) = ([0; TEAM], [0; TEAM]);
-    for _ in 0..decisions {
-        for (walk, open) in walks.iter().zip(open.chunks_exact_mut(vectors)) {
-            let first = walk.row as usize * vectors;
-            let ends = (!is_in_order).then(|| &all_ends[first..first + vectors]);
-            walk.open(open, &all_weights[first..first + vectors], ends);
-        }
-        for ((walk, open), slot) in walks
-            .iter_mut()
-            .zip(open.chunks_exact(vectors))
-            .zip(&mut slots)
-        {
-            *slot = lanes.slot(open, q0, walk.draw());
-        }
-        let mut stuck = 0_u32;
-        for (ant, ((walk, &slot), end)) in walks.iter().zip(&slots).zip(&mut chosen).enumerate() {
-            let width = vectors * LANES;
-            stuck |= u32::from(slot == width) << ant;
-            *end = all_ends.as_flattened()[walk.row as usize * width + slot.min(width - 1)];
-        }
-        while stuck != 0 {
-            let ant = stuck.trailing_zeros() as usize;
-            chosen[ant] = walks[ant].fall_back(map.trails, map.choice);
-            stuck &= stuck - 1;
-        }
-        if is_plain {
-            walks
-                .iter_mut()
-                .zip(&chosen)
-                .for_each(|(walk, &city)| walk.go_to(city));
-        } else {
-            walks
-                .iter_mut()
-                .zip(&chosen)
-                .for_each(|(walk, &end)| walk.take(graph, end));
-        }
+    #[inline(always)]
+    fn beyond(&self, _: usize) -> (&Trails, &Choice) {
+        (self.trails, self.choice)
     }
 }
 
@@ -111,9 +193,8 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::problem::generate;
+    use crate::problem::{check_permutation, generate};
     use crate::search::Turn;
-    use crate::search::permutation::Graph;
 
     #[test]
     fn an_ant_walks_in_a_team_as_it_does_alone() {
@@ -128,32 +209,22 @@ mod tests {
             (&large, 0, 0.3),
         ] {
             let graph = Arc::new(Graph::new(problem, neighbours));
-            let (trails, choice) = (
-                Trails::new(graph.clone(), 1.0),
-                Choice {
-                    alpha: 1.0,
-                    beta: 2.0,
-                    q0,
-                },
-            );
-            let weights = graph.heuristic(choice.beta);
-            let start = |ant| Walk::start(&graph, Turn::new(&(), 1, 0).random(ant));
-            let mut team: Vec<_> = (0..TEAM).map(start).collect();
-            finish(
-                &mut team,
-                Map {
-                    trails: &trails,
-                    weights: &weights,
-                    choice: &choice,
-                },
-            );
-            for (ant, walk) in team.iter().enumerate() {
-                let mut alone = start(ant);
-                while alone.decisions_left() > 0 {
-                    let open = &mut vec![[0.0; LANES]; graph.width() / LANES];
-                    alone.step(&trails, (graph.row(&weights, alone.row), open), &choice);
-                }
-                assert_eq!(alone.solution, walk.solution);
+            let (trails, weights) = (Trails::new(graph.clone(), 1.0), graph.heuristic(2.0));
+            let (alpha, beta) = (1.0, 2.0);
+            let map = Map {
+                weights: &weights,
+                trails: &trails,
+                choice: &Choice { alpha, beta, q0 },
+            };
+            let walk = |ants: Range<usize>| {
+                let start = |ant| (Start::Anywhere, q0, Turn::new(&(), 1, 0).random(ant));
+                let mut team = Team::new(&graph, ants.map(start));
+                team.finish(map);
+                team.solutions()
+            };
+            for (ant, solution) in walk(0..TEAM).enumerate() {
+                check_permutation(&solution, graph.size()).unwrap();
+                assert!(walk(ant..ant + 1).eq([solution]));
             }
         }
     }

@@ -54,6 +54,7 @@ impl Trails {
     }
 
     /// The level of an edge, or of a facility at a location.
+    #[cfg(test)]
     pub fn level(&self, row: u32, end: u32) -> f32 {
         let extra = || {
             self.extras(row)
@@ -104,24 +105,6 @@ impl Trails {
     #[inline]
     pub fn change(&mut self, row: u32, end: u32, change: impl Fn(f32) -> f32) {
         self.change_one_way(row, end, &change);
-        if self.graph.is_undirected() {
-            self.change_one_way(end, row, &change);
-        }
-    }
-
-    /// The same, where the component's slot in its row may be known.
-    #[inline(always)]
-    pub(super) fn change_at(
-        &mut self,
-        row: u32,
-        (end, slot): (u32, Option<usize>),
-        change: impl Fn(f32) -> f32,
-    ) {
-        let Some(slot) = slot else {
-            return self.change(row, end, change);
-        };
-        let level = &mut self.levels.listed[row as usize * self.graph.width() + slot];
-        *level = change(*level);
         if self.graph.is_undirected() {
             self.change_one_way(end, row, &change);
         }

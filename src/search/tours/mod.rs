@@ -8,7 +8,7 @@ mod trail;
 mod walk;
 
 pub use presets::Preset;
-pub use space::{MAX_ENTRIES, Tours};
+pub use space::Tours;
 
 /// A tour with its costs.
 pub type Tour = super::Member<Tours>;

@@ -7,7 +7,7 @@ use crate::search::permutation::Permutations;
 use crate::search::{Error, Objective, Random, Space};
 
 /// The most entries of all matrices together: two objectives have up to 4,096 cities.
-pub const MAX_ENTRIES: usize = 1 << 25;
+const MAX_ENTRIES: usize = 1 << 25;
 
 /// The tours of several instances with the same cities. An edge that one of them fixes or forbids
 /// is so for all.
@@ -143,8 +143,9 @@ impl Space for Tours {
     type Solution = Vec<u32>;
     type Score = Outcome;
 
-    fn holds(&self, solution: &Vec<u32>) -> bool {
-        self.permutations.holds(solution)
+    fn holds(&self, tour: &Vec<u32>, outcome: &Outcome) -> bool {
+        problem::check_permutation(tour, self.size()).is_ok()
+            && outcome.costs.len() == self.objectives.len()
     }
 
     fn random(&self, random: &mut Random) -> Vec<u32> {

@@ -10,10 +10,7 @@ use super::trail::Trail;
 use crate::problem::{Tsp, completed_tour};
 use crate::search::permutation::Choice;
 use crate::search::{Random, roulette};
-use crate::vector::vectorised;
-
-const LANES: usize = 8;
-type Vector = [f32; LANES];
+use crate::vector::{LANES, Vector, vectorised};
 
 /// The logarithm of a forbidden edge's heuristic, whatever `beta` is.
 const FORBIDDEN: f32 = -1e6;

@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 
 use crate::search::permutation::presets::Built;
 use crate::search::permutation::recipe::Recipe;
-use crate::search::permutation::walk::Walk;
+use crate::search::permutation::walk::Start;
 use crate::search::permutation::{Graded, Guided, Permutations};
 use crate::search::replacement::Crowding;
 use crate::search::{Colony, Construct, Intake, Population, State, Turn, best_of};
@@ -61,14 +61,13 @@ impl Construct<Permutations, Population<Permutations>> for Rebuild {
             deposit,
         } = &mut self.guided;
         deposit.lay(trails, turn.space, population);
-        ants.finish(turn, trails, count, |mut random| {
+        ants.finish(turn, trails, count, |random| {
             let source = population
                 .queue()
-                .choose(&mut random)
+                .choose(random)
                 .expect("the population starts full");
             let keep = |&location| random.random_bool(self.keep).then_some(location);
-            let kept: Vec<_> = source.solution.iter().map(keep).collect();
-            Walk::completing(trails.graph(), random, &kept, true)
+            Start::Keeping(source.solution.iter().map(keep).collect())
         })
     }
 

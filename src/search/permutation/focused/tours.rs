@@ -31,7 +31,7 @@ pub(super) fn make(recipe: &mut Recipe, tsp: &Tsp) -> Built {
     let usual = if recipe.space.has_own_cost() {
         1
     } else {
-        (tsp.size() / 64).clamp(2, 1000)
+        (recipe.size / 64).clamp(2, 1000)
     };
     let parameters = &mut *recipe.parameters;
     let habits = Habits {
