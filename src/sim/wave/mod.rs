@@ -118,7 +118,7 @@ impl Error {
 #[derive(Clone, Copy)]
 struct Cycle<'a> {
     time: u64,
-    /// Every element of every trace.
+    /// Every element of every trace, as the cycle ends: the clock is 0.
     values: &'a [u64],
     /// The traces that differ from the last cycle's, but for the clock.
     changed: &'a [u32],

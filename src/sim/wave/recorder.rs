@@ -189,7 +189,8 @@ impl Recorder {
     /// Lists the traces that have changed, and returns how many.
     fn find_changes(&mut self) -> usize {
         if self.span.is_none() {
-            self.previous = self.values.iter().map(|value| !value).collect();
+            let pairs = self.previous.iter_mut().zip(&self.values).skip(RESET);
+            pairs.for_each(|(old, new)| *old = !new);
         }
         let (mut count, mut last) = (0, 0);
         let [values, previous] =
