@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 use std::mem::discriminant;
+use std::sync::Arc;
 
 use paco::rtl::netlist::Statement;
+use paco::rtl::{Builder, Module};
 use paco::sim::{Instructions, Options, Probe, SignalInfo, SignalKind, Simulator};
 use rand::{RngExt, SeedableRng};
 
@@ -13,12 +15,22 @@ use crate::random_netlist::{Random, random_netlist, random_value, seeds};
 /// Compares all signals after each of `bursts` runs of up to `longest` cycles, then the RAMs.
 fn compare(seed: u64, instructions: Instructions, bursts: usize, longest: u64) {
     let top = random_netlist(seed, seed.is_multiple_of(8));
+    compare_on(&top, seed, instructions, bursts, longest);
+}
+
+fn compare_on(
+    top: &Arc<Module>,
+    seed: u64,
+    instructions: Instructions,
+    bursts: usize,
+    longest: u64,
+) {
     let options = Options {
         instructions,
         ..Options::default()
     };
-    let mut simulator = Simulator::with_options(&top, options).unwrap();
-    let mut interpreter = Interpreter::new(&top);
+    let mut simulator = Simulator::with_options(top, options).unwrap();
+    let mut interpreter = Interpreter::new(top);
     let random = &mut Random::seed_from_u64(seed);
     let signals = simulator.signals().to_vec();
     let probes: Vec<Probe> = signals.iter().map(|signal| signal.probe).collect();
@@ -101,6 +113,48 @@ fn scalar_code_equals_the_interpreter() {
 #[test]
 fn runs_long_enough_to_wrap_the_frame_equal_the_interpreter() {
     seeds(3, 6).for_each(|seed| compare(seed, Instructions::Native, 70, 20));
+}
+
+/// The instances of one module share a loop, before which their inputs are stored.
+#[test]
+fn an_input_may_pass_through_instances_that_share_a_loop() {
+    let m = Builder::new("relay", "A register, and a sum that passes through.");
+    let (z, x) = (m.input("z", 8), m.input("x", 8));
+    m.output("r", m.delay("r", z));
+    m.output("y", x + 1);
+    let mut module = m.finish().unwrap();
+    for level in 0..3 {
+        let m = Builder::new(&format!("pair{level}"), "Each feeds the other.");
+        let [a, b] = ["a", "b"].map(|name| m.instance(name, &module));
+        let (z, x) = (m.input("z", 8), m.input("x", 8));
+        for (own, other) in [(a, b), (b, a)] {
+            own.connect("x", a.output("r") + x);
+            own.connect("z", other.output("y") ^ z);
+        }
+        m.output("r", b.output("r"));
+        m.output("y", a.output("y"));
+        module = m.finish().unwrap();
+        compare_on(&module, level, Instructions::Native, 30, 3);
+    }
+}
+
+/// Neither the condition, as a tree, nor every register's view of every other would fit in memory.
+#[test]
+fn many_registers_may_wait_on_one_tangled_condition() {
+    let m = Builder::new("stall", "All registers move when any of them says so.");
+    let registers = Vec::from_iter((0..3000).map(|k| m.control(&format!("r{k}"), 8, k % 256)));
+    let mut any = [m.input("go", 1); 2];
+    for register in &registers {
+        any = [any[1], any[0] | any[1] | register.is(255)];
+    }
+    for &register in &registers {
+        m.when(any[1], || register.set(register + 1));
+    }
+    m.output("last", registers[2999]);
+    let mut simulator = Simulator::new(&m.finish().unwrap()).unwrap();
+    simulator.set("go_i", 1).unwrap();
+    simulator.run(7);
+    assert_eq!(simulator.get("last_o"), Ok(7));
 }
 
 #[test]

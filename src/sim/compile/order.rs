@@ -10,6 +10,10 @@ use crate::rtl::netlist::{NodeId, Op, Statement};
 use crate::sim::design::Design;
 use crate::sim::layout::Layout;
 
+/// For each value of a statement, this much logic is searched for reads. That keeps the work linear
+/// where many share a large cone; a read that is missed only makes a write wait.
+const NODES_PER_VALUE: usize = 256;
+
 /// What a statement touches, with all that it contains.
 struct Access {
     /// Fixed state only.
@@ -17,11 +21,12 @@ struct Access {
     writes: Vec<Target>,
 }
 
-/// For each target, the statements that have yet to touch it, in their first order.
-#[derive(Default)]
+/// For each target, the statements that touch it, in their first order.
 struct Pending {
-    readers: HashMap<Target, Vec<usize>>,
+    /// Some of those that are done are still here.
+    readers: HashMap<Target, VecDeque<usize>>,
     writers: HashMap<Target, VecDeque<usize>>,
+    is_done: Vec<bool>,
 }
 
 pub(super) struct Order<'a> {
@@ -54,43 +59,50 @@ impl<'a> Order<'a> {
 
     fn indices(&self, body: &[Statement]) -> Vec<usize> {
         let accesses: Vec<_> = body.iter().map(|each| self.access(each)).collect();
-        let mut pending = Pending::default();
+        let mut pending = Pending {
+            readers: HashMap::new(),
+            writers: HashMap::new(),
+            is_done: vec![false; body.len()],
+        };
         for (index, access) in accesses.iter().enumerate() {
             for &target in &access.reads {
-                pending.readers.entry(target).or_default().push(index);
+                pending.readers.entry(target).or_default().push_back(index);
             }
             for &target in &access.writes {
                 pending.writers.entry(target).or_default().push_back(index);
             }
         }
-        let (mut order, mut is_done) = (Vec::new(), vec![false; body.len()]);
-        // Each statement here waits for the next.
-        let mut path = Vec::new();
+        // Each statement on the path waits for the next. `places` says where each was put last.
+        let (mut order, mut path, mut places) = (Vec::new(), Vec::new(), vec![0; body.len()]);
         for first in 0..body.len() {
-            path.extend((!is_done[first]).then_some(first));
+            path.extend((!pending.is_done[first]).then_some(first));
             while let Some(&last) = path.last() {
+                places[last] = path.len() - 1;
                 let writes = &accesses[last].writes;
                 let awaited = pending.writer_before(last, writes);
                 let ready = match awaited.or_else(|| pending.other_reader(last, writes)) {
                     None => path.len() - 1,
-                    Some(next) => match path.iter().rposition(|&index| index == next) {
-                        None => {
-                            path.push(next);
-                            continue;
+                    Some(next) => {
+                        match Some(places[next]).filter(|&at| path.get(at) == Some(&next)) {
+                            None => {
+                                path.push(next);
+                                continue;
+                            }
+                            // Some write of a circle must wait, and a sleeper's are the rarest.
+                            Some(start) => (start..path.len())
+                                .map(|at| (at, path[at], &accesses[path[at]].writes))
+                                .filter(|&(_, index, all)| {
+                                    pending.writer_before(index, all).is_none()
+                                })
+                                .min_by_key(|&(_, index, all)| (!self.is_sleeper(all), index))
+                                .map(|(at, ..)| at)
+                                .expect("earlier writers alone make no circle"),
                         }
-                        // Some write of a circle must wait, and a sleeper's are the rarest.
-                        Some(start) => (start..path.len())
-                            .map(|at| (at, path[at], &accesses[path[at]].writes))
-                            .filter(|&(_, index, all)| pending.writer_before(index, all).is_none())
-                            .min_by_key(|&(_, index, all)| (!self.is_sleeper(all), index))
-                            .map(|(at, ..)| at)
-                            .expect("earlier writers alone make no circle"),
-                    },
+                    }
                 };
                 let index = path[ready];
                 path.truncate(ready);
                 pending.remove(index, &accesses[index]);
-                is_done[index] = true;
                 order.push(index);
             }
         }
@@ -117,19 +129,21 @@ impl<'a> Order<'a> {
             Statement::Comment(_) => {}
         });
         let (mut reads, mut seen) = (Vec::new(), HashSet::new());
-        while let Some(node) = nodes.pop() {
+        let (most, mut nodes) = (NODES_PER_VALUE * nodes.len(), VecDeque::from(nodes));
+        while let Some(node) = nodes.pop_front().filter(|_| seen.len() < most) {
             if !seen.insert(node) {
                 continue;
             }
-            let mut op = self.design.op(node).clone();
-            match op {
+            let op = self.design.op(node);
+            match *op {
+                Op::Constant(_) => continue,
                 Op::Register(register) if !self.layout.registers[register].sliding => {
                     reads.push(Target::Register(register));
                 }
                 Op::Read(memory, _) => reads.push(Target::Memory(memory)),
                 _ => {}
             }
-            op.for_operands(|operand| nodes.push(*operand));
+            op.clone().for_operands(|operand| nodes.push_back(*operand));
         }
         for targets in [&mut reads, &mut writes] {
             targets.sort_unstable();
@@ -146,16 +160,23 @@ impl Pending {
         firsts.find(|&first| first != index)
     }
 
-    fn other_reader(&self, index: usize, writes: &[Target]) -> Option<usize> {
-        let readers = writes.iter().filter_map(|target| self.readers.get(target));
-        readers.flatten().copied().find(|&reader| reader != index)
+    fn other_reader(&mut self, index: usize, writes: &[Target]) -> Option<usize> {
+        writes.iter().find_map(|target| {
+            let readers = self.readers.get_mut(target)?;
+            // It passes over itself, so that those behind it can go too.
+            let mut next = 0;
+            loop {
+                match *readers.get(next)? {
+                    reader if reader == index => next += 1,
+                    reader if self.is_done[reader] => drop(readers.remove(next)),
+                    reader => return Some(reader),
+                }
+            }
+        })
     }
 
     fn remove(&mut self, index: usize, access: &Access) {
-        for target in &access.reads {
-            let readers = self.readers.entry(*target).or_default();
-            readers.retain(|&reader| reader != index);
-        }
+        self.is_done[index] = true;
         for target in &access.writes {
             self.writers.entry(*target).or_default().pop_front();
         }

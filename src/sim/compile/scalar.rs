@@ -142,7 +142,7 @@ impl Emitter<'_, '_> {
             && self.is_pending(node, i)
         {
             let fails = self.relation(kind, false, a, b, i);
-            return scalar(self.ins().uextend(I64, fails), 1);
+            return self.truth(fails);
         }
         let (a, shape) = (self.raw(node, i), self.design.shape(node));
         let flipped = self.ins().bxor_imm_u(a.value, shape.mask() as i64);
@@ -193,7 +193,7 @@ impl Emitter<'_, '_> {
             Op::Binary(Binary::And, a, b) => self.and(a, b, i),
             Op::Binary(kind @ (Binary::Equal | Binary::Less), a, b) => {
                 let holds = self.relation(kind, true, a, b, i);
-                scalar(self.ins().uextend(I64, holds), 1)
+                self.truth(holds)
             }
             Op::Binary(kind, a, b) => {
                 let (a, b) = (self.raw(a, i), self.raw(b, i));
@@ -263,8 +263,8 @@ impl Emitter<'_, '_> {
         )
     }
 
-    fn compare(&mut self, relation: IntCC, a: Value, b: Value) -> Scalar {
-        let holds = self.ins().icmp(relation, a, b);
+    /// A comparison as a number.
+    fn truth(&mut self, holds: Value) -> Scalar {
         scalar(self.ins().uextend(I64, holds), 1)
     }
 
@@ -344,7 +344,8 @@ impl Emitter<'_, '_> {
                 _ => return scalar(self.ins().popcnt(all), 7),
             };
             let value = self.number(value);
-            return self.compare(relation, all, value);
+            let holds = self.ins().icmp(relation, all, value);
+            return self.truth(holds);
         }
         (1..shape.len as usize).fold(self.raw(node, 0), |all, position| {
             let element = self.raw(node, position);

@@ -52,9 +52,19 @@ impl Emitter<'_, '_> {
     /// The address of the word that element `element` of `index` names.
     pub fn word_address(&mut self, memory: usize, index: NodeId, element: usize) -> Address {
         let index = self.element(index, element);
+        let (start, bytes) = self.words(memory);
+        self.stride(start, index, bytes)
+    }
+
+    /// Where a RAM begins, and the bytes of a word.
+    fn words(&mut self, memory: usize) -> (Address, usize) {
         let described = &self.design.memories[memory];
         let start = self.address(self.layout.memories[memory], described.unit);
-        let distance = self.scale(index, value_bytes(described.shape));
+        (start, value_bytes(described.shape))
+    }
+
+    fn stride(&mut self, start: Address, count: Value, bytes: usize) -> Address {
+        let distance = self.scale(count, bytes);
         let base = self.ins().iadd(start.base, distance);
         Address { base, ..start }
     }
@@ -67,17 +77,11 @@ impl Emitter<'_, '_> {
         if let Op::Concat(high, low) = *design.op(index)
             && matches!(design.op(high), Op::Pick(all) if all.iter().all(|each| *each == all[0]))
         {
-            let described = &design.memories[memory];
-            let bytes = value_bytes(described.shape);
-            let start = self.address(self.layout.memories[memory], described.unit);
-            let page = self.element(high, 0);
-            let page = self.scale(page, bytes << design.shape(low).width);
-            let page = self.ins().iadd(start.base, page);
+            let ((start, bytes), page) = (self.words(memory), self.element(high, 0));
+            let page = self.stride(start, page, bytes << design.shape(low).width);
             let word = |element| {
                 let word = self.element(low, element);
-                let distance = self.scale(word, bytes);
-                let base = self.ins().iadd(page, distance);
-                Address { base, ..start }
+                self.stride(page, word, bytes)
             };
             return elements.map(word).collect();
         }
@@ -120,12 +124,17 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// The node to evaluate for `node`. Only the clock edge fills the inputs of units.
-    pub fn through(&self, node: NodeId) -> NodeId {
-        match self.settled {
-            Some(_) => self.design.source(node),
-            None => node,
+    /// The node to evaluate for `node`. Only the clock edge fills the inputs of a unit, and they
+    /// are sure to be whole only within its loop.
+    pub fn through(&self, mut node: NodeId) -> NodeId {
+        let design = self.design;
+        while let Op::Input(input) = *design.op(node)
+            && let Some(driver) = design.inputs[input].driver
+            && design.units[design.inputs[input].unit].depth >= self.bases.len()
+        {
+            node = driver;
         }
+        node
     }
 
     pub fn note_read(&mut self, target: Target) {
@@ -136,6 +145,7 @@ impl Emitter<'_, '_> {
 
     /// Where `node` can be loaded from, after it has been put there if need be.
     pub fn materialise(&mut self, node: NodeId) -> Address {
+        let node = self.through(node);
         if let Some(&place) = self.layout.tables.get(&node) {
             return self.address(place, 0);
         }
