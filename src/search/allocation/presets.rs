@@ -81,6 +81,7 @@ impl Preset {
         let adaptation = Adaptation::new(self.knobs);
         let recorded = |algorithm, archive| -> Boxed {
             Box::new(Recorded {
+                space: space.clone(),
                 algorithm,
                 archive,
                 adaptation: adaptation.clone(),

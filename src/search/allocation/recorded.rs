@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Allocated, Allocation, Allocations};
 use crate::search::front::Archive;
-use crate::search::{Algorithm, Memory, State, Turn};
+use crate::search::{Algorithm, Memory, Space, State, Turn};
 
 /// The steps of a parameter's range (Foerster et al. 4.4).
 pub(super) const GRANULARITY: u8 = 20;
@@ -61,6 +61,7 @@ impl Adaptation {
 
 /// An algorithm whose members are the non-dominated solutions of its whole run.
 pub(super) struct Recorded {
+    pub space: Allocations,
     pub algorithm: Box<dyn Algorithm<Allocations>>,
     pub archive: Archive<Allocations>,
     pub adaptation: Adaptation,
@@ -124,7 +125,9 @@ impl Algorithm<Allocations> for Recorded {
             .lock()
             .iter()
             .all(|row| row.1.len() == knobs);
-        is_whole.then_some(())
+        // The driver sees only the archive's members.
+        let mut own = self.algorithm.members().into_iter();
+        (is_whole && own.all(|at| self.space.holds(&at.solution, &at.score))).then_some(())
     }
 }
 

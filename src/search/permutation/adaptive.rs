@@ -4,8 +4,8 @@ use rand::RngExt;
 
 use super::rules::ColonySystem;
 use super::stepwise::{Habits, Stepwise};
-use super::{Choice, Grade, Graded, Permutations, Pheromone, Rule};
-use crate::search::{Construct, Random, Score, State, Turn, roulette};
+use super::{Choice, Graded, Permutations, Pheromone, Rule};
+use crate::search::{Construct, Random, State, Turn, roulette};
 
 const Q0: usize = 0;
 const BETA: usize = 1;
@@ -25,8 +25,8 @@ pub(super) struct Adaptive {
     initial: f32,
     /// What each ant chose last.
     ants: Vec<Divisions>,
-    /// What the ant that found the best solution so far had chosen, and that solution's grade.
-    champion: Option<(Divisions, Grade)>,
+    /// What the last ant to beat the best solution so far had chosen.
+    champion: Option<Divisions>,
 }
 
 impl Adaptive {
@@ -105,15 +105,19 @@ impl Construct<Permutations, Pheromone<ColonySystem>> for Adaptive {
         memory: &mut Pheromone<ColonySystem>,
         ants: &[Graded],
     ) {
+        let mut best = memory.best();
         for (&chosen, ant) in self.ants.iter().zip(ants) {
-            if self.champion.is_none_or(|(_, best)| ant.score.beats(&best)) {
-                self.champion = Some((chosen, ant.score));
+            if best.is_none_or(|best| ant.beats(best)) {
+                (self.champion, best) = (Some(chosen), Some(ant));
             }
         }
-        let Some((chosen, grade)) = self.champion else {
+        let Some((chosen, best)) = self.champion.zip(best) else {
             return;
         };
-        let (rate, quality) = (self.value(chosen, GLOBAL) as f32, memory.quality.of(&grade));
+        let (rate, quality) = (
+            self.value(chosen, GLOBAL) as f32,
+            memory.quality.of(&best.score),
+        );
         for (levels, division) in self.levels.iter_mut().zip(chosen) {
             levels[division] += rate * (quality - levels[division]);
         }
@@ -127,7 +131,7 @@ impl Construct<Permutations, Pheromone<ColonySystem>> for Adaptive {
     fn restore(&mut self, state: &State) -> Option<()> {
         let count = self.ants.len();
         (self.levels, self.ants, self.champion) = state.get()?;
-        let mut chosen = self.ants.iter().chain(self.champion.iter().map(|at| &at.0));
+        let mut chosen = self.ants.iter().chain(&self.champion);
         let fits = self.ants.len() == count
             && self
                 .levels
@@ -141,7 +145,7 @@ impl Construct<Permutations, Pheromone<ColonySystem>> for Adaptive {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::permutation::tests::{A, B, graded, memory, square};
+    use crate::search::permutation::tests::{A, B, graded, memory, square, teach};
 
     #[test]
     fn the_ant_with_the_best_so_far_reinforces_its_own_values() {
@@ -171,6 +175,7 @@ mod tests {
             (1.2, 0.34375)
         );
         // An ant that builds the same solution again gains nothing by it.
+        teach(&mut memory, &[(A, 10)]);
         let again = [graded(A, 10), graded(B, 20)];
         adaptive.learn(&Turn::new(&space, 1, 1), &mut memory, &again);
         assert_eq!(

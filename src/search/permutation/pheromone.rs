@@ -59,6 +59,11 @@ impl<R: Rule> Pheromone<R> {
             best: None,
         }
     }
+
+    /// The best solution so far, whoever built it.
+    pub fn best(&self) -> Option<&Graded> {
+        self.best.as_ref()
+    }
 }
 
 impl<R: Rule> Memory<Permutations> for Pheromone<R> {

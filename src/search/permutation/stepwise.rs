@@ -1,6 +1,6 @@
 //! The ants of Ant Colony System, which wear down the trail as they go (Angus, equation 3.4.6).
 //!
-//! Each sees what the others have done, so they move in lock step on one thread.
+//! Each sees what the others did a step ago, so they move in lock step on one thread.
 
 use std::collections::HashMap;
 use std::ops::Range;
