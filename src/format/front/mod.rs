@@ -48,9 +48,11 @@ impl Sets {
         Ok(all)
     }
 
-    /// The sets of another file with the same objectives, such as a reference set.
+    /// The sets of another file with the same objectives, such as a reference set. If they have
+    /// the same names in another order, they are put in ours.
     pub fn read_alike(&mut self, path: impl AsRef<Path>) -> Result<Vec<Vec<Vec<f64>>>, Error> {
-        let other = Self::read(&path)?;
+        let mut other = Self::read(&path)?;
+        other.arrange_as(&self.goals);
         let senses = |sets: &Self| sets.goals.iter().map(|goal| goal.sense).collect::<Vec<_>>();
         let (ours, theirs) = (self.goals.len(), other.goals.len());
         let fault = if ours != theirs {
@@ -64,6 +66,19 @@ impl Sets {
             return Ok(other.sets);
         };
         Err(Error::invalid(path.as_ref(), None, fault))
+    }
+
+    fn arrange_as(&mut self, goals: &[Goal]) {
+        let place = |goal: &Goal| self.goals.iter().position(|own| own.name == goal.name);
+        let order: Vec<_> = goals.iter().map_while(place).collect();
+        let is_whole =
+            order.len() == goals.len() && (0..self.goals.len()).all(|at| order.contains(&at));
+        if is_whole && goals.len() == self.goals.len() {
+            self.goals = order.iter().map(|&at| self.goals[at].clone()).collect();
+            for point in self.sets.iter_mut().flatten() {
+                *point = order.iter().map(|&at| point[at]).collect();
+            }
+        }
     }
 
     /// Turns a point in the user's sign into costs to minimise, or back.
@@ -176,7 +191,10 @@ fn from_columns(source: &Source, with_variables: bool) -> Result<Sets, Error> {
     let (columns, goals) = marked(&headings, with_variables);
     if goals.is_empty() {
         return Ok(Sets {
-            goals: Goal::numbered(&vec![Sense::Minimize; width]),
+            goals: match headings.len() == width {
+                true => headings.into_iter().map(Goal::minimize).collect(),
+                false => Goal::numbered(&vec![Sense::Minimize; width]),
+            },
             states_senses: false,
             sets,
         });

@@ -15,6 +15,8 @@ fn every_spelling_gives_the_same_front() {
         "x,min:a,MAX:b,feasible\n7,1,-2.5,true\n7,0,0,false\n8,2,-1,TRUE\n",
         "feasible,min:a,max:b\ntrue,1,-2.5\nfalse,0,0\ntrue,2,-1",
         "min:a max:b feasible\n1 -2.5 1\n0 0 0\n2 -1 1",
+        ",0,1\n0,1,2.5\n1,2,1",
+        ",a,b\n7,1,2.5\n3,2,1",
         "name,a,b\nfirst,1,2.5\nsecond,2,1",
         "x,min:a,max:b,g1,seed\n7,1,-2.5,0,1\n7,0,0,0.1,1\n6,NaN,NaN,NaN,1\n8,2,-1,-3,1\n",
         "x min:a max:b\n7 1 -2.5\n8 2 -1",
@@ -27,6 +29,20 @@ fn every_spelling_gives_the_same_front() {
             Ok(vec![vec![vec![1.0, 2.5], vec![2.0, 1.0]]]),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn objectives_of_another_file_go_by_their_names() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (text, point) in [
+        ("b,a\n2,1", [1.0, 2.0]),
+        ("b a\n2 1", [1.0, 2.0]),
+        ("b,c\n2,1", [2.0, 1.0]),
+    ] {
+        std::fs::write(&file, text).unwrap();
+        let mut sets = read("front", "min:a,max:b\n0,0").unwrap();
+        assert_eq!(sets.read_alike(&file).unwrap(), [[point]], "{text}");
     }
 }
 

@@ -144,7 +144,9 @@ impl<'a> Table<'a> {
             offset: offset as u32,
         });
         // A name such as `#7` or an error such as `#N/A` is no remark, as numbers follow it.
-        let is_remark = self.cell(row, 0).starts_with('#') && !self.row(row).any(Notation::admits);
+        let is_remark = self.cell(row, 0).strip_prefix('#').is_some_and(|rest| {
+            rest.is_empty() || rest.starts_with(' ') || !self.row(row).any(Notation::admits)
+        });
         if is_remark || self.text.len() == length {
             self.rows.pop();
             self.bounds.truncate(first + 1);
@@ -218,6 +220,50 @@ impl<'a> Table<'a> {
             bare.trim().eq_ignore_ascii_case(heading)
         };
         (headings.iter()).find_map(|heading| self.row(row).position(|cell| is(cell, heading)))
+    }
+
+    /// The only column with one of these words in its heading, as in `stop_lat`, and no other word
+    /// that `may_join` refuses.
+    pub fn mentioning(
+        &self,
+        row: usize,
+        words: &[&str],
+        may_join: fn(&str) -> bool,
+    ) -> Option<usize> {
+        let mentions = |&column: &usize| {
+            let cell = self.cell(row, column).to_lowercase();
+            let own = cell.split(|letter: char| !letter.is_alphanumeric());
+            let own = own.filter(|word| !word.is_empty());
+            let (found, others): (Vec<_>, Vec<_>) = own.partition(|word| words.contains(word));
+            !found.is_empty() && others.into_iter().all(may_join)
+        };
+        let mut columns = (0..self.length(row)).filter(mentions);
+        columns.next().filter(|_| columns.next().is_none())
+    }
+
+    /// Whether the first row numbers the columns from 0, after an empty corner, as pandas does.
+    /// With no corner, whole numbers above nothing but decimals are ambiguous.
+    pub fn numbers_its_columns(&self) -> Result<bool, Error> {
+        let corner = usize::from(self.cell(0, 0).is_empty());
+        let is_number = |column: usize| self.cell(0, column) == (column - corner).to_string();
+        if self.width < corner + 2 || !(corner..self.width).all(is_number) {
+            return Ok(false);
+        }
+        let has_decimals = |row| self.row(row).all(|cell| cell.contains(['.', 'e']));
+        if corner == 0 && self.height() > 3 && (1..self.height()).all(has_decimals) {
+            let cause =
+                "the first row may be a point or the columns' numbers; remove it, or write 0.0";
+            return Err(self.error(0, cause));
+        }
+        Ok(corner == 1)
+    }
+
+    /// Whether the first column holds a running number, from 0 or 1, from this row on.
+    pub fn counts_from(&self, top: usize) -> bool {
+        [0, 1].into_iter().any(|start| {
+            let mut numbered = (top..self.height()).zip(start..);
+            numbered.all(|(row, number)| self.number(row, 0) == Some(f64::from(number)))
+        })
     }
 
     /// Whether the headings of a column and of the row of that number are alike, as in a matrix.

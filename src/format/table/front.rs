@@ -11,7 +11,8 @@ use crate::problem::function::Goal;
 pub(in crate::format) fn read(source: &Source, with_variables: bool) -> Result<Sets, Error> {
     let table = Table::new(source)?;
     let rows = 0..table.height();
-    let numbered = rows.clone().find(|&row| table.has_number(row));
+    let skipped = usize::from(table.numbers_its_columns()?);
+    let numbered = (skipped..rows.end).find(|&row| table.has_number(row));
     let is_marked = |&row: &usize| table.row(row).any(|cell| goal(cell).is_some());
     let marked = rows
         .clone()
@@ -26,9 +27,14 @@ pub(in crate::format) fn read(source: &Source, with_variables: bool) -> Result<S
         let mut words = cell.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         words.any(|word| word.starts_with(char::is_numeric))
     };
+    // pandas and R write their index first, and leave only it without a heading.
+    let index = header.filter(|&row| table.filled(row) == table.width && table.width > 1);
+    let index = index
+        .filter(|&row| table.cell(row, 0).is_empty())
+        .map(|_| 0);
     let is_objective = |&column: &usize| {
         let is_meant = |row| table.is_number(row, column) || has_figure(table.cell(row, column));
-        ![feasible, set].contains(&Some(column)) && (first..rows.end).any(is_meant)
+        ![feasible, set, index].contains(&Some(column)) && (first..rows.end).any(is_meant)
     };
     let plain = |column: usize| {
         let name = header

@@ -77,11 +77,16 @@ fn by_position(table: &Table) -> Option<Shape> {
     let size = table.height() - top;
     // An empty diagonal leaves the last cell of a triangle's rows empty.
     let is_square = table.width == side + size
-        || table.width + 1 == side + size && table.cell(top, side).is_empty() && size > 2;
+        || table.width + 1 == side + size
+            && table.cell(top, side).is_empty()
+            && size > 2
+            && !matches!(table.numbers_its_columns(), Ok(true));
     // Two or three points have this shape too, but no diagonal of one value.
     let has_diagonal =
         || (0..size).all(|index| table.cell(top + index, side + index) == table.cell(top, side));
-    let is_plain = size > 3 || size > 0 && has_diagonal() && (size == 3 || top + side == 2);
+    // Nor have four, which may be numbered.
+    let is_plain = size > 3 && (has_diagonal() || side == 1 || !table.counts_from(top))
+        || size > 0 && has_diagonal() && (size == 3 || top + side == 2);
     (is_square && is_plain).then(|| Shape {
         top,
         side: (side == 1).then_some(0),

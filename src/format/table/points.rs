@@ -15,28 +15,42 @@ struct Columns {
     name: Option<usize>,
 }
 
+/// What may stand beside an axis in a heading. Any other word may make it a place's name.
+const QUALIFIERS: [&str; 7] = ["coord", "coordinate", "pos", "position", "loc", "m", "km"];
+
+fn axis(table: &Table, row: usize, headings: &[&str]) -> Option<usize> {
+    let qualifies = |word: &str| QUALIFIERS.contains(&word);
+    (table.headed(row, headings)).or_else(|| table.mentioning(row, headings, qualifies))
+}
+
+/// The columns of latitude and longitude, or else of x and y, and whether they are the former.
+fn pair(table: &Table, row: usize) -> Option<([usize; 2], bool)> {
+    let angle =
+        |words| (table.headed(row, words)).or_else(|| table.mentioning(row, words, |_| true));
+    let globe = angle(LATITUDE)
+        .zip(angle(LONGITUDE))
+        .filter(|at| at.0 != at.1);
+    let plane = || axis(table, row, &["x", "easting"]).zip(axis(table, row, &["y", "northing"]));
+    let (first, second) = globe.or_else(plane).filter(|at| at.0 != at.1)?;
+    Some(([first, second], globe.is_some()))
+}
+
 /// Whether a row heads columns of coordinates.
 pub(super) fn has_coordinates(table: &Table, row: usize) -> bool {
-    [[LATITUDE, LONGITUDE], [&["x"], &["y"]]]
-        .iter()
-        .any(|pair| {
-            pair.iter()
-                .all(|headings| table.headed(row, headings).is_some())
-        })
+    pair(table, row).is_some()
 }
 
 fn by_heading(table: &Table) -> Option<Columns> {
-    let globe = table.headed(0, LATITUDE).zip(table.headed(0, LONGITUDE));
-    let (first, second) = globe.or(table.headed(0, &["x"]).zip(table.headed(0, &["y"])))?;
-    let height = table.headed(0, &["z"]).filter(|_| globe.is_none());
-    let coordinates: Vec<_> = [first, second].into_iter().chain(height).collect();
+    let (pair, is_globe) = pair(table, 0)?;
+    let height = axis(table, 0, &["z"]).filter(|_| !is_globe);
+    let coordinates: Vec<_> = pair.into_iter().chain(height).collect();
     let is_text = |column: &usize| {
         table.height() > 1 && !coordinates.contains(column) && !table.is_number(1, *column)
     };
     let name = table.headed(0, NAME).or((0..table.width).find(is_text));
     Some(Columns {
         has_header: true,
-        is_globe: globe.is_some(),
+        is_globe,
         coordinates,
         name,
     })
@@ -51,14 +65,9 @@ pub(super) fn names_its_columns(table: &Table) -> bool {
 
 /// Two or three coordinates in the plane, perhaps after a name or a running number.
 fn by_position(table: &Table) -> Result<Columns, Error> {
-    let has_header = !table.has_number(0);
+    let has_header = !table.has_number(0) || table.numbers_its_columns()?;
     let rows = usize::from(has_header)..table.height();
     let first = |row| table.number(row, 0);
-    let runs_from = |start: usize| {
-        rows.clone()
-            .zip(start..)
-            .all(|(row, number)| first(row) == Some(number as f64))
-    };
     // A depot may head numbered stops, but a word above fractions is a mistake among coordinates.
     let is_text = rows.clone().take(1).any(|row| first(row).is_none())
         && rows
@@ -66,17 +75,28 @@ fn by_position(table: &Table) -> Result<Columns, Error> {
             .filter_map(first)
             .all(|number| number.fract() == 0.0);
     let width = table.length(0).min(table.width);
-    let is_headed = has_header && table.headed(0, NAME) == Some(0);
-    let has_name = width > 2 && (is_text || runs_from(1) || runs_from(0) || is_headed);
+    let is_headed = has_header && (table.headed(0, NAME) == Some(0) || table.cell(0, 0).is_empty());
+    let has_name = width > 2 && (is_text || table.counts_from(rows.start) || is_headed);
     let coordinates: Vec<_> = (usize::from(has_name)..width).collect();
     // A matrix that lacks a column or has a row too many is no list of points.
-    if !(2..=3).contains(&coordinates.len()) || has_header && table.mirrors(1) {
+    if !(2..=3).contains(&coordinates.len()) || !table.has_number(0) && table.mirrors(1) {
         let cause = format!(
             "a table of {} rows and {} columns is neither a square matrix nor a list of points; \
              head the columns of points x and y, or latitude and longitude",
             table.height(),
             table.width,
         );
+        return Err(table.error(0, cause));
+    }
+    // A demand, a list of edges and identifiers with gaps all give three columns too.
+    let is_whole = |row| first(row).is_some_and(|number| number.fract() == 0.0);
+    let is_key = !has_name
+        && rows.len() > 3
+        && rows.clone().all(is_whole)
+        && rows.clone().map(first).is_sorted();
+    if coordinates.len() == 3 && (!table.has_number(0) || is_key) {
+        let cause = "it is not clear which of three columns of numbers are coordinates; \
+                     head them x, y and perhaps z, or latitude and longitude";
         return Err(table.error(0, cause));
     }
     Ok(Columns {

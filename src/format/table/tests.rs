@@ -67,6 +67,9 @@ fn every_spelling_of_a_triangle_has_its_length() {
         ("name,x,y\na,0,0\nb,0.3,0\nTotal,0.3,0.4", "a|b|Total"),
         ("depot,0,0\n1,0.3,0\n2,0.3,0.4", "depot|1|2"),
         ("x\ty\n0\t0\n0,3\t0\n0,3\t0,4", ""),
+        (",0,1\n0,0,0\n4,0.3,0\n2,0.3,0.4", "0|4|2"),
+        ("demand,x_coord,y_coord\n9,0,0\n1,0.3,0\n5,0.3,0.4", ""),
+        ("name,x,y\na,0,0\nb,0.3,0\n# d,500,500\nc,0.3,0.4", "a|b|c"),
         ("0 0\n  0.3  0 # east\n0.3 0.4", ""),
         ("name x y\na 0 0\nb 0.3 0\nc 0.3 0.4", "a|b|c"),
     ] {
@@ -155,8 +158,14 @@ fn best_known_costs_come_from_lists_and_tables() {
 
 #[test]
 fn latitudes_and_longitudes_give_kilometres() {
-    let tsp = read("lng,lat,city\n0,0,Null Island\n0,90,Pole").unwrap();
-    assert!((length(&tsp) - std::f64::consts::PI * 6371.0088).abs() < 1e-6);
+    for headings in [
+        "lng,lat,city",
+        "stop_lon,stop_lat,stop",
+        "Long.,latitude_deg,",
+    ] {
+        let tsp = read(&format!("{headings}\n0,0,Null Island\n0,90,Pole")).unwrap();
+        assert!((length(&tsp) - std::f64::consts::PI * 6371.0088).abs() < 1e-6);
+    }
 }
 
 #[test]
@@ -167,6 +176,20 @@ fn a_mistake_is_named_with_its_line() {
         ("x,y\n0,5,1,5", "line 2: the row has more cells"),
         ("lat,lon\n0,0\n100,0", "line 3: city 2 is not on the globe"),
         (",a,b\na,0,1\nb,1,0\nc,2,2", "neither a square matrix nor"),
+        (
+            "from,to,distance\n1,2,5\n1,3,4\n2,3,3",
+            "which of three columns",
+        ),
+        ("10,1,1\n20,5,2\n35,3,8\n40,7,7", "which of three columns"),
+        (
+            "no,east,north,load\n1,5,5,1\n2,7,1,2\n3,4,4,9\n4,0,8,3",
+            "which of three columns",
+        ),
+        (
+            "0,1\n0.5,1.5\n2.0,3.0\n4.5,1.0",
+            "line 1: the first row may be",
+        ),
+        ("3\n0 0\n1 0\n1 1", "remove the line with the size"),
         ("x,y\n", "at least one city"),
         (
             "x;y\n0;0\n1.200;5",
