@@ -18,6 +18,10 @@ folder=${2:?give the plan and the folder}
 shift 2
 shard=$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN + 1))
 shards=$((SLURM_ARRAY_TASK_MAX - SLURM_ARRAY_TASK_MIN + 1))
+if [ "$SLURM_ARRAY_TASK_COUNT" -ne "$shards" ]; then
+    echo "the array has gaps; submit a whole range, which makes only the missing runs" >&2
+    exit 2
+fi
 
 exec "${PACO:-paco}" study --output="$folder" --shard "$shard/$shards" \
     --threads "${SLURM_CPUS_PER_TASK:-1}" --no-report "$@" -- "$plan"

@@ -127,7 +127,12 @@ fn document(size: (u32, u32), draw: impl FnOnce(&Panel) -> Drawn) -> Result<Stri
 fn caption(text: &str) -> String {
     let is_shown =
         |letter: &char| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}');
-    text.chars().filter(is_shown).take(60).collect()
+    let mut letters: Vec<_> = text.chars().filter(is_shown).collect();
+    // Long names often differ only at their ends.
+    if letters.len() > 60 {
+        letters.splice(24..letters.len() - 35, ['…']);
+    }
+    String::from_iter(letters)
 }
 
 /// The least and the greatest value.

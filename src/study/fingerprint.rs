@@ -3,11 +3,11 @@
 use std::fs::{self, File};
 use std::hash::Hasher;
 use std::io::{self, BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use twox_hash::XxHash64;
 
-use super::Error;
+use super::{Error, manifest};
 
 /// A hash in the making.
 #[derive(Clone, Default)]
@@ -21,27 +21,62 @@ impl Fingerprint {
         self
     }
 
-    /// Adds a file, or all that is in a folder apart from hidden files.
+    /// Adds a file, or all that is in a folder apart from hidden files and studies.
     pub fn path(&mut self, path: &Path) -> Result<&mut Self, Error> {
+        self.walk(path, of_file)
+    }
+
+    fn walk(&mut self, path: &Path, of: fn(&Path) -> io::Result<u64>) -> Result<&mut Self, Error> {
         if !path.is_dir() {
-            return Ok(self.text(of_file(path).map_err(Error::reading(path))?));
+            return Ok(self.text(of(path).map_err(Error::reading(path))?));
         }
         let names = fs::read_dir(path).and_then(|entries| {
             let names = entries.map(|entry| Ok(entry?.file_name()));
             names.collect::<io::Result<Vec<_>>>()
         });
         let mut names = names.map_err(Error::reading(path))?;
-        names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+        names.retain(|name| {
+            !name.as_encoded_bytes().starts_with(b".")
+                && !path.join(name).join(manifest::FILE).exists()
+        });
         names.sort();
         for name in names {
-            self.text(name.display()).path(&path.join(name))?;
+            self.text(name.display()).walk(&path.join(name), of)?;
         }
         Ok(self.text("/"))
+    }
+
+    /// The same for what each run reads anew, and so must stay as it is.
+    pub fn lasting(&mut self, path: &Path) -> Result<Lasting, Error> {
+        let lasting = Lasting(path.into(), stamp(path)?);
+        self.path(path).map(|_| lasting)
     }
 
     pub fn finish(&self) -> u64 {
         self.0.finish()
     }
+}
+
+/// A file or folder, with the sizes and dates that it had when it was hashed.
+#[derive(Clone)]
+pub(super) struct Lasting(PathBuf, u64);
+
+impl Lasting {
+    pub fn check(&self) -> Result<(), String> {
+        match stamp(&self.0) {
+            Ok(stamp) if stamp == self.1 => Ok(()),
+            _ => Err(format!("{} changed while the study ran", self.0.display())),
+        }
+    }
+}
+
+fn stamp(path: &Path) -> Result<u64, Error> {
+    let of = |path: &Path| {
+        let file = fs::metadata(path)?;
+        let stamp = format!("{} {:?}", file.len(), file.modified().ok());
+        Ok(XxHash64::oneshot(0, stamp.as_bytes()))
+    };
+    Ok(Fingerprint::default().walk(path, of)?.finish())
 }
 
 /// The hash of the executable that is running.

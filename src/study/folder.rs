@@ -39,31 +39,34 @@ impl Folder {
         schedule: &Schedule,
         observer: &(dyn Fn(&Tally) + Sync),
     ) -> Result<Tally, Error> {
+        // One that a later version wrote is refused.
+        Manifest::read_any(&self.0)?;
         let runner = Runner::new(plan, schedule, Store::open(&self.0)?)?;
         self.describe(&plan.manifest)?;
         runner.run(observer)
     }
 
-    /// Copies the runs of other studies here, and makes this folder's study their union. Shards
+    /// Copies the runs of other studies here, and adds them to this folder's study. Shards
     /// of one study join, and the results of different builds stand side by side.
     ///
     /// A `plan` sets the report's title and comparisons, in place of the first study's.
     pub fn merge(&self, others: &[PathBuf], plan: Option<&Plan>) -> Result<(), Error> {
-        let own = Manifest::read(&self.0).ok().filter(|own| !own.is_merged);
-        let paths: Vec<_> = own.iter().map(|_| &self.0).chain(others).collect();
-        let mut studies = Vec::new();
-        for path in &paths {
-            let is_namesake = |other: &&PathBuf| other != path && name(other) == name(path);
-            let name = match paths.iter().any(is_namesake) {
-                true => path.display().to_string(),
-                false => name(path),
-            };
-            studies.push((name, Manifest::read(path)?));
+        let mut studies = match Manifest::read_any(&self.0)? {
+            Some(own) if own.sources.is_empty() => vec![(whole(&self.0), own)],
+            own => own.unwrap_or_default().sources,
+        };
+        for other in others
+            .iter()
+            .filter(|other| whole(other) != whole(&self.0) || !other.exists())
+        {
+            let (folder, mut study) = (whole(other), Manifest::read(other)?);
+            study.sources.clear();
+            match studies.iter_mut().find(|known| known.0 == folder) {
+                Some(known) => known.1 = study,
+                None => studies.push((folder, study)),
+            }
         }
-        let mut merged = Manifest::merge(&studies);
-        if let Some(plan) = plan {
-            merged.analysis = plan.manifest.analysis.clone();
-        }
+        let merged = Manifest::merge(studies, plan.map(|plan| &plan.manifest.analysis));
         let mut store = Store::open(&self.0)?;
         for other in others {
             for (id, record) in Store::open(other)?.records {
@@ -91,8 +94,7 @@ impl Folder {
     }
 }
 
-fn name(path: &Path) -> String {
+fn whole(path: &Path) -> String {
     let whole = path.canonicalize().unwrap_or_else(|_| path.into());
-    let name = whole.file_name().unwrap_or(whole.as_os_str());
-    name.display().to_string()
+    whole.display().to_string()
 }

@@ -1,6 +1,5 @@
 //! `study.json`: which runs a study consists of. With the store, it is all that a report needs.
 
-use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::Path;
 
@@ -10,13 +9,14 @@ use super::Error;
 use super::measures::Measure;
 use crate::format;
 
-const FILE: &str = "study.json";
+pub(super) const FILE: &str = "study.json";
 const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Manifest {
     pub analysis: Analysis,
-    pub is_merged: bool,
+    /// The studies that it is the union of, each with its folder. Empty unless it is a merge.
+    pub sources: Vec<(String, Self)>,
     pub problems: Vec<Subject>,
     pub cases: Vec<Case>,
 }
@@ -52,6 +52,10 @@ pub(super) struct Case {
     pub algorithm: String,
     pub set: Vec<Setting>,
     pub seeds: Vec<u64>,
+    /// Its limits, as `evaluations=1000`.
+    pub budget: String,
+    /// What the plan's budget was multiplied by.
+    pub scale: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,12 +98,15 @@ impl Case {
 
 impl Manifest {
     pub fn read(folder: &Path) -> Result<Self, Error> {
+        let none = || Error::folder(folder, format!("it has no {FILE}, so it is no study"));
+        Self::read_any(folder)?.ok_or_else(none)
+    }
+
+    /// `None` if the folder holds no study yet.
+    pub fn read_any(folder: &Path) -> Result<Option<Self>, Error> {
         let path = folder.join(FILE);
         if !path.exists() {
-            return Err(Error::folder(
-                folder,
-                format!("it has no {FILE}, so it is no study"),
-            ));
+            return Ok(None);
         }
         let bytes = std::fs::read(&path).map_err(Error::reading(&path))?;
         let damaged = |cause| Error::folder(&path, format!("it is damaged: {cause}"));
@@ -112,13 +119,17 @@ impl Manifest {
             return Err(Error::folder(&path, cause));
         }
         let this: Self = serde_json::from_slice(&bytes).map_err(damaged)?;
-        let is_whole = |case: &Case| {
-            (this.problems.get(case.problem)).is_some_and(|problem| !problem.goals.is_empty())
-        };
-        if !this.cases.iter().all(is_whole) {
+        if !this.is_whole() {
             return Err(Error::folder(&path, "it is damaged: a problem is missing"));
         }
-        Ok(this)
+        Ok(Some(this))
+    }
+
+    fn is_whole(&self) -> bool {
+        let has_problem = |case: &Case| {
+            (self.problems.get(case.problem)).is_some_and(|problem| !problem.goals.is_empty())
+        };
+        self.cases.iter().all(has_problem) && self.sources.iter().all(|at| at.1.is_whole())
     }
 
     pub fn write(&self, folder: &Path) -> Result<(), Error> {
@@ -128,57 +139,5 @@ impl Manifest {
         };
         let text = serde_json::to_string(&versioned).expect("every key is text");
         Ok(format::write_atomically(folder.join(FILE), text + "\n")?)
-    }
-
-    /// Named studies as one. Equal cases join their seeds. Where two studies mean different
-    /// things by one label, each use gets its study's name.
-    pub fn merge(studies: &[(String, Self)]) -> Self {
-        let mut merged = Self {
-            analysis: (studies.first()).map_or_else(Default::default, |at| at.1.analysis.clone()),
-            is_merged: true,
-            ..Self::default()
-        };
-        let (mut problems, mut cases) = (HashMap::new(), HashMap::new());
-        let (mut meanings, mut clashes, mut origins) = (HashSet::new(), HashSet::new(), Vec::new());
-        let mut labels = HashSet::new();
-        for (name, study) in studies {
-            for case in &study.cases {
-                let subject = &study.problems[case.problem];
-                let known = problems.entry((subject.fingerprint, &subject.label));
-                let problem = *known.or_insert_with(|| {
-                    let mut subject = subject.clone();
-                    if !labels.insert(subject.label.clone()) {
-                        subject.label += &format!(" ({name})");
-                    }
-                    merged.problems.push(subject);
-                    merged.problems.len() - 1
-                });
-                let meaning = (problem, &case.algorithm, case.parameters());
-                let index = *cases.entry((meaning.clone(), case.key)).or_insert_with(|| {
-                    if !meanings.insert(meaning) {
-                        clashes.insert(&case.algorithm);
-                    }
-                    origins.push(name);
-                    merged.cases.push(Case {
-                        problem,
-                        ..case.clone()
-                    });
-                    merged.cases.len() - 1
-                });
-                let seeds = &mut merged.cases[index].seeds;
-                if *seeds != case.seeds {
-                    seeds.extend(&case.seeds);
-                    seeds.sort_unstable();
-                    seeds.dedup();
-                }
-            }
-        }
-        for (case, origin) in merged.cases.iter_mut().zip(origins) {
-            if clashes.contains(&case.algorithm) {
-                case.algorithm += &format!(" ({origin})");
-            }
-        }
-        merged.cases.sort_by_key(|case| case.problem);
-        merged
     }
 }

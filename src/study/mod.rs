@@ -15,6 +15,7 @@ mod fingerprint;
 mod folder;
 mod manifest;
 mod measures;
+mod merge;
 mod plan;
 mod report;
 mod runner;

@@ -60,6 +60,15 @@ pub(super) struct Finding {
     pub measures: Vec<(Measure, f64)>,
 }
 
+impl Finding {
+    pub fn measure(&self, measure: Measure) -> Option<f64> {
+        self.measures
+            .iter()
+            .find(|at| at.0 == measure)
+            .map(|at| at.1)
+    }
+}
+
 pub(super) struct Store {
     folder: PathBuf,
     pub records: HashMap<RunId, Record>,
@@ -107,16 +116,17 @@ impl Store {
         (file.seek(SeekFrom::Start(start)))
             .and_then(|_| file.read_to_end(&mut bytes))
             .map_err(Error::reading(&path))?;
+        let foreign = || Error::folder(&path, "another version of paco wrote it");
         let mut rest = match bytes.strip_prefix(HEADER) {
             _ if start > 0 => &bytes[..],
             Some(rest) => rest,
             None if bytes.starts_with(FAMILY) && !HEADER.starts_with(&bytes) => {
-                return Err(Error::folder(&path, "another version of paco wrote it"));
+                return Err(foreign());
             }
             None => return Ok(()),
         };
-        while let Some((record, after)) = frame(rest) {
-            self.remember(record);
+        while let Some((body, after)) = frame(rest) {
+            self.remember(ciborium::from_reader(body).map_err(|_| foreign())?);
             rest = after;
         }
         (self.read).insert(path, start + (bytes.len() - rest.len()) as u64);
@@ -168,14 +178,13 @@ impl Store {
     }
 }
 
-/// The record that `bytes` begin with, and what follows it.
-fn frame(bytes: &[u8]) -> Option<(Record, &[u8])> {
+/// The record that `bytes` begin with, and what follows it. A crash may leave zeros, which are none.
+fn frame(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let (length, rest) = bytes.split_first_chunk()?;
     let (sum, rest) = rest.split_first_chunk()?;
     let (body, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
     let is_whole = crc32fast::hash(body) == u32::from_le_bytes(*sum);
-    let record = is_whole.then(|| ciborium::from_reader(body).ok())??;
-    Some((record, rest))
+    (is_whole && !body.is_empty()).then_some((body, rest))
 }
 
 #[cfg(test)]
@@ -208,5 +217,10 @@ mod tests {
             follower.refresh().unwrap();
             assert_eq!(follower.records.len(), whole);
         }
+        fs::write(&path, [&bytes[..], &[0; 40]].concat()).unwrap();
+        assert_eq!(Store::open(folder.path()).unwrap().records.len(), 3);
+        let unknown = [1, crc32fast::hash(&[7])].map(u32::to_le_bytes);
+        fs::write(&path, [&bytes, unknown.as_flattened(), &[7]].concat()).unwrap();
+        assert!(Store::open(folder.path()).is_err());
     }
 }

@@ -101,7 +101,10 @@ fn the_slurm_script_shares_a_study_out_under_gnu_parallel() {
     ]);
     command.args([&source("examples/studies/study.sbatch"), &plan, &shared]);
     command.envs([("SLURM_ARRAY_TASK_MIN", "0"), ("SLURM_ARRAY_TASK_MAX", "2")]);
-    output(command.args(["--quick", ":::", "0", "1", "2"]));
+    command.args(["--quick", ":::", "0", "1", "2"]);
+    let gapped = command.env("SLURM_ARRAY_TASK_COUNT", "2").output().unwrap();
+    assert!(!gapped.status.success() && !shared.exists());
+    output(command.env("SLURM_ARRAY_TASK_COUNT", "3"));
     assert_eq!(study(&plan, &shared, &["--quick"])["made"], 0);
     assert_eq!(results(&shared), results(&whole));
 }

@@ -297,6 +297,12 @@ fn a_mistake_names_its_line_before_any_run() {
             "members",
         ),
         ("\"paco\"", "\"engine\"\nverilog = \"rtl\"", 11, "no `rtl`"),
+        (
+            "\"paco\"",
+            "\"paco\"\nproblems = []",
+            9,
+            "problems is empty",
+        ),
         ("\"paco\"", "\"paco", 10, "string"),
     ] {
         fs::write(study.path("plan.toml"), PLAN.replace(old, new)).unwrap();
@@ -342,5 +348,92 @@ fn maxima_and_fronts_are_judged_the_right_way_round() {
         study
             .path("out/figures/2_mop2_median_surface_1_2.svg")
             .exists()
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn no_result_of_a_broken_or_changing_program_is_kept_in_silence() {
+    let study = Study::with(
+        r#"problems = [{ command = "sh f.sh 2>> err.log", variables = ["x=0..1"] }]
+        algorithms = ["random"]
+        seeds = 1
+        budget = { evaluations = 10 }"#,
+    );
+    for (script, cause) in [
+        ("exit 3", "no point had a value"),
+        ("echo >> f.sh; exec cat", "f.sh changed"),
+    ] {
+        fs::write(study.path("f.sh"), script).unwrap();
+        let summary = study.0.json("study plan.toml -o out", 1);
+        assert!(summary["failures"].to_string().contains(cause), "{summary}");
+    }
+    let fussy =
+        "echo hello >&2; while read x; do case $x in 0.[0-4]*) echo nan;; *) echo $x;; esac; done";
+    fs::write(study.path("f.sh"), fussy).unwrap();
+    assert_eq!([study.made("out"), study.made("out")], [1, 0]);
+    assert_ne!(study.results("out")[0]["failed_points"], "0");
+    assert!(
+        study
+            .text("out/report.html")
+            .contains("could not be computed")
+    );
+    study.edit("plan.toml", "sh f.sh", "./absent");
+    assert!(
+        study
+            .0
+            .refusal("study plan.toml --check")
+            .contains("no program `./absent`")
+    );
+}
+
+#[test]
+fn merges_add_up_and_keep_their_baseline() {
+    let study = Study::with(&format!("baseline = \"paco\"\n{PLAN}"));
+    for (folder, scale) in [("one", 1.0), ("two", 0.5), ("three", 0.25)] {
+        study.made(&format!("{folder} --scale {scale} --seeds 2"));
+    }
+    for folders in ["one two", "three", "two"] {
+        study.0.run(&format!("study -o all --merge {folders}"), 0);
+    }
+    let rows = study.results("all");
+    assert_eq!((rows.len(), &*rows[0]["budget"]), (36, "evaluations=60"));
+    let tests = study.table("all/tables/mann_whitney_gap.csv");
+    assert_eq!(tests.len(), 2 * 8);
+    assert!(
+        tests
+            .iter()
+            .all(|row| row.values().any(|cell| cell == "paco (one)"))
+    );
+    assert!(study.text("all/report.html").contains("0.5 times the plan"));
+}
+
+#[test]
+fn a_target_is_met_only_on_the_problem_that_a_schedule_ends_with() {
+    let study = Study::with(
+        r#"problems = [{ file = "a.tsp", schedule = "s.toml", target = 1e6 }]
+        algorithms = ["paco", { name = "engine", set = { ants = 4 } }]
+        seeds = 2
+        budget = { iterations = 6 }"#,
+    );
+    let change = "[[change]]\niteration = 3\nadd = [{ at = [1e6, 0] }]";
+    fs::write(study.path("s.toml"), change).unwrap();
+    study.made("out");
+    let page = study.text("out/report.html");
+    assert!(page.contains("convergence") && !page.contains("to_target"));
+}
+
+#[test]
+fn a_best_known_cost_goes_by_the_files_name() {
+    let study = Study::with(&format!("best_known = [\"best.csv\"]\n{PLAN}"));
+    let name = study.text("a.tsp").lines().next().unwrap().to_owned();
+    study.edit("a.tsp", &name, "NAME: original");
+    fs::write(study.path("best.csv"), "original,5\nb,900000000").unwrap();
+    study.made("out");
+    assert_eq!(study.results("out")[0]["gap"], "");
+    assert!(
+        study
+            .text("out/report.html")
+            .contains("On b, 12 of the runs beat the best known")
     );
 }

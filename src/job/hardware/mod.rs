@@ -178,6 +178,21 @@ impl Job {
         }
     }
 
+    /// Finds what would make a run on `backend` fail with any seed.
+    pub(crate) fn rehearse(&self, backend: Backend) -> Result<(), Error> {
+        let Prepared { run, build, .. } = self.prepare(1)?;
+        let Backend::Outside(tool) = backend else {
+            return Ok(());
+        };
+        if self.verilog.folder.is_none() {
+            let mut needed = outside::programs().into_iter().filter(|at| at.tool == tool);
+            let found = needed.try_for_each(|program| program.path.map(drop));
+            return Ok(found.map_err(outside::Error::from)?);
+        }
+        let driver = Driver::connect(Verilog::start(tool, &build, &self.verilog)?)?;
+        Ok((driver.build()).admits(run.needs()?, run.instance().parameters())?)
+    }
+
     /// Only Icarus and Verilator have a use for `--verilog`.
     fn refuse_verilog(&self) -> Result<(), Error> {
         let has_folder = self.verilog.folder.is_some();

@@ -66,3 +66,19 @@ impl Context<'_> {
         Ok(budget)
     }
 }
+
+/// Its limits, as `evaluations=1000 target=21282`.
+pub(super) fn spelt(budget: &Budget) -> String {
+    fn limit(name: &str, value: Option<impl std::fmt::Display>) -> Option<String> {
+        value.map(|value| format!("{name}={value}"))
+    }
+    let limits = [
+        limit("iterations", budget.iterations),
+        limit("evaluations", budget.evaluations),
+        limit("cycles", budget.cycles),
+        limit("seconds", budget.seconds),
+        limit("target", budget.target),
+        limit("stagnation", budget.stagnation),
+    ];
+    Vec::from_iter(limits.into_iter().flatten()).join(" ")
+}

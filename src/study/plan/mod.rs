@@ -7,6 +7,7 @@ mod syntax;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use toml::Spanned;
@@ -116,7 +117,7 @@ impl Plan {
                 let budget =
                     context.budget(budgets.into_iter().flatten().next(), problem, entry)?;
                 let first = plan.tasks.len();
-                plan.add(problem, entry, budget, &seeds);
+                plan.add(problem, entry, (budget, context.scale), &seeds);
                 let mut cases = plan.manifest.cases[first..].iter();
                 if !cases.all(|case| names.insert((&entry.label, case.parameters()))) {
                     let cause = "an earlier algorithm has this name and these parameters; \
@@ -129,10 +130,22 @@ impl Plan {
     }
 
     /// Adds a case for each point of an algorithm's grid, on the latest problem.
-    fn add(&mut self, problem: &Loaded, entry: &Entry, budget: Budget, seeds: &[u64]) {
+    fn add(
+        &mut self,
+        problem: &Loaded,
+        entry: &Entry,
+        (budget, scale): (Budget, f64),
+        seeds: &[u64],
+    ) {
         let mut common = entry.fingerprint.clone();
         common.text(self.build).text(problem.subject.fingerprint);
         common.text(format_args!("{budget:?}"));
+        let lasting: Arc<[_]> = problem
+            .lasting
+            .iter()
+            .chain(&entry.lasting)
+            .cloned()
+            .collect();
         for set in entry.grid() {
             let pairs = set.iter().map(|at| (at.name.clone(), at.value.clone()));
             let task = Task {
@@ -140,6 +153,7 @@ impl Plan {
                 solver: entry.solver.clone(),
                 set: pairs.collect(),
                 budget,
+                lasting: lasting.clone(),
             };
             let mut sorted = task.set.clone();
             sorted.sort();
@@ -149,6 +163,8 @@ impl Plan {
                 algorithm: entry.label.clone(),
                 set,
                 seeds: seeds.into(),
+                budget: budget::spelt(&budget),
+                scale,
             });
             self.tasks.push(task);
             self.places.push((entry.place, entry.places()));

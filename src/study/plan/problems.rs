@@ -15,7 +15,7 @@ use crate::problem::function::builtin::Builtin;
 use crate::problem::function::{Function, Goal, Sense};
 use crate::problem::{Problem, Tsp, check_permutation};
 use crate::study::Error;
-use crate::study::fingerprint::Fingerprint;
+use crate::study::fingerprint::{Fingerprint, Lasting};
 use crate::study::manifest::Subject;
 use crate::study::task::Work;
 
@@ -27,6 +27,7 @@ pub(super) struct Loaded<'a> {
     pub work: Arc<Work>,
     /// Cities, facilities, variables, components or antennas.
     pub size: usize,
+    pub lasting: Vec<Lasting>,
 }
 
 pub(super) fn load<'a>(
@@ -52,6 +53,7 @@ pub(super) fn load<'a>(
                 context,
                 written,
                 fingerprint: Fingerprint::default(),
+                lasting: Vec::new(),
             };
             let problem = reader.load(dimensions, &best_known);
             let mut problem = problem.map_err(|cause| context.mistake(entry, cause))?;
@@ -137,6 +139,7 @@ struct Reader<'a, 'c> {
     context: &'c Context<'c>,
     written: &'a syntax::Problem,
     fingerprint: Fingerprint,
+    lasting: Vec<Lasting>,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -152,12 +155,9 @@ impl<'a> Reader<'a, '_> {
         let goals = goals
             .into_iter()
             .map(|at| (at.name, at.sense == Sense::Maximize));
-        // Some files carry another instance's name, so the file's own comes first.
+        // An edited copy, and some published files, carry another instance's name inside.
         let stem = (written.file.as_ref()).map(|file| Source::new(file, "").stem().to_owned());
-        let listed = stem
-            .iter()
-            .chain([&name])
-            .find_map(|name| best_known.get(name));
+        let listed = best_known.get(stem.as_ref().unwrap_or(&name));
         let listed = match &work {
             Work::Antenna(task, _) => Some(task.session.least_squares().rms),
             _ => listed.copied().filter(|_| written.schedule.is_none()),
@@ -186,6 +186,7 @@ impl<'a> Reader<'a, '_> {
             subject,
             work: Arc::new(work),
             size,
+            lasting: self.lasting.clone(),
         })
     }
 
@@ -307,7 +308,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The command runs in the plan's folder. Each of its words that names a file there counts as
-    /// part of the problem, and so does its program.
+    /// part of the problem, unless output goes there, and so does its program.
     fn program(&mut self, command: &str) -> Result<Work, Fault> {
         let (written, folder) = (self.written, self.context.folder);
         let mut variables = Vec::new();
@@ -325,9 +326,23 @@ impl<'a> Reader<'a, '_> {
             .text(format_args!("{shape:?} {:?}", written.timeout));
         let words = shlex::split(command).ok_or("the command has an open quote")?;
         let program = words.first().and_then(|word| which::which(word).ok());
-        let files = words.iter().map(|word| folder.join(word)).chain(program);
+        let is_path = |word: &&String| {
+            ["/", "./", "../"]
+                .iter()
+                .any(|start| word.starts_with(start))
+        };
+        if let Some(word) = words.first().filter(is_path).filter(|word| {
+            !word.contains(['$', '*', ';', '<', '>', '|', '&']) && !folder.join(word).is_file()
+        }) {
+            return Err(format!("there is no program `{}`", word.escape_debug()).into());
+        }
+        let is_read = |&at: &usize| at == 0 || !words[at - 1].ends_with('>');
+        let files = (0..words.len())
+            .filter(is_read)
+            .map(|at| folder.join(&words[at]))
+            .chain(program);
         for path in files.filter(|path| path.is_file()) {
-            self.fingerprint.path(&path)?;
+            self.lasting.push(self.fingerprint.lasting(&path)?);
         }
         let timeout = written.timeout.map(Duration::try_from_secs_f64).transpose();
         let whole = std::path::absolute(folder)?;

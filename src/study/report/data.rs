@@ -23,6 +23,7 @@ pub(super) struct Group<'a> {
     pub reference: Option<f64>,
     /// The measures that are plotted and tested. There is at least one.
     pub compared: Vec<Measure>,
+    has_failed_points: bool,
 }
 
 /// An algorithm with one set of parameters.
@@ -77,6 +78,7 @@ impl<'a> Group<'a> {
             entrants: Vec::new(),
             reference: None,
             compared: manifest.analysis.compare.clone(),
+            has_failed_points: false,
         };
         let mut groups: Vec<_> = (1..).zip(&manifest.problems).map(group).collect();
         for case in &manifest.cases {
@@ -94,6 +96,9 @@ impl<'a> Group<'a> {
         for entrant in self.entrants.iter_mut().filter(|at| uses[&at.name] > 1) {
             entrant.name = entrant.case.full_name();
         }
+        let has_failed = |run: &Run| run.finding.measure(Measure::FailedPoints).is_some();
+        let has_failed_points = self.runs().any(has_failed);
+        self.has_failed_points = has_failed_points;
         // A function's best may be next to 0, where a share of it means nothing.
         let costs = self.runs().filter_map(|run| Some(run.finding.cost?.real()));
         let best = self.subject.size.and(costs.reduce(f64::min));
@@ -185,7 +190,11 @@ impl<'a> Group<'a> {
             Measure::Evaluations => Some(finding.evaluations as f64),
             Measure::Seconds => Some(finding.seconds),
             Measure::SecondsToBest => finding.seconds_to_best,
-            _ => Some(finding.measures.iter().find(|at| at.0 == measure)?.1),
+            // Only runs with failed points store their number.
+            Measure::FailedPoints if self.has_failed_points => {
+                finding.measure(measure).or(Some(0.0))
+            }
+            _ => finding.measure(measure),
         }
     }
 

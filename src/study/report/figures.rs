@@ -123,7 +123,11 @@ impl Album<'_> {
                 "Median {} of {algorithm}. Darker is better.",
                 measure.heading()
             );
-            let svg = heat.svg(&format!("{}: {algorithm}", group.subject.label))?;
+            let svg = heat.svg(&format!(
+                "{}: {algorithm}, {}",
+                group.subject.label,
+                measure.heading()
+            ))?;
             self.add(&format!("sweep{number}_{}", measure.name()), note, svg);
         }
         Ok(())
@@ -196,7 +200,10 @@ impl Album<'_> {
                 Curve::new(&entrant.name, colour, Stroke::Line, points).stepped()
             };
             let curves = Curves {
-                axes: [axis.into(), "runs at the target (%)".into()],
+                axes: [
+                    axis.into(),
+                    format!("runs at a cost of {} (%)", short(target)),
+                ],
                 may_be_logarithmic: [true, false],
                 curves: self.shown.iter().enumerate().map(curve).collect(),
             };

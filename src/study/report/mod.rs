@@ -1,5 +1,6 @@
 //! A study's results as files: a row for each run, tables, figures, and a page that holds them all.
 
+mod cautions;
 mod data;
 mod figures;
 mod fronts;
@@ -55,7 +56,15 @@ pub(super) fn write(folder: &Path, manifest: &Manifest, store: &Store) -> Result
     let file = |figure: &Figure| (format!("figures/{}.svg", figure.name), figure.svg.clone());
     files.extend(figures.iter().flatten().map(file));
     replace(folder, &files)?;
-    let page = page::html_page(&manifest.analysis, standing, &tables, &groups, &figures);
+    let cautions = cautions::cautions(manifest, &groups, standing);
+    let page = page::html_page(
+        &manifest.analysis,
+        standing.finished,
+        &cautions,
+        &tables,
+        &groups,
+        &figures,
+    );
     format::write_atomically(folder.join("report.html"), page)?;
     Ok(standing)
 }

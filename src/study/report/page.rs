@@ -3,7 +3,6 @@
 use super::Figure;
 use super::data::Group;
 use super::table::{Table, html};
-use crate::study::Standing;
 use crate::study::manifest::Analysis;
 
 const STYLE: &str = include_str!("page.css");
@@ -11,7 +10,8 @@ const STYLE: &str = include_str!("page.css");
 /// `figures` has a list for each group.
 pub(super) fn html_page(
     analysis: &Analysis,
-    standing: Standing,
+    finished: usize,
+    cautions: &[String],
     tables: &[Table],
     groups: &[Group],
     figures: &[Vec<Figure>],
@@ -38,17 +38,8 @@ pub(super) fn html_page(
     }
     let link = |(id, title, _): &(_, _, _)| format!("<a href=\"#{id}\">{title}</a>\n");
     let section = |(id, title, body): &(_, _, _)| format!("<h2 id=\"{id}\">{title}</h2>\n{body}");
-    let Standing {
-        finished,
-        failed,
-        missing,
-    } = standing;
-    let warning = match failed + missing {
-        0 => String::new(),
-        _ => format!(
-            "<p class=warning>The study is not complete: {missing} runs are missing, and {failed} failed.</p>\n"
-        ),
-    };
+    let caution = |text: &String| format!("<p class=warning>{}</p>\n", html(text));
+    let warning = String::from_iter(cautions.iter().map(caution));
     format!(
         "<!DOCTYPE html>\n<html lang=en>\n<head>\n<meta charset=utf-8>\n\
          <meta name=viewport content=\"width=device-width, initial-scale=1\">\n\

@@ -20,14 +20,15 @@ const FIRST: [&str; 10] = [
     "iterations",
     "stop",
 ];
-const LAST: [&str; 4] = ["solution", "all_parameters", "version", "build"];
+const LAST: [&str; 5] = ["solution", "budget", "all_parameters", "version", "build"];
 /// Each has a column if any run has it.
-const OPTIONAL: [Measure; 5] = [
+const OPTIONAL: [Measure; 6] = [
     Measure::Gap,
     Measure::Hypervolume,
     Measure::Epsilon,
     Measure::MaxPeakRatio,
     Measure::Solutions,
+    Measure::FailedPoints,
 ];
 
 /// The finished runs, in the plan's order.
@@ -35,7 +36,7 @@ pub(super) fn csv(groups: &[Group]) -> (String, Standing) {
     // A gap to the study's best would change a run's row when others are added.
     let is_own =
         |group: &Group, measure| measure != Measure::Gap || group.subject.optimum.is_some();
-    let mut measures = [OPTIONAL, Measure::ENGINE].concat();
+    let mut measures = [&OPTIONAL[..], &Measure::ENGINE].concat();
     measures.retain(|&at| {
         groups
             .iter()
@@ -64,6 +65,7 @@ pub(super) fn csv(groups: &[Group]) -> (String, Standing) {
         let solution = Vec::from_iter(finding.solution.iter().map(Cost::to_string));
         row.extend([
             format!("[{}]", solution.join(", ")),
+            guarded(&entrant.case.budget),
             guarded(&finding.parameters),
             guarded(&run.record.version),
             format!("#{:016x}", run.record.build),

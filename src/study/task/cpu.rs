@@ -1,9 +1,9 @@
 //! A run of the CPU path.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
-use super::{Cpu, Failure, Task, Work, one_based, spelt, thinned};
+use super::{Cpu, Failure, Task, Work, latest, one_based, spelt, thinned};
 use crate::job::solve::{Account, FunctionTask, Instance, Settings, ToursTask};
 use crate::local::Method;
 use crate::measure::{max_peak_ratio, non_dominated};
@@ -81,6 +81,7 @@ impl Task {
                 peaks,
                 program,
             } => {
+                let complaint = Arc::new(OnceLock::new());
                 let function = match program.clone() {
                     None => function.clone(),
                     Some(_) if is_trial => {
@@ -88,10 +89,13 @@ impl Task {
                     }
                     Some(mut program) => {
                         program.interrupt = Some(interrupt.clone());
+                        let first = complaint.clone();
+                        program.listener =
+                            Some(Arc::new(move |text| _ = first.set(text.to_owned())));
                         program.compute(function.clone())?
                     }
                 };
-                solve_function(function, peaks, &settings)
+                solve_function(function, peaks, &settings, &complaint)
             }
         }
     }
@@ -107,23 +111,37 @@ fn solve_permutation(
         _ => instance.census(settings, watched)?,
     };
     let optima = (solved.optima).map(|optima| (Measure::Solutions, optima.len() as f64));
+    let account = &solved.account;
     Ok(Finding {
         cost: solved.best.score.cost(),
         solution: one_based(&solved.best.solution),
         census,
+        history: thinned(latest(
+            &account.history,
+            &instance.schedule,
+            account.iterations,
+        )),
         measures: optima.into_iter().collect(),
-        ..Finding::of(&solved.account, Some(solved.local_search))
+        ..Finding::of(account, Some(solved.local_search))
     })
 }
 
+/// `complaint` gets the first thing that goes wrong with a program.
 fn solve_function(
     function: Function,
     peaks: &[Vec<f64>],
     settings: &Settings,
+    complaint: &OnceLock<String>,
 ) -> Result<Finding, Failure> {
     let task = FunctionTask::new(function);
     let solved = task.solve(settings)?;
+    if let Some(cause) = complaint.get().filter(|_| solved.best.score.is_failed()) {
+        return Err(format!("no point had a value; first, {cause}").into());
+    }
     let mut finding = Finding::of(&solved.account, None);
+    if solved.failures > 0 {
+        (finding.measures).push((Measure::FailedPoints, solved.failures as f64));
+    }
     if task.function.goals().len() > 1 {
         let members = solved.solutions.iter().flatten();
         let feasible = members.filter(|member| member.score.is_feasible());
@@ -166,7 +184,7 @@ impl Finding {
     fn with_front(mut self, points: &[Vec<f64>]) -> Self {
         let best = non_dominated(points).into_iter();
         self.front = best.map(|index| points[index].clone()).collect();
-        self.measures = vec![(Measure::Solutions, self.front.len() as f64)];
+        (self.measures).push((Measure::Solutions, self.front.len() as f64));
         self
     }
 }

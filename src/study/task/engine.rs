@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Failure, Solver, Task, Work, one_based, spelt, thinned};
+use super::{Failure, Solver, Task, Work, latest, one_based, spelt, thinned};
 use crate::fpga::{Family, estimate};
 use crate::job::hardware::{Backend, Job};
 use crate::run::{Cost, Progress};
@@ -70,7 +70,11 @@ impl Task {
             stop: outcome.stop,
             seconds: outcome.spent.seconds,
             seconds_to_best: outcome.history.last().map(|found| found.seconds),
-            history: thinned(&outcome.history),
+            history: thinned(latest(
+                &outcome.history,
+                &job.schedule,
+                outcome.spent.iterations,
+            )),
             front: Vec::new(),
             census: Vec::new(),
             measures,

@@ -10,14 +10,15 @@ use std::sync::atomic::AtomicBool;
 
 use serde_json::{Map, Value};
 
+use super::fingerprint::Lasting;
 use super::store::Finding;
 use crate::format::program::Program;
 use crate::fpga::Family;
 use crate::job::hardware::Backend;
 use crate::job::solve::{AllocationTask, AntennaTask, Instance};
 use crate::local::Method;
-use crate::problem::Tsp;
 use crate::problem::function::Function;
+use crate::problem::{Schedule, Tsp};
 use crate::run::{Budget, Cost, Improvement};
 
 /// Of improvements that are closer than this factor in evaluations, only the last is stored.
@@ -67,6 +68,8 @@ pub(super) struct Task {
     /// Parameters, with `local_search` and the engine's `max_size`.
     pub set: Vec<(String, String)>,
     pub budget: Budget,
+    /// What each run reads anew.
+    pub lasting: Arc<[Lasting]>,
 }
 
 impl Task {
@@ -78,7 +81,11 @@ impl Task {
                 backend, family, ..
             } => self.simulate(seed, interrupt, backend, family),
         };
-        match catch_unwind(AssertUnwindSafe(run)) {
+        let check = || self.lasting.iter().try_for_each(Lasting::check);
+        check()?;
+        let result = catch_unwind(AssertUnwindSafe(run));
+        check()?;
+        match result {
             Ok(result) => result.map_err(|cause| cause.to_string()),
             Err(panic) => {
                 let text = panic.downcast_ref::<String>().map(String::as_str);
@@ -88,11 +95,13 @@ impl Task {
         }
     }
 
-    /// Sets a run up, to find what would make every seed fail. It starts no outside program.
+    /// Sets a run up, to find what would make every seed fail. It starts no objective's program.
     pub fn check(&self) -> Result<(), String> {
         let checked = match *self.solver {
             Solver::Cpu(ref cpu) => self.solve(cpu, 0, &Arc::new(true.into()), true).map(drop),
-            Solver::Engine { .. } => self.job(0).and_then(|job| Ok(job.prepare(1).map(drop)?)),
+            Solver::Engine { backend, .. } => {
+                self.job(0).and_then(|job| Ok(job.rehearse(backend)?))
+            }
         };
         checked.map_err(|cause| cause.to_string())
     }
@@ -125,6 +134,24 @@ fn spelt(parameters: &Map<String, Value>, local_search: Option<Method>) -> Strin
     };
     let method = local_search.map(|method| format!("local_search={method}"));
     Vec::from_iter(parameters.iter().map(pair).chain(method)).join(" ")
+}
+
+/// The improvements of the problem as it stands at the end. Earlier costs are of other problems.
+fn latest<'a>(
+    history: &'a [Improvement],
+    schedule: &Schedule,
+    iterations: u64,
+) -> &'a [Improvement] {
+    let changes = schedule.after(0).map(|(due, _)| due);
+    let Some(last) = changes.take_while(|&due| due < iterations).last() else {
+        return history;
+    };
+    // The change itself adds a row, after any from the iteration before it.
+    let later = history.partition_point(|at| at.iterations <= last);
+    let is_repaired = history[..later]
+        .last()
+        .is_some_and(|at| at.iterations == last);
+    &history[later - usize::from(is_repaired)..]
 }
 
 fn thinned(history: &[Improvement]) -> Vec<[f64; 3]> {

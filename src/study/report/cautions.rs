@@ -1,0 +1,53 @@
+//! What a reader must know before trusting a report's figures.
+
+use super::data::{Group, Run};
+use crate::study::Standing;
+use crate::study::manifest::Manifest;
+use crate::study::measures::Measure;
+
+/// A gap this far below 0, in per cent, is more than a rounded best known cost explains.
+const ROUNDING: f64 = -1e-4;
+
+/// A sentence for each.
+pub(super) fn cautions(manifest: &Manifest, groups: &[Group], standing: Standing) -> Vec<String> {
+    let Standing {
+        failed, missing, ..
+    } = standing;
+    let mut all = Vec::new();
+    if failed + missing > 0 {
+        all.push(format!(
+            "The study is not complete: {missing} runs are missing, and {failed} failed."
+        ));
+    }
+    if let Some(case) = manifest.cases.iter().find(|case| case.scale != 1.0) {
+        all.push(format!("Runs had {} times the plan's budget.", case.scale));
+    }
+    for measure in &manifest.analysis.compare {
+        if !groups.iter().any(|group| group.has(*measure)) {
+            all.push(format!(
+                "The plan compares {}, which no run has.",
+                measure.words()
+            ));
+        }
+    }
+    for group in groups {
+        let mut count = |what: &str, is_one: &dyn Fn(&Run) -> bool| {
+            let (count, label) = (
+                group.runs().filter(|run| is_one(run)).count(),
+                &group.subject.label,
+            );
+            all.extend((count > 0).then(|| format!("On {label}, {count} of the runs {what}.")));
+        };
+        count("found nothing feasible", &|run| {
+            run.finding.cost.is_none() && run.finding.front.is_empty()
+        });
+        count("had points that could not be computed", &|run| {
+            run.finding.measure(Measure::FailedPoints).is_some()
+        });
+        count(
+            "beat the best known cost, which may be that of another problem",
+            &|run| (group.value(run, Measure::Gap)).is_some_and(|gap| gap < ROUNDING),
+        );
+    }
+    all
+}
