@@ -1,6 +1,6 @@
 // Replaces the members in turn.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // Takes one request at a time, refuses what the register map does not allow, and responds.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

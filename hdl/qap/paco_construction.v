@@ -1,6 +1,6 @@
 // Places each facility where a member has it, or at a random free location.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // Counts a run's cycles, and what the lanes did in them.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // Adds up what an exchange of two locations does to the cost, a term a cycle.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // Holds an assignment, finds its cost, and exchanges pairs of locations until none helps.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // Asks the lanes for their best ants, and fetches the solution of the winner.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

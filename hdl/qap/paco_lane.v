@@ -1,6 +1,6 @@
 // Constructs an assignment, exchanges pairs until none helps, and reports the result.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

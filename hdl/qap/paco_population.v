@@ -1,6 +1,6 @@
 // Keeps the members' costs, and decides where each iteration's winner goes.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

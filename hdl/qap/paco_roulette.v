@@ -1,6 +1,6 @@
 // Picks a slot with a chance in proportion to its weight, one spin a cycle.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // The bus, the control of iterations, the choice of the winner, and the population.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

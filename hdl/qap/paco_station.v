@@ -1,6 +1,6 @@
 // A lane, with the source of its ants and the keeper of their solutions.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

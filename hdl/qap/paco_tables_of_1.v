@@ -1,6 +1,6 @@
 // Passes the host's matrices and the published members on to the lanes.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // Stations that share one copy of the large tables.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

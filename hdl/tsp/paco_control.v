@@ -1,6 +1,6 @@
 // Starts and stops a run, and takes each iteration through its steps.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

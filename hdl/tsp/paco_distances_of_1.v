@@ -1,6 +1,6 @@
 // The triangular distance matrix, for one request a cycle.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // Stores a lane's solutions, and keeps the best one and the signature of each bank.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

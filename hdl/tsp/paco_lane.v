@@ -1,6 +1,6 @@
 // Builds twelve tours at once, and adds a city to one of them in every cycle.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

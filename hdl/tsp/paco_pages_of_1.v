@@ -1,6 +1,6 @@
 // Each city's further neighbours, a page at a time, for one request a cycle.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // Writes each city's two edges in a member, and their lengths, into the lanes.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

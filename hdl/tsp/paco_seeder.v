@@ -1,6 +1,6 @@
 // Enciphers an ant's iteration and number into its first random state, a round a cycle.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // The build's description, and the parameters that the host sets for a run.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

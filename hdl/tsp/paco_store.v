@@ -1,6 +1,6 @@
 // Holds the population's solutions, copies the winner among them, and publishes members.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // The distances and the fallback's pages, and all that is written into the lanes' tables.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

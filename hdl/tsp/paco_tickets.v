@@ -1,6 +1,6 @@
 // Prepares the lane's next ant: its bank, a free buffer, and its random stream.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

@@ -1,6 +1,6 @@
 // Counter-based P-ACO for up to 128 cities in 1 lane.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

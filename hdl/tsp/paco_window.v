@@ -1,6 +1,6 @@
 // Points at one entry of a table, and sends what the host writes there to every copy.
 //
-// Generated from a netlist; writing it again replaces any edits.
+// Generated from a netlist.
 
 `default_nettype none
 

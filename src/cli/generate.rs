@@ -96,9 +96,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     }
     format::check_writable(output)?;
     // 32 bits are easy to type again, and exact in any reader of JSON.
-    let seed = arguments
-        .seed
-        .unwrap_or_else(|| rand::random::<u32>().into());
+    let seed = arguments.seed.unwrap_or_else(super::run::fresh_seed);
     let size = arguments.size.unwrap_or(match kind {
         Kind::Tsp => 100,
         Kind::Qap => 30,

@@ -232,7 +232,7 @@ fn attainment(
 ) -> anyhow::Result<()> {
     picture.iter().try_for_each(plot::check_name)?;
     let inputs = input.files.iter().map(PathBuf::as_path);
-    let mut taken: Vec<_> = inputs.filter_map(super::run::file_behind).collect();
+    let mut taken: Vec<_> = inputs.filter_map(paco::format::file_behind).collect();
     for path in output.iter().chain(picture) {
         super::run::claim(path, &mut taken, input.style)?;
     }

@@ -1,7 +1,8 @@
 //! Arguments and printing, one file a command.
 //!
 //! A command returns its exit status: success, or failure (1) for a difference found or an
-//! infeasible solution. An error is bad input, bad usage or a missing tool, and exits with 2.
+//! infeasible solution; an interrupted study gives 130. An error is bad input, bad usage or a
+//! missing tool, and exits with 2.
 
 mod completions;
 mod doctor;

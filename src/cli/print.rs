@@ -36,7 +36,12 @@ pub fn aside(text: impl Display) {
 
 /// Writes a line of a summary, with values aligned from line to line.
 pub fn row(out: &mut std::fmt::Formatter, name: &str, value: impl Display) -> std::fmt::Result {
-    writeln!(out, "{name:<12} {value}")
+    writeln!(out, "{}", plain(&format!("{name:<12} {value}")))
+}
+
+/// A user's text, which cannot steer the terminal.
+pub fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 /// A permutation in the numbering of files.

@@ -24,7 +24,7 @@ use flate2::{Compression, write::GzEncoder};
 
 use crate::problem::{Changing, Label, Problem, Schedule, check_permutation, inverse};
 use crate::run::file;
-pub use crate::run::file::{Draft, is_standard_output};
+pub use crate::run::file::{Draft, file_behind, is_standard_output};
 pub use error::Error;
 pub use input::Input;
 pub use solution::SolutionFile;

@@ -20,6 +20,8 @@ pub struct Manifest {
     pub board: String,
     /// The engine.
     pub parameters: Build,
+    /// The [`Build::REVISION`] of the paco that built it.
+    pub revision: u32,
     /// Its lanes.
     pub lanes: u32,
     /// What the engine reports over its bus: [`Build::identifier`].
@@ -75,6 +77,20 @@ impl Manifest {
         Ok(manifest)
     }
 
+    /// The engine of the build in `folder`, if this paco makes the very same.
+    pub fn engine(&self, folder: impl AsRef<Path>) -> Result<Build, Error> {
+        if self.revision == Build::REVISION {
+            return Ok(self.parameters);
+        }
+        let cause = format!(
+            "its engine has revision {}, and this paco makes {}; build it again, or use paco {}",
+            self.revision,
+            Build::REVISION,
+            self.version.escape_debug()
+        );
+        Err(Error::invalid(folder.as_ref(), cause))
+    }
+
     /// The bitstream of the build in `folder`.
     pub fn bitstream(&self, folder: impl AsRef<Path>) -> PathBuf {
         folder.as_ref().join(self.hardware.family.bitstream_file())
@@ -90,7 +106,8 @@ impl Manifest {
     fn check(&self) -> Result<(), String> {
         self.parameters.check().map_err(|e| e.to_string())?;
         self.hardware.check()?;
-        if self.identifier != self.parameters.identifier() || self.lanes != self.parameters.lanes {
+        let identifier = self.parameters.identifier_in(self.revision);
+        if self.identifier != identifier || self.lanes != self.parameters.lanes {
             return Err("its parameters are not those that it was built with".into());
         }
         if self.baud == 0 || self.clocks_per_bit == 0 || self.clock_mhz <= 0.0 {

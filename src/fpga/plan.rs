@@ -216,6 +216,7 @@ impl Plan {
             version: env!("CARGO_PKG_VERSION").into(),
             board: board.name.clone(),
             parameters: *build,
+            revision: Build::REVISION,
             lanes: build.lanes,
             identifier: build.identifier(),
             clock_mhz: clock.mhz,

@@ -24,7 +24,7 @@ impl Violations {
 }
 
 /// Forbidden edges, in memory that grows with the edges that were named.
-#[derive(Clone, Debug, Default, PartialEq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Forbidden {
     /// Each city's sorted ends. May have no rows if no edge was named.
     rows: Vec<Vec<u32>>,

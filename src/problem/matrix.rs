@@ -2,13 +2,13 @@
 
 use super::{Error, MAX_MATRIX_SIZE, check_size};
 
-#[derive(Debug, PartialEq, Hash)]
+#[derive(Debug, PartialEq)]
 pub(super) struct Matrix {
     size: usize,
     entries: Entries,
 }
 
-#[derive(Debug, PartialEq, Hash)]
+#[derive(Debug, PartialEq)]
 enum Entries {
     Narrow(Vec<i32>),
     Wide(Vec<i64>),

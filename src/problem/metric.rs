@@ -1,6 +1,6 @@
 //! Distances from coordinates, rounded as in section 2 of Reinelt's "TSPLIB 95".
 
-use std::hash::{Hash, Hasher};
+use serde::Serialize;
 
 use super::Error;
 
@@ -8,7 +8,7 @@ use super::Error;
 pub type Point = [f64; 3];
 
 /// How coordinates give a distance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Metric {
     /// `EUC_2D` and `EUC_3D`: rounded to the nearest integer, halves up.
     Euclidean,
@@ -140,15 +140,6 @@ impl Space {
         } else {
             geographic_by_the_book(&self.points[from], &self.points[to])
         }
-    }
-}
-
-impl Hash for Space {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.metric.hash(state);
-        // Adding zero makes the two zeros, which are equal, hash alike.
-        let values = self.points.iter().flatten();
-        values.for_each(|value| (value + 0.0).to_bits().hash(state));
     }
 }
 

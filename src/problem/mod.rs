@@ -7,6 +7,7 @@ pub mod antenna;
 mod change;
 mod edges;
 mod error;
+mod essence;
 pub mod function;
 pub mod generate;
 mod matrix;
@@ -35,7 +36,7 @@ pub const MAX_ENTRY: i64 = 1 << 53;
 pub const MAX_COST: i64 = 1 << 60;
 
 /// An instance of either problem. Cheap to clone.
-#[derive(Clone, Debug, PartialEq, Hash)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Problem {
     /// A travelling salesman problem.
     Tsp(Tsp),

@@ -1,6 +1,5 @@
 //! The quadratic assignment problem, in QAPLIB's form.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{Error, check_costs, matrix};
@@ -103,13 +102,6 @@ impl Qap {
             }
         };
         assignment.iter().enumerate().map(row_cost).sum()
-    }
-}
-
-/// Covers all that decides a cost, and so not the name.
-impl Hash for Qap {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.a, &self.b).hash(state);
     }
 }
 

@@ -107,7 +107,8 @@ impl Child {
         #[cfg(unix)]
         {
             let mut shell = Command::new("sh");
-            shell.args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]);
+            let script = "trap '' HUP INT TERM TSTP TTIN TTOU; read line; kill -s KILL 0";
+            shell.args(["-c", script]);
             std::os::unix::process::CommandExt::process_group(&mut shell, self.process.id() as i32);
             shell.stdout(Stdio::null()).stderr(Stdio::null());
             let guard = shell.stdin(Stdio::piped()).spawn();
@@ -201,8 +202,15 @@ impl Child {
     }
 
     fn kill(&mut self) {
-        // Waiting closes the guard's pipe first.
-        self.guard.take().map(|mut guard| guard.wait());
+        if let Some(mut guard) = self.guard.take() {
+            // The guard may have been stopped with its group, whose number it still holds.
+            #[cfg(unix)]
+            {
+                use rustix::process::{Pid, Signal, kill_process_group};
+                kill_process_group(Pid::from_child(&self.process), Signal::KILL).ok();
+            }
+            guard.wait().ok();
+        }
         // These fail only if it has ended already.
         self.process.kill().ok();
         self.process.wait().ok();
@@ -292,6 +300,16 @@ mod tests {
         let mut child = Child::start("it", &mut shell("exec sleep 100"), patience).unwrap();
         assert!(matches!(child.receive(1), Err(Error::Silent { .. })));
         assert!(matches!(child.receive(1), Err(Error::Ended { .. })));
+    }
+
+    #[test]
+    fn a_group_that_was_stopped_still_times_out() {
+        let mut script = shell("read line; kill -s STOP 0");
+        let child = Child::start("it", &mut script, Duration::from_millis(100));
+        let mut child = child.unwrap().guarded().unwrap();
+        child.send("\n".into());
+        let answer = child.receive_line(|| true);
+        assert!(matches!(answer, Err(Error::Silent { .. })));
     }
 
     #[test]

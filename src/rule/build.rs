@@ -6,8 +6,6 @@ use super::kind::MAX_COST_BITS;
 use super::parameters::within;
 use super::{Error, Kind, Needs, Parameters, Replacement, Settings, Wiring, bits};
 
-/// Raised by each release whose engines differ from the last one's in a result or a cycle.
-const REVISION: u32 = 1;
 /// The most lanes of an engine.
 pub(crate) const MAX_LANES: u32 = 64;
 
@@ -88,6 +86,9 @@ const FIELDS: [&[u32]; 4] = [
 ];
 
 impl Build {
+    /// Raised by each release whose engines differ from the last one's in a result or a cycle.
+    pub const REVISION: u32 = 1;
+
     /// The smallest engine that meets `needs` and the wishes in `settings`.
     pub fn new(needs: Needs, settings: &Settings) -> Result<Self, Error> {
         let (sizing, parameters) = (settings.sizing, settings.parameters);
@@ -209,8 +210,12 @@ impl Build {
     /// Tells this engine from every other, and from other revisions of the hardware: the FNV-1a
     /// hash of the description and the revision.
     pub fn identifier(&self) -> u32 {
+        self.identifier_in(Self::REVISION)
+    }
+
+    pub(crate) fn identifier_in(&self, revision: u32) -> u32 {
         let description = self.description().into_iter().flat_map(u32::to_le_bytes);
-        let bytes = description.chain(REVISION.to_le_bytes());
+        let bytes = description.chain(revision.to_le_bytes());
         bytes.fold(0x811c_9dc5, |hash, byte| {
             (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
         })

@@ -2,81 +2,20 @@
 //!
 //! The file is a magic line, a version, a header and a payload in CBOR, and a checksum of it all.
 
-use std::fmt::Display;
 use std::fs::File;
-use std::hash::{Hash, Hasher};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
-use super::file;
+use super::{Identity, file};
 
 const MAGIC: &[u8] = b"paco checkpoint\n";
 const VERSION: u32 = 1;
 const INTERVAL: Duration = Duration::from_secs(1);
-
-/// All that must be the same for a run to continue another: the problem, parameters and seed.
-///
-/// ```
-/// let problem = paco::problem::Tsp::example();
-/// let identity = paco::run::Identity::new(7).hashed("problem", &problem).with("ants", 25);
-/// ```
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Identity {
-    seed: u64,
-    parts: Vec<(String, Part)>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-enum Part {
-    Text(String),
-    Hash(u64),
-}
-
-impl Identity {
-    /// The identity of a run with this seed.
-    pub fn new(seed: u64) -> Self {
-        Self {
-            seed,
-            parts: Vec::new(),
-        }
-    }
-
-    /// Adds a short value, which a refusal quotes.
-    pub fn with(mut self, name: &str, value: impl Display) -> Self {
-        self.parts
-            .push((name.into(), Part::Text(value.to_string())));
-        self
-    }
-
-    /// Adds a large value, of which only a hash is kept.
-    pub fn hashed(mut self, name: &str, value: impl Hash) -> Self {
-        let mut hasher = XxHash64::with_seed(0);
-        value.hash(&mut hasher);
-        self.parts.push((name.into(), Part::Hash(hasher.finish())));
-        self
-    }
-
-    /// How the `stored` identity differs from this one.
-    fn difference(&self, stored: &Self) -> Option<String> {
-        let mut pairs = stored.parts.iter().zip(&self.parts);
-        Some(match pairs.find(|(old, new)| old != new) {
-            Some(((name, Part::Text(old)), (same, Part::Text(new)))) if name == same => {
-                format!("its {name} is {}, not {new}", old.escape_debug())
-            }
-            Some(((name, _), (same, _))) if name == same => format!("its {name} differs"),
-            None if stored == self => return None,
-            None if stored.seed != self.seed => {
-                format!("its seed is {}, not {}", stored.seed, self.seed)
-            }
-            _ => "another command or algorithm wrote it".into(),
-        })
-    }
-}
 
 /// Why a checkpoint was refused or could not be saved. The file is as it was.
 #[derive(Debug, thiserror::Error)]
@@ -100,7 +39,7 @@ enum Fault {
     Version(u32),
     #[error("it is damaged; remove it to start afresh")]
     Damaged,
-    #[error("it belongs to another run ({0}); remove it or choose another name")]
+    #[error("it belongs to another run ({0}); match that, remove it or choose another name")]
     Foreign(String),
 }
 
@@ -116,19 +55,20 @@ impl Checkpoint {
     /// Opens a checkpoint, and gives its payload if the file exists. Nothing is written.
     pub fn open<T: DeserializeOwned>(
         path: impl AsRef<Path>,
-        identity: Identity,
+        mut identity: Identity,
     ) -> Result<(Self, Option<T>), CheckpointError> {
         let path = path.as_ref();
-        let load = || {
+        let mut load = || {
             let stored = read(path)?;
             file::check_writable(path).map_err(Fault::Write)?;
             let Some((stored, payload)) = stored else {
                 return Ok(None);
             };
-            match identity.difference(&stored) {
-                Some(difference) => Err(Fault::Foreign(difference)),
-                None => decode(&mut &payload[..]).map(Some),
+            if let Some(difference) = identity.difference(&stored) {
+                return Err(Fault::Foreign(difference));
             }
+            identity = stored;
+            decode(&mut &payload[..]).map(Some)
         };
         let payload = load().map_err(|fault| fault.at(path))?;
         let (path, due) = (path.into(), Instant::now() + INTERVAL);
@@ -145,7 +85,7 @@ impl Checkpoint {
     /// The seed of the run in a file, if the file exists: a run resumes without being told it.
     pub fn stored_seed(path: impl AsRef<Path>) -> Result<Option<u64>, CheckpointError> {
         let stored = read(path.as_ref()).map_err(|fault| fault.at(path.as_ref()))?;
-        Ok(stored.map(|(identity, _)| identity.seed))
+        Ok(stored.map(|(identity, _)| identity.seed()))
     }
 
     /// Whether it is time to save again: after a second, or longer if saving is slow.
@@ -259,6 +199,7 @@ mod tests {
             (identity(1, "b", 5), "its problem differs"),
             (identity(1, "a", 6), "its ants is 5, not 6"),
             (Identity::new(1), "another command"),
+            (identity(1, "a", 5).starting_from(&[3]), "another start"),
         ] {
             let message = open(other).unwrap_err().to_string();
             assert!(message.contains(cause), "{message}");

@@ -106,6 +106,18 @@ pub fn is_standard_output(path: impl AsRef<Path>) -> bool {
     matches!(resolve(path.as_ref()), Ok(Target::StandardOutput))
 }
 
+/// One name for each ordinary file, present or not; none for a stream, which many may share.
+pub fn file_behind(path: &Path) -> Option<PathBuf> {
+    match resolve(path).ok()? {
+        Target::File(path) => Some(folder(&path).canonicalize().ok()?.join(path.file_name()?)),
+        // A descriptor may be open on an ordinary file.
+        _ => path
+            .canonicalize()
+            .ok()
+            .filter(|file| path != "-" && file.is_file()),
+    }
+}
+
 enum Target {
     StandardOutput,
     Stream,

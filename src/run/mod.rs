@@ -5,8 +5,10 @@ mod checkpoint;
 mod cost;
 pub(crate) mod file;
 mod history;
+mod identity;
 
 pub use budget::{Budget, Progress, Spent, Stop};
-pub use checkpoint::{Checkpoint, CheckpointError, Identity};
+pub use checkpoint::{Checkpoint, CheckpointError};
 pub use cost::Cost;
 pub use history::{Improvement, history_csv};
+pub use identity::Identity;

@@ -6,8 +6,8 @@ use super::{Algorithm, Member, Space, State, Turn};
 ///
 /// A closure of a turn, the memory and an ant's random stream is one, on a single thread.
 pub trait Construct<P: Space, M>: Send {
-    /// Builds `count` solutions, or at least one. Ant `k` draws from `turn.random(k)`. Ants may leave traces in the
-    /// memory as they go, as those of Ant Colony System do.
+    /// Builds `count` solutions, or at least one. Ant `k` draws from `turn.random(k)`. Ants may
+    /// leave traces in the memory as they go, as those of Ant Colony System do.
     fn build(&mut self, turn: &Turn<P>, memory: &mut M, count: usize) -> Vec<P::Solution>;
 
     /// Hears how its solutions scored, before the memory does.

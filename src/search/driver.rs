@@ -27,6 +27,9 @@ pub trait Changes<P: Space>: Send {
     fn algorithm(&self, space: &P) -> Result<Box<dyn Algorithm<P>>, Error>;
 }
 
+/// Of what [`Search::save`] gives, which users may store.
+const STATE_VERSION: u32 = 1;
+
 /// An algorithm at work on a problem.
 ///
 /// [`Search::run`] owns the loop. With [`Search::ask`] and [`Search::tell`], the caller does.
@@ -206,13 +209,19 @@ impl<P: Space> Search<P> {
 
     /// The whole state between two iterations, for a caller that keeps its own checkpoints.
     pub fn save(&self) -> State {
-        State::of(&(&self.record, self.algorithm.save()))
+        State::of(&(
+            STATE_VERSION,
+            self.seed,
+            &self.record,
+            self.algorithm.save(),
+        ))
     }
 
-    /// Takes a new search to a state that its like saved; `None` if it is another's.
+    /// Takes a new search to a state that its like saved. `None` if it is another's, and the
+    /// search is then of no further use.
     pub fn restore(&mut self, state: &State) -> Option<()> {
-        let algorithm: State;
-        (self.record, algorithm) = state.get()?;
+        let (version, seed, record, algorithm): (u32, u64, _, State) = state.get()?;
+        self.record = ((version, seed) == (STATE_VERSION, self.seed)).then_some(record)?;
         let reached = self.record.spent.iterations;
         let is_past = |changes: &dyn Changes<P>| changes.due().is_some_and(|due| due < reached);
         if let Some(changes) = self

@@ -97,7 +97,7 @@ impl<P: Space> Algorithm<P> for Islands<P> {
             .collect()
     }
 
-    /// Shares the members out in order, which after a change sends each back to its own island.
+    /// Shares the members out in order, so that after a change equal islands get their own back.
     fn welcome(&mut self, turn: &Turn<P>, members: &[Member<P>]) {
         let shares = members.chunks(members.len().div_ceil(self.islands.len()).max(1));
         for (index, (island, share)) in self.islands.iter_mut().zip(shares.cycle()).enumerate() {

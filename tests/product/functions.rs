@@ -307,7 +307,9 @@ fn a_session_takes_no_state_of_another_function() {
         let state = first.search().save();
         let takes = |variables, high, goals| {
             let mut other = session(variables, high, goals, algorithm);
-            other.restore(&state).is_ok()
+            let is_taken = other.restore(&state).is_ok();
+            assert_eq!(other.search().best().is_some(), is_taken);
+            is_taken
         };
         assert!(takes(3, 1.0, goals), "{algorithm}");
         assert!(

@@ -50,8 +50,9 @@ mod pages;
 #[cfg(all(feature = "cli", unix))]
 mod programs;
 #[cfg(feature = "cli")]
-mod sim;
+mod resuming;
 #[cfg(feature = "cli")]
+mod sim;
 mod solve;
 #[cfg(feature = "cli")]
 mod stored;

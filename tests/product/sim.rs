@@ -260,7 +260,15 @@ fn the_verilog_in_hdl_is_that_of_the_default_engines() {
         let remedy = format!(
             "empty hdl/{problem} and run `paco verilog --problem {problem} -o hdl/{problem}`"
         );
-        assert_eq!(folder.read_dir().unwrap().count(), files.len(), "{remedy}");
+        let kept = folder
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        assert_eq!(
+            kept.filter(|path| path.extension().is_some()).count(),
+            files.len(),
+            "{remedy}"
+        );
         for name in files.iter().filter_map(Value::as_str) {
             let kept = std::fs::read_to_string(folder.join(name)).unwrap_or_default();
             assert!(

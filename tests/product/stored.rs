@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use paco::fpga::Manifest;
+use paco::search::{allocation, function, permutation, tours};
 
 use crate::command::Scratch;
 use crate::pages::copy;
@@ -13,20 +14,126 @@ fn stored() -> Scratch {
     scratch
 }
 
+/// The name of a checkpoint, and the run that wrote it with `--seed 1 --iterations 3`.
+fn runs() -> Vec<(String, String)> {
+    let mut runs = Vec::new();
+    let mut add = |kind: &str, problem: &str, names: Vec<&str>| {
+        let run = |name| {
+            (
+                format!("{kind}-{name}"),
+                format!("solve {problem} -a {name}"),
+            )
+        };
+        runs.extend(names.into_iter().map(run));
+    };
+    let names = |presets: &[function::Preset]| presets.iter().map(|at| at.name).collect();
+    add(
+        "tour",
+        "s/a.tsp",
+        permutation::Preset::ALL.iter().map(|at| at.name).collect(),
+    );
+    add(
+        "tours",
+        "s/a.tsp s/a.tsp",
+        tours::Preset::ALL.iter().map(|at| at.name).collect(),
+    );
+    add(
+        "network",
+        "s/network.toml",
+        allocation::Preset::ALL.iter().map(|at| at.name).collect(),
+    );
+    add(
+        "function",
+        "--function branin",
+        names(function::Preset::SINGLE),
+    );
+    add("front", "--function mop1", names(function::Preset::FRONTS));
+    let others = [
+        (
+            "engine-tour",
+            "sim s/a.tsp --set ants=4 --fix 1 3 --forbid 1 2",
+        ),
+        (
+            "engine-assignment",
+            "sim s/b.dat --set ants=4 --schedule s/changes.toml",
+        ),
+        ("assignment", "solve s/b.dat --schedule s/changes.toml"),
+        ("matrix", "solve s/costs.csv --open"),
+        ("optima", "solve --function branin --optima"),
+        ("antennas", "solve s/delays.csv"),
+    ];
+    runs.extend(others.map(|(name, run)| (name.into(), run.into())));
+    runs
+}
+
 #[test]
-fn checkpoints_go_on_to_the_result_of_an_unbroken_run() {
+fn a_checkpoint_of_every_algorithm_opens_and_goes_on() {
     let scratch = stored();
-    for (command, file) in [("sim", "engine"), ("solve", "solve")] {
-        let run = format!("{command} s/a.tsp --seed 1 --set ants=4");
-        let saved = format!("{run} --checkpoint s/{file}.checkpoint");
-        assert_eq!(
-            scratch.json(&format!("{saved} --iterations 1"), 0)["iterations"],
-            5
-        );
-        let [resumed, whole] =
-            [saved, run].map(|run| scratch.json(&format!("{run} --iterations 9"), 0));
-        assert_eq!(resumed["solution"], whole["solution"]);
+    for (name, run) in runs() {
+        let file = format!("s/checkpoints/{name}");
+        assert!(scratch.path(&file).exists(), "{name} has no fixture: {run}");
+        let resumed = |budget| {
+            scratch.json(
+                &format!("{run} --checkpoint {file} --iterations {budget}"),
+                0,
+            )
+        };
+        let parameters = &resumed(3)["parameters"];
+        // These follow the budget.
+        if parameters
+            .get("horizon")
+            .or(parameters.get("period"))
+            .is_none()
+        {
+            assert_eq!(
+                [1, 4].map(|budget| resumed(budget)["iterations"].clone()),
+                [3, 4],
+                "{name}"
+            );
+        }
+        if name.starts_with("engine") {
+            let whole = scratch.json(&format!("{run} --seed 1 --iterations 9"), 0);
+            assert_eq!(
+                resumed(9)["signature"].as_u64().unwrap(),
+                whole["signature"]
+            );
+        }
     }
+}
+
+#[test]
+fn a_programs_log_is_replayed() {
+    let scratch = stored();
+    let run = "solve --command false --variable x=0..1 -a random --evaluations 5 --log s/log.csv";
+    let result = scratch.json(run, 0);
+    assert_eq!(
+        (&result["evaluations"], &result["failures"]),
+        (&5.into(), &0.into())
+    );
+}
+
+#[test]
+fn what_a_later_version_stored_is_left_as_it_is() {
+    let scratch = stored();
+    let edit = |name: &str, old: &str, new: &str| {
+        let text = std::fs::read_to_string(scratch.path(name)).unwrap();
+        assert!(text.contains(old));
+        std::fs::write(scratch.path(name), text.replace(old, new)).unwrap();
+    };
+    scratch.run("study s/plan.toml -o other", 0);
+    edit("s/study/study.json", "\"format\":1", "\"format\":2");
+    for arguments in ["s/plan.toml", "--merge other"] {
+        let message = scratch.refusal(&format!("study -o s/study {arguments}"));
+        assert!(message.contains("it has format 2"), "{message}");
+    }
+    edit("s/build/build.json", "\"revision\": 1", "\"revision\": 2");
+    edit("s/build/build.json", "1484078310", "139001301");
+    Manifest::read(scratch.path("s/build")).unwrap();
+    assert!(
+        scratch
+            .refusal("verilog --build s/build -o rtl")
+            .contains("revision 2")
+    );
 }
 
 #[test]

@@ -38,10 +38,13 @@ impl Engine {
     /// The engine with the parameters in `set`.
     pub fn choice(&self, set: &[(String, String)]) -> anyhow::Result<Choice> {
         let lanes = self.lanes.map(|lanes| ("lanes".into(), lanes.to_string()));
+        let built = self.manifest()?.zip(self.build.as_ref());
         Ok(Choice {
             problem: self.problem,
             max_size: self.max_size,
-            built: self.manifest()?.map(|manifest| manifest.parameters),
+            built: built
+                .map(|(manifest, folder)| manifest.engine(folder))
+                .transpose()?,
             set: set.iter().cloned().chain(lanes).collect(),
         })
     }

@@ -120,7 +120,7 @@ impl<'a> Summary<'a> {
 impl Display for Summary<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (report, items) = (self.report, self.report.build.problem.items());
-        let name = self.problem.escape_debug();
+        let name = self.problem;
         row(
             out,
             "problem",

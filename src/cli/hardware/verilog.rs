@@ -24,6 +24,9 @@ pub struct Arguments {
     /// What the modules' names start with
     #[arg(long, value_name = "NAME", default_value = "paco")]
     prefix: String,
+    /// Replace files in the folder even if they have been edited
+    #[arg(long)]
+    force: bool,
 
     /// How a design reaches the registers; axi4-lite adds a C header and a FuseSoC core
     #[arg(long, value_name = "NAME", default_value = "native")]
@@ -78,7 +81,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         BusName::Axi4Lite => Bus::Axi4Lite,
     };
     let export = Export::core(&build, &arguments.prefix, bus, vectors.as_ref())?;
-    export.write(&arguments.output)?;
+    match arguments.force {
+        true => export.overwrite(&arguments.output)?,
+        false => export.write(&arguments.output)?,
+    }
     arguments.style.print(&Written {
         top: &export.top,
         folder: arguments.output.display().to_string(),

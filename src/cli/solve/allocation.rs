@@ -105,7 +105,7 @@ impl fmt::Display for Report<'_> {
             account,
             ..
         } = self.solved;
-        row(out, "problem", self.problem.replace(char::is_control, " "))?;
+        row(out, "problem", &self.problem)?;
         row(
             out,
             "size",
@@ -123,7 +123,7 @@ impl fmt::Display for Report<'_> {
                 .solution
                 .names()
                 .map(|(component, unit)| format!(" {component}={unit}"));
-            let pairs = pairs.collect::<String>().replace(char::is_control, " ");
+            let pairs = pairs.collect::<String>();
             let name = if entry.feasible {
                 "allocation"
             } else {

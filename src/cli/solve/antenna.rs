@@ -95,10 +95,10 @@ pub fn run(
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (found, plain) = (self.found, |text: &str| text.replace(char::is_control, " "));
-        row(out, "problem", plain(self.problem))?;
-        row(out, "reference", plain(self.reference))?;
-        row(out, "bands", plain(&self.bands.join(", ")))?;
+        let found = self.found;
+        row(out, "problem", self.problem)?;
+        row(out, "reference", self.reference)?;
+        row(out, "bands", self.bands.join(", "))?;
         let (rms, least) = (found.cost, found.least_squares_rms);
         row(
             out,
@@ -108,7 +108,7 @@ impl fmt::Display for Report<'_> {
         for fit in &found.baselines {
             let line = format_args!(
                 "{}: {:.6} ns over {} delays",
-                plain(&fit.baseline),
+                print::plain(&fit.baseline),
                 fit.rms,
                 fit.observations
             );
@@ -122,7 +122,7 @@ impl fmt::Display for Report<'_> {
             };
             row(
                 out,
-                &plain(&at.antenna),
+                &print::plain(&at.antenna),
                 format_args!("{:<12} {value}", at.parameter),
             )?;
         }

@@ -22,8 +22,7 @@ pub fn front_rows<S>(out: &mut fmt::Formatter, front: &Front<S>) -> fmt::Result 
         let least = costs.clone().reduce(|a, b| if b < a { b } else { a });
         let most = costs.reduce(|a, b| if b > a { b } else { a });
         if let Some((least, most)) = least.zip(most) {
-            let name = name.replace(char::is_control, " ");
-            row(out, &name, format_args!("{least} to {most}"))?;
+            row(out, name, format_args!("{least} to {most}"))?;
         }
     }
     Ok(())

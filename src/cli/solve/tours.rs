@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments, files: &[PathBuf]) -> anyhow::Result<ExitCode>
         };
         task.objectives.push(tsp);
     }
-    if let Some(path) = &options.start {
+    if let Some(path) = options.start_file() {
         task.start = vec![format::read_solution(
             path,
             &task.objectives[0].clone().into(),
@@ -93,7 +93,7 @@ pub fn run(arguments: &Arguments, files: &[PathBuf]) -> anyhow::Result<ExitCode>
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        row(out, "problem", self.problem.replace(char::is_control, " "))?;
+        row(out, "problem", &self.problem)?;
         row(out, "size", self.size)?;
         front_rows(out, self.front)?;
         account_rows(out, self.account)

@@ -58,8 +58,9 @@ impl Plan {
             .min(largest.saturating_sub(1) as u32);
         let identity = Identity::new(self.seed)
             .with("algorithm", "engine")
-            .hashed("problem", &self.problem)
-            .hashed("schedule", format!("{:?}", self.schedule))
+            .hashed("problem", self.problem.essence())
+            .hashed("schedule", self.schedule.essence())
+            .starting_from(self.start.as_slice())
             .with("local search", self.local_search);
         let named = serde_json::to_value(parameters).unwrap_or_default();
         let named = named.as_object().into_iter().flatten();

@@ -93,7 +93,7 @@ impl Job {
     ) -> Result<Verdict, host::Error> {
         let manifest = Manifest::read(folder)?;
         let mut job = self.clone();
-        job.engine.built = Some(manifest.parameters);
+        job.engine.built = Some(manifest.engine(folder)?);
         let prepared = job.prepare_against(product)?;
         job.mirror(prepared, product, (folder, &manifest), progress, observer)
     }

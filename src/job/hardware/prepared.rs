@@ -38,6 +38,10 @@ impl Job {
             history: self.history,
             ..Plan::new(self.problem.clone(), parameters, self.seed)
         })?;
+        let has_passed = (1..run.state().iteration.into()).contains(&self.from_iteration);
+        refuse((has_passed && self.waveform.is_some()).then_some(
+            "the checkpoint is past the iteration that the waveform should start from",
+        ))?;
         let build = self.engine.build(Some(run.needs()?))?;
         let budget = match self.budget.is_empty() {
             true => self.usual_budget(run.instance(), build.lanes, usual_cycles),
@@ -93,6 +97,11 @@ impl Prepared {
         };
         let mut reference = Reference::new(self.run.instance(), 0);
         self.run.load(&mut reference)?;
-        self.run.drive(&mut reference, &budget, observer).map(drop)
+        let outcome = self.run.drive(&mut reference, &budget, observer)?;
+        let (stop, reached) = (outcome.stop, outcome.spent.iterations);
+        let cause = format!(
+            "the run was stopped by {stop} after {reached} iterations, before the one to start from"
+        );
+        refuse((reached < self.from_iteration).then_some(&cause))
     }
 }

@@ -10,12 +10,11 @@ use super::{Account, Observer, Prepared, Settings};
 use crate::format::front::{Entry, Front};
 use crate::plot::{Chart, Series};
 use crate::problem::allocation::Network;
-use crate::run::{Budget, Cost, Identity};
+use crate::run::{Budget, Cost};
 use crate::search::allocation::{Adaptation, Allocated, Allocations, Preset};
 use crate::search::{Error, Search, front};
 
 const USUAL_EVALUATIONS: u64 = 200_000;
-const LONGEST_USUAL_SECONDS: f64 = 10.0;
 
 /// A network whose components are to be allocated.
 ///
@@ -97,12 +96,8 @@ impl AllocationTask {
             search: Search::new(space, algorithm, settings.seed),
             algorithm: preset.name,
             parameters: &parameters,
-            identity: Identity::new(settings.seed)
-                .hashed("problem", format!("{:?}", self.network.description())),
-            usual_budget: Budget {
-                seconds: Some(LONGEST_USUAL_SECONDS),
-                ..Budget::evaluations(USUAL_EVALUATIONS)
-            },
+            identify: &|identity| identity.hashed("problem", self.network.description()),
+            usual_budget: Budget::evaluations(USUAL_EVALUATIONS),
             began,
         };
         let (search, account) = settings.drive(prepared, observer)?;

@@ -10,13 +10,12 @@ use crate::format::application::Correction;
 use crate::format::front::{Entry, Front};
 use crate::problem::antenna::{self, Corrections, Fit, Formulation, PARAMETERS, Ranges, Session};
 use crate::problem::function::{Function, Variable};
-use crate::run::{Budget, Cost, Identity, Stop};
+use crate::run::{Budget, Cost, Stop};
 use crate::search::function::{Built, Points, Preset, Recipe, Sample, Separable, Window};
 use crate::search::{Algorithm, Error, Parameters, Search, front};
 
 /// The thesis's budget (Angus 8.2.2).
 const USUAL_EVALUATIONS: u64 = 100_000;
-const LONGEST_USUAL_SECONDS: f64 = 10.0;
 
 /// Antennas to calibrate.
 ///
@@ -123,18 +122,13 @@ impl AntennaTask {
             };
             return Ok(self.calibration(&fit, &fit.corrections, None, account));
         }
-        let usual_budget = Budget {
-            seconds: Some(LONGEST_USUAL_SECONDS),
-            ..Budget::evaluations(USUAL_EVALUATIONS)
-        };
-        let budget = Some(settings.budget).filter(|budget| !budget.is_empty());
-        let plan = self.plan(settings, &mut parameters, &budget.unwrap_or(usual_budget))?;
-        let data = format!("{:?} {}", session.observations(), session.reference());
+        let usual_budget = Budget::evaluations(USUAL_EVALUATIONS);
+        let plan = self.plan(settings, &mut parameters, &settings.budget_or(usual_budget))?;
         let prepared = Prepared {
             search: Search::new(plan.space, plan.algorithm, settings.seed),
             algorithm: plan.preset.name,
             parameters: &parameters,
-            identity: Identity::new(settings.seed).hashed("problem", data),
+            identify: &|identity| identity.hashed("problem", session.essence()),
             usual_budget,
             began,
         };

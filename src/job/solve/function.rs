@@ -5,13 +5,12 @@ use std::time::Instant;
 
 use super::{Account, Observer, Prepared, Settings};
 use crate::problem::function::Function;
-use crate::run::{Budget, Identity};
+use crate::run::Budget;
 use crate::search::function::{Points, Preset, Sample};
 use crate::search::{Error, Parameters, Search, Space, front, niche};
 
-/// A run with no budget has this many evaluations, if they take no longer than these seconds.
+/// A run with no budget has this many evaluations.
 const USUAL_EVALUATIONS: u64 = 100_000;
-const LONGEST_USUAL_SECONDS: f64 = 10.0;
 
 /// A function to optimise.
 ///
@@ -133,14 +132,20 @@ impl FunctionTask {
     ) -> Result<FunctionSolved, Error> {
         let began = Instant::now();
         let mut parameters = settings.parameters();
-        let (aim, preset, search) = self.search(settings, &mut parameters)?;
-        let identity = Identity::new(settings.seed);
+        let (aim, preset, mut search) = self.search(settings, &mut parameters)?;
+        // A checkpoint holds their values, and the function may be dear.
+        if !(settings.checkpoint.as_ref()).is_some_and(|path| path.exists()) {
+            self.warm(&mut search)?;
+        }
         let prepared = Prepared {
             search,
             algorithm: preset.name,
             parameters: &parameters,
-            identity: identity.hashed("problem", format!("{:?}", self.function)),
-            usual_budget: usual_budget(),
+            identify: &|identity| {
+                let identity = identity.hashed("problem", self.function.essence());
+                identity.starting_from(&self.start)
+            },
+            usual_budget: Budget::evaluations(USUAL_EVALUATIONS),
             began,
         };
         let (search, account) = settings.drive(prepared, observer)?;
@@ -154,41 +159,33 @@ impl FunctionTask {
         })
     }
 
-    /// The search that these settings ask for, before its first iteration.
+    /// The search that these settings ask for, before any evaluation.
     pub(super) fn search(
         &self,
         settings: &Settings,
         parameters: &mut Parameters,
     ) -> Result<(Aim, &'static Preset, Search<Points>), Error> {
-        let budget = Some(settings.budget).filter(|budget| !budget.is_empty());
+        let budget = settings.budget_or(Budget::evaluations(USUAL_EVALUATIONS));
         let (aim, preset) = Aim::choose(&self.function, settings, parameters)?;
         let space = Points::new(self.function.clone());
-        let algorithm = preset.build(&space, parameters, &budget.unwrap_or_else(usual_budget))?;
-        let mut search = Search::new(space, algorithm, settings.seed);
-        if !self.start.is_empty() {
-            let fault =
-                |cause| Error::Setting(format!("the point to start from is wrong: {cause}"));
-            let check = |point: &Vec<f64>| self.function.check(point).map_err(fault);
-            self.start.iter().try_for_each(check)?;
-            let count = self.start.len();
-            if let Some(limit) = settings
-                .budget
-                .evaluations
-                .filter(|&limit| limit < count as u64)
-            {
-                return Err(Error::Setting(format!(
-                    "there are {count} points to start from, and a budget of {limit} evaluations"
-                )));
-            }
-            search.start_counted(self.start.clone())?;
+        let algorithm = preset.build(&space, parameters, &budget)?;
+        let fault = |cause| Error::Setting(format!("the point to start from is wrong: {cause}"));
+        let check = |point: &Vec<f64>| self.function.check(point).map_err(fault);
+        self.start.iter().try_for_each(check)?;
+        let count = self.start.len() as u64;
+        if let Some(limit) = settings.budget.evaluations.filter(|&limit| limit < count) {
+            return Err(Error::Setting(format!(
+                "there are {count} points to start from, and a budget of {limit} evaluations"
+            )));
         }
-        Ok((aim, preset, search))
+        Ok((aim, preset, Search::new(space, algorithm, settings.seed)))
     }
-}
 
-fn usual_budget() -> Budget {
-    Budget {
-        seconds: Some(LONGEST_USUAL_SECONDS),
-        ..Budget::evaluations(USUAL_EVALUATIONS)
+    /// Evaluates the points to start from, and gives them to the search.
+    pub(super) fn warm(&self, search: &mut Search<Points>) -> Result<(), Error> {
+        match self.start.is_empty() {
+            true => Ok(()),
+            false => search.start_counted(self.start.clone()),
+        }
     }
 }

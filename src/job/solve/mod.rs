@@ -37,6 +37,9 @@ pub use permutation::{Instance, Solved};
 pub use session::Session;
 pub use tours::{ToursSolved, ToursTask};
 
+/// A run with no budget never goes on for longer than this.
+const LONGEST_USUAL_SECONDS: f64 = 10.0;
+
 /// Sees the progress after each iteration, and may end the run.
 pub type Observer<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
 
@@ -100,9 +103,9 @@ struct Prepared<'a, P: Objective> {
     algorithm: &'a str,
     /// What the algorithm has read.
     parameters: &'a Parameters,
-    /// The problem, and whatever else a checkpoint must match besides the algorithm, its
+    /// Adds the problem, and whatever else a checkpoint must match besides the algorithm, its
     /// parameters and the seed.
-    identity: Identity,
+    identify: &'a dyn Fn(Identity) -> Identity,
     /// Used if the settings have no budget.
     usual_budget: Budget,
     /// When the preparation began.
@@ -127,6 +130,17 @@ impl Settings {
     /// The wishes in `set`, for an algorithm to read.
     pub fn parameters(&self) -> Parameters {
         Parameters::new(self.set.iter().cloned())
+    }
+
+    /// The budget, or if there is none, `usual` with a limit in time.
+    fn budget_or(&self, usual: Budget) -> Budget {
+        match self.budget.is_empty() {
+            true => Budget {
+                seconds: Some(LONGEST_USUAL_SECONDS),
+                ..usual
+            },
+            false => self.budget,
+        }
     }
 
     /// Fails if a setting needs one objective.
@@ -162,7 +176,8 @@ impl Settings {
             search = search.with_interrupt(flag.clone());
         }
         if let Some(path) = &self.checkpoint {
-            let named = prepared.identity.with("algorithm", prepared.algorithm);
+            let own = (prepared.identify)(Identity::new(self.seed));
+            let named = own.with("algorithm", prepared.algorithm);
             let identity = prepared
                 .parameters
                 .list()
@@ -172,11 +187,7 @@ impl Settings {
                 });
             search = search.with_checkpoint(path, identity)?;
         }
-        let budget = if self.budget.is_empty() {
-            prepared.usual_budget
-        } else {
-            self.budget
-        };
+        let budget = self.budget_or(prepared.usual_budget);
         let setup_seconds = prepared.began.elapsed().as_secs_f64();
         let ended = search.run_observed(&budget, |search| {
             watcher(search);

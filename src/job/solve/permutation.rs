@@ -6,12 +6,9 @@ use std::time::Instant;
 use super::{Account, Observer, Prepared, Settings};
 use crate::local::Method;
 use crate::problem::{Changing, Problem, Schedule, check_permutation};
-use crate::run::{Budget, Identity};
+use crate::run::Budget;
 use crate::search::permutation::{Graded, Permutations, Preset, Scheduled};
 use crate::search::{Error, Parameters, Search, Space, niche};
-
-/// A run with no budget is planned for about two seconds, and never goes on for longer than this.
-const LONGEST_USUAL_SECONDS: f64 = 10.0;
 
 /// A tour or an assignment to solve.
 #[derive(Clone, Debug)]
@@ -130,20 +127,18 @@ impl Instance {
             check_permutation(start, search.space().problem().size()).map_err(fault)?;
             search.start_from(vec![start.clone()])?;
         }
-        let identity = Identity::new(settings.seed)
-            .hashed("problem", &self.problem)
-            .hashed("schedule", format!("{:?}", self.schedule))
-            .with("local search", method);
-        let usual_budget = Budget {
-            seconds: Some(LONGEST_USUAL_SECONDS),
-            ..Budget::iterations(last_change.saturating_add(usual))
-        };
         let prepared = Prepared {
             search,
             algorithm: preset.name,
             parameters: &parameters,
-            identity,
-            usual_budget,
+            identify: &|identity| {
+                identity
+                    .hashed("problem", self.problem.essence())
+                    .hashed("schedule", self.schedule.essence())
+                    .starting_from(self.start.as_slice())
+                    .with("local search", method)
+            },
+            usual_budget: Budget::iterations(last_change.saturating_add(usual)),
             began,
         };
         let (search, account) = settings.drive_watched(prepared, observer, watcher)?;

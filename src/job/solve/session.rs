@@ -21,6 +21,8 @@ use crate::search::{Error, Search, State};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Session {
+    task: FunctionTask,
+    settings: Settings,
     aim: Aim,
     search: Search<Points>,
 }
@@ -28,8 +30,15 @@ pub struct Session {
 impl FunctionTask {
     /// Starts ask and tell. The budget does not end it, and nothing is saved to a checkpoint.
     pub fn session(&self, settings: &Settings) -> Result<Session, Error> {
+        let mut session = self.cold_session(settings)?;
+        self.warm(&mut session.search).map(|()| session)
+    }
+
+    fn cold_session(&self, settings: &Settings) -> Result<Session, Error> {
         let (aim, _, search) = self.search(settings, &mut settings.parameters())?;
         Ok(Session {
+            task: self.clone(),
+            settings: settings.clone(),
             aim,
             search: search.with_threads(settings.threads),
         })
@@ -60,9 +69,13 @@ impl Session {
         self.aim.solutions(&self.search)
     }
 
-    /// Goes on from what [`Search::save`] gave for the same function and settings.
+    /// Goes on from what [`Search::save`] gave for the same function and settings. After an
+    /// error, the session is as it was.
     pub fn restore(&mut self, state: &State) -> Result<(), Error> {
         let foreign = || Error::Setting("the state is that of another search".into());
-        self.search.restore(state).ok_or_else(foreign)
+        let mut fresh = self.task.cold_session(&self.settings)?;
+        fresh.search.restore(state).ok_or_else(foreign)?;
+        *self = fresh;
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use crate::format::front::{Entry, Front};
 use crate::local::Method;
 use crate::problem::function::Goal;
 use crate::problem::{Tsp, check_permutation};
-use crate::run::{Budget, Identity};
+use crate::run::Budget;
 use crate::search::tours::{Preset, Tour, Tours};
 use crate::search::{Error, Search, front};
 
@@ -16,7 +16,6 @@ use crate::search::{Error, Search, front};
 const USUAL_EVALUATIONS: u64 = 50_000;
 /// With local search, as many tours as this many cells of a matrix: 10,000 tours of 100 cities.
 const USUAL_CELLS: u64 = 100_000_000;
-const LONGEST_USUAL_SECONDS: f64 = 10.0;
 
 /// The same cities with a cost matrix for each objective.
 ///
@@ -93,13 +92,16 @@ impl ToursTask {
             search,
             algorithm: preset.name,
             parameters: &parameters,
-            identity: Identity::new(settings.seed)
-                .hashed("problem", &self.objectives)
-                .with("local search", method),
-            usual_budget: Budget {
-                seconds: Some(LONGEST_USUAL_SECONDS),
-                ..Budget::evaluations(evaluations)
+            identify: &|identity| {
+                identity
+                    .hashed(
+                        "problem",
+                        Vec::from_iter(self.objectives.iter().map(Tsp::essence)),
+                    )
+                    .starting_from(&self.start)
+                    .with("local search", method)
             },
+            usual_budget: Budget::evaluations(evaluations),
             began,
         };
         let (search, account) = settings.drive(prepared, observer)?;

@@ -5,6 +5,8 @@ mod repair;
 mod schedule;
 mod turnover;
 
+use serde::Serialize;
+
 use super::{Error, Point, Problem};
 use pool::Pool;
 pub(crate) use repair::fixed_paths;
@@ -20,7 +22,7 @@ pub type Label = u32;
 ///
 /// An edit to a symmetric instance or matrix applies in both directions. An item that is absent
 /// can be edited too, and comes back as edited.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Change {
     /// Takes an item out. Its fixed edges lapse while it is away.
@@ -45,7 +47,7 @@ pub enum Change {
 
 /// A matrix's new last row and column. Each has an entry for every label so far, absent or not,
 /// and then the new diagonal entry.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Border {
     /// From the new item to each label.
     pub row: Vec<i64>,

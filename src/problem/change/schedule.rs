@@ -30,6 +30,10 @@ impl Schedule {
         self.batches.entry(iteration).or_default().push(change);
     }
 
+    pub(crate) fn batches(&self) -> impl Iterator<Item = (u64, &[Change])> {
+        (self.batches.iter()).map(|(&iteration, batch)| (iteration, &batch[..]))
+    }
+
     /// The batches due later than `iteration`, in order, each with its iteration.
     pub fn after(&self, iteration: u64) -> impl Iterator<Item = (u64, &[Change])> {
         let later = self.batches.range((Excluded(iteration), Unbounded));

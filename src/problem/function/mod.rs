@@ -171,6 +171,10 @@ impl Function {
         &self.name
     }
 
+    pub(super) fn definition(&self) -> &str {
+        &self.definition
+    }
+
     /// Its variables, in the order of a point's coordinates.
     pub fn variables(&self) -> &[Variable] {
         &self.variables

@@ -3,7 +3,6 @@
 mod own;
 
 use std::collections::{BTreeMap, HashSet};
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::edges::{self, Forbidden, Violations};
@@ -34,7 +33,7 @@ pub struct Tsp {
     names: Option<Arc<[String]>>,
 }
 
-#[derive(Debug, PartialEq, Hash)]
+#[derive(Debug, PartialEq)]
 enum Distances {
     Space(Space),
     Matrix(Matrix),
@@ -347,21 +346,6 @@ impl Tsp {
             forbidden_used: self.edges(tour).filter(forbidden).collect(),
             fixed_missing: self.fixed.iter().copied().filter(missing).collect(),
         }
-    }
-}
-
-/// Covers all that decides a cost or a constraint, and so not the name.
-impl Hash for Tsp {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (
-            &self.distances,
-            self.symmetric,
-            self.open,
-            &self.fixed,
-            &self.forbidden,
-            self.scale.map(f64::to_bits),
-        )
-            .hash(state);
     }
 }
 

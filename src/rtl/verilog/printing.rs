@@ -38,7 +38,7 @@ pub(super) fn print(module: &Module, tree: &Tree, names: &Names, prefix: &str) -
     paragraphs.extend([printer.outputs(), printer.unused()]);
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     format!(
-        "{}//\n// Generated from a netlist; writing it again replaces any edits.\n\n\
+        "{}//\n// Generated from a netlist.\n\n\
          `default_nettype none\n\nmodule {} (\n{});\n\n{}\nendmodule\n\n`default_nettype wire\n",
         comment(&module.purpose, 0),
         module_name(module, prefix),

@@ -67,9 +67,15 @@ impl Window {
         })?
         .ants();
         let rough = u64::from(self.is_narrowed) * RoughFit::evaluations(centre.len());
-        let period = (recipe.planned(ants).saturating_sub(rough))
+        let mut period = (recipe.planned(ants).saturating_sub(rough))
             .div_ceil(self.shifts as u64 + 1)
             .max(1);
+        if self.shifts > 0 {
+            let most = u32::MAX as usize;
+            let about = "the evaluations between moves; by default, an even share of the budget";
+            let usual = period.min(most as u64) as usize;
+            period = recipe.parameters.count("period", usual, 1..=most, about) as u64;
+        }
         let budget = &Budget::evaluations(period);
         let algorithm = (preset.make)(&mut Recipe {
             space: &space,

@@ -1,10 +1,12 @@
 //! An engine as files for other tools. `docs/integration.md` describes them.
 
 mod axi;
+mod ledger;
 mod testbench;
 
 use std::path::Path;
 
+use ledger::Ledger;
 pub use testbench::Vectors;
 
 use crate::host::Error;
@@ -65,13 +67,19 @@ impl Export {
         Ok(Self { top, files })
     }
 
-    /// Writes the files into `folder`, which is made if need be. None is written unless all can be.
+    /// Writes the files into `folder`, which is made if need be. None is written unless all can
+    /// be, or if one would replace a file that has been edited since paco wrote it.
     pub fn write(&self, folder: &Path) -> Result<(), format::Error> {
-        let files = self
-            .files
-            .iter()
-            .map(|file| (file.name.as_str(), file.text.as_str()));
-        format::write_files(folder, files)
+        let ledger = Ledger::read(folder);
+        (self.files.iter()).try_for_each(|file| ledger.check(folder, file))?;
+        self.overwrite(folder)
+    }
+
+    /// The same, whatever the folder holds.
+    pub fn overwrite(&self, folder: &Path) -> Result<(), format::Error> {
+        let ledger = Ledger::read(folder).text_with(&self.files);
+        let files = self.files.iter().map(|file| (&*file.name, &*file.text));
+        format::write_files(folder, files.chain([(Ledger::FILE, &*ledger)]))
     }
 
     /// The files in `folder` that are named like an engine's but are not this one's. Tools that
