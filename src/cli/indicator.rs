@@ -85,7 +85,7 @@ struct Input {
     /// The fronts; - is standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// In a plain table, the columns to maximise, counted from 1
+    /// In a plain table, the objectives to maximise, counted from 1
     #[arg(long, value_name = "I,J,…", value_delimiter = ',')]
     maximize: Vec<usize>,
     #[command(flatten)]
@@ -276,7 +276,7 @@ impl Input {
         let count = sets.goals.len();
         for &column in &self.maximize {
             let goal = sets.goals.get_mut(column.wrapping_sub(1));
-            let fault = || format!("--maximize takes columns from 1 to {count}, not {column}");
+            let fault = || format!("--maximize takes objectives from 1 to {count}, not {column}");
             goal.with_context(fault)?.sense = Sense::Maximize;
             sets.states_senses = true;
         }

@@ -4,16 +4,10 @@ use std::fmt;
 use std::process::ExitCode;
 
 use paco::fpga::Board;
-use paco::job::solve::{AntennaTask, Settings};
+use paco::job::catalogue::{self, Algorithm};
 use paco::local::Method;
-use paco::problem::allocation::Network;
 use paco::problem::function::builtin::Builtin;
-use paco::problem::{Problem, Tsp, generate};
-use paco::rule::{self, Kind};
-use paco::run::Budget;
-use paco::search::function::{self, Points};
-use paco::search::permutation::{Permutations, Preset};
-use paco::search::{Parameter, Parameters, allocation, tours};
+use paco::search::Parameter;
 use serde::Serialize;
 
 use super::print::Style;
@@ -42,17 +36,6 @@ struct Report {
     functions: Vec<TestFunction>,
 }
 
-/// An algorithm on one kind of problem.
-#[derive(Serialize)]
-struct Algorithm {
-    name: &'static str,
-    problems: &'static str,
-    about: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    local_search: Option<Method>,
-    parameters: Vec<Parameter>,
-}
-
 #[derive(Serialize)]
 struct LocalSearch {
     name: Method,
@@ -70,7 +53,7 @@ struct TestFunction {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let mut report = Report {
-        algorithms: permutation_algorithms()?,
+        algorithms: catalogue::algorithms(),
         boards: Board::built_in().collect(),
         local_searches: Method::ALL
             .map(|name| LocalSearch {
@@ -87,12 +70,6 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             })
             .collect(),
     };
-    let single = function_algorithms(function::Preset::SINGLE, "functions", "sphere")?;
-    report.algorithms.extend(single);
-    let fronts = function_algorithms(function::Preset::FRONTS, "fronts of functions", "zdt1")?;
-    report.algorithms.extend(fronts);
-    report.algorithms.extend(other_algorithms()?);
-    report.algorithms.extend(Kind::ALL.map(engine));
     if let Some(name) = &arguments.name {
         report
             .algorithms
@@ -108,125 +85,6 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     }
     arguments.style.print(&report)?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn engine(kind: Kind) -> Algorithm {
-    let values = rule::Settings::new(kind).named();
-    let parameter = |&(name, valid, about): &(&'static str, &str, &'static str)| Parameter {
-        name,
-        value: values[name]
-            .as_null()
-            .map_or_else(|| values[name].clone(), |()| "as needed".into()),
-        valid: valid.into(),
-        about,
-    };
-    Algorithm {
-        name: "engine",
-        problems: match kind {
-            Kind::Tsp => "tours",
-            Kind::Qap => "assignments",
-        },
-        about: "the hardware's rule, for sim, check, verilog, fpga and studies",
-        local_search: None,
-        parameters: rule::Settings::ABOUT.iter().map(parameter).collect(),
-    }
-}
-
-/// Some defaults depend on the size, so they are those of a sample.
-fn permutation_algorithms() -> anyhow::Result<Vec<Algorithm>> {
-    let samples: [(_, Problem); 2] = [
-        ("tours", Tsp::example().into()),
-        ("assignments", generate::uniform_qap(64, 1)?.into()),
-    ];
-    let mut algorithms = Vec::new();
-    for preset in Preset::ALL {
-        for (problems, sample) in &samples {
-            let mut parameters = Parameters::default();
-            preset.build(&Permutations::new(sample.clone()), &mut parameters, None)?;
-            algorithms.push(Algorithm {
-                name: preset.name,
-                problems,
-                about: preset.about,
-                local_search: Some(preset.local_search(sample)),
-                parameters: parameters.list().into(),
-            });
-        }
-    }
-    Ok(algorithms)
-}
-
-/// Those for tours with several objectives, and for the applications.
-fn other_algorithms() -> anyhow::Result<Vec<Algorithm>> {
-    let mut algorithms = Vec::new();
-    let mut add = |name, problems, about, local_search, parameters: Parameters| {
-        let parameters = parameters.list().into();
-        algorithms.push(Algorithm {
-            name,
-            problems,
-            about,
-            local_search,
-            parameters,
-        });
-    };
-    let space = tours::Tours::new(vec![Tsp::example(); 2])?;
-    for preset in tours::Preset::ALL {
-        let (mut parameters, method) = (Parameters::default(), preset.local_search);
-        preset.build(&space, &mut parameters, method)?;
-        add(
-            preset.name,
-            "fronts of tours",
-            preset.about,
-            Some(method),
-            parameters,
-        );
-    }
-    let network = Network::new(paco::problem::allocation::generate(4, None, 1)?)?;
-    let space = allocation::Allocations(network.into());
-    for preset in allocation::Preset::ALL {
-        let mut parameters = Parameters::default();
-        preset.build(&space, &mut parameters)?;
-        add(preset.name, "allocations", preset.about, None, parameters);
-    }
-    let session = paco::problem::antenna::generate(3, 0.0, 1)?.session;
-    let parameters = AntennaTask { session }.parameters(&Settings::new(1))?;
-    let about =
-        "the default; any other algorithm for functions takes the same first five parameters";
-    add(
-        function::Preset::SINGLE[0].name,
-        "antennas",
-        about,
-        None,
-        parameters,
-    );
-    add(
-        AntennaTask::LEAST_SQUARES,
-        "antennas",
-        "the exact optimum",
-        None,
-        Parameters::default(),
-    );
-    Ok(algorithms)
-}
-
-/// With the defaults that they have on a built-in function.
-fn function_algorithms(
-    presets: &[function::Preset],
-    problems: &'static str,
-    sample: &str,
-) -> anyhow::Result<Vec<Algorithm>> {
-    let space = Points::new(Builtin::named(sample)?.function(Some(64))?);
-    let algorithm = |preset: &function::Preset| {
-        let mut parameters = Parameters::default();
-        preset.build(&space, &mut parameters, &Budget::default())?;
-        Ok(Algorithm {
-            name: preset.name,
-            problems,
-            about: preset.about,
-            local_search: None,
-            parameters: parameters.list().into(),
-        })
-    };
-    presets.iter().map(algorithm).collect()
 }
 
 impl fmt::Display for Report {

@@ -1,5 +1,6 @@
 //! A run described as data, and the one place that dispatches it.
 
+pub mod catalogue;
 #[cfg(feature = "sim")]
 pub mod hardware;
 pub mod solve;

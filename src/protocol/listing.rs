@@ -24,6 +24,7 @@ fn access(register: &Register) -> &'static str {
 
 /// A header for C99 and C++ that defines `{PREFIX}_{NAME}` for the offset of each word, each
 /// command and status bit, and `constants`. `prefix` must be an identifier.
+#[cfg(feature = "sim")]
 pub(crate) fn c_header(prefix: &str, constants: &[Constant]) -> String {
     let prefix = prefix.to_uppercase();
     let comment = |text: &str| format!("/* {} */\n", text.replace('`', ""));

@@ -80,7 +80,7 @@ impl Identity {
                 format!("its seed is {}, not {}", stored.seed, self.seed)
             }
             None if self.start.is_some() && self.start != stored.start => {
-                "it had another start".into()
+                "it had another start, which a resumed run may leave out".into()
             }
             None => return None,
         })

@@ -65,7 +65,10 @@ impl Lasting {
     pub fn check(&self) -> Result<(), String> {
         match stamp(&self.0) {
             Ok(stamp) if stamp == self.1 => Ok(()),
-            _ => Err(format!("{} changed while the study ran", self.0.display())),
+            _ => Err(format!(
+                "{} changed while the study ran; if a program writes it, name it within a word, as in --log=FILE",
+                self.0.display()
+            )),
         }
     }
 }

@@ -51,22 +51,25 @@ impl Folder {
     ///
     /// A `plan` sets the report's title and comparisons, in place of the first study's.
     pub fn merge(&self, others: &[PathBuf], plan: Option<&Plan>) -> Result<(), Error> {
-        let mut studies = match Manifest::read_any(&self.0)? {
-            Some(own) if own.sources.is_empty() => vec![(whole(&self.0), own)],
+        let mut own = Manifest::read_any(&self.0)?;
+        let earlier = own.as_mut().and_then(|own| own.asked.take());
+        let asked = plan.map(|plan| plan.manifest.analysis.clone()).or(earlier);
+        let mut studies = match own {
+            Some(own) if own.sources.is_empty() => vec![(self.way_to(&self.0), own)],
             own => own.unwrap_or_default().sources,
         };
-        for other in others
-            .iter()
-            .filter(|other| whole(other) != whole(&self.0) || !other.exists())
-        {
-            let (folder, mut study) = (whole(other), Manifest::read(other)?);
+        for other in others {
+            let (folder, mut study) = (self.way_to(other), Manifest::read(other)?);
+            if folder == self.way_to(&self.0) {
+                continue;
+            }
             study.sources.clear();
             match studies.iter_mut().find(|known| known.0 == folder) {
                 Some(known) => known.1 = study,
                 None => studies.push((folder, study)),
             }
         }
-        let merged = Manifest::merge(studies, plan.map(|plan| &plan.manifest.analysis));
+        let merged = Manifest::merge(studies, asked);
         let mut store = Store::open(&self.0)?;
         for other in others {
             for (id, record) in Store::open(other)?.records {
@@ -88,13 +91,22 @@ impl Folder {
         report::write(&self.0, &Manifest::read(&self.0)?, &Store::open(&self.0)?)
     }
 
+    /// A path from beside this folder, which stays true if both move.
+    fn way_to(&self, other: &Path) -> String {
+        let whole = |path: &Path| {
+            (path.canonicalize().or_else(|_| std::path::absolute(path))).unwrap_or(path.into())
+        };
+        let (own, other) = (whole(&self.0), whole(other));
+        let way = |(ups, base): (usize, &Path)| {
+            let rest = other.strip_prefix(base).ok()?;
+            Some(PathBuf::from_iter(std::iter::repeat_n("..", ups)).join(rest))
+        };
+        let way = own.ancestors().skip(1).enumerate().find_map(way);
+        way.unwrap_or(other).display().to_string()
+    }
+
     fn describe(&self, manifest: &Manifest) -> Result<(), Error> {
         fs::create_dir_all(&self.0).map_err(Error::writing(&self.0))?;
         manifest.write(&self.0)
     }
-}
-
-fn whole(path: &Path) -> String {
-    let whole = path.canonicalize().unwrap_or_else(|_| path.into());
-    whole.display().to_string()
 }

@@ -15,8 +15,11 @@ const FORMAT: u32 = 1;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Manifest {
     pub analysis: Analysis,
-    /// The studies that it is the union of, each with its folder. Empty unless it is a merge.
+    /// The studies that it is the union of, each with its folder as seen from beside this one.
+    /// Empty unless it is a merge.
     pub sources: Vec<(String, Self)>,
+    /// What the last plan given to a merge asked of the report.
+    pub asked: Option<Analysis>,
     pub problems: Vec<Subject>,
     pub cases: Vec<Case>,
 }

@@ -7,11 +7,12 @@ use super::manifest::{Analysis, Case, Manifest};
 
 impl Manifest {
     /// Studies, each with its folder, as one. Equal cases join their seeds. Where two studies mean different
-    /// things by one label, each use gets its study's name. Without `analysis`, it is the first's.
-    pub fn merge(studies: Vec<(String, Self)>, analysis: Option<&Analysis>) -> Self {
-        let analysis = analysis.or(studies.first().map(|at| &at.1.analysis));
+    /// things by one label, each use gets its study's name. Unless one is `asked` for, the analysis is the first's.
+    pub fn merge(studies: Vec<(String, Self)>, asked: Option<Analysis>) -> Self {
+        let analysis = asked.as_ref().or(studies.first().map(|at| &at.1.analysis));
         let mut merged = Self {
             analysis: analysis.cloned().unwrap_or_default(),
+            asked,
             ..Self::default()
         };
         let (mut problems, mut cases) = (HashMap::new(), HashMap::new());

@@ -147,3 +147,29 @@ fn an_edited_folder_of_verilog_runs_again() {
     fs::write(path("rtl/paco_top.v"), top + "// edited\n").unwrap();
     assert_eq!(made(), 1);
 }
+
+#[test]
+fn a_check_finds_verilog_that_cannot_run_the_plan() {
+    let scratch = tempfile::tempdir().unwrap();
+    let paco = |arguments: &str| {
+        let mut command = Command::new(PACO);
+        command
+            .args(arguments.split(' '))
+            .current_dir(&scratch)
+            .output()
+            .unwrap()
+    };
+    let plan = "problems = ['a.tsp']\nbudget = { iterations = 1 }\n\
+                algorithms = [{ name = 'engine', verilog = 'rtl', on = 'icarus' }]";
+    fs::write(scratch.path().join("plan.toml"), plan).unwrap();
+    fs::create_dir(scratch.path().join("rtl")).unwrap();
+    paco("generate tsp --size 12 --seed 1 -o a.tsp");
+    for (engine, status) in [(None, 2), (Some("--max-size 8"), 2), (Some("a.tsp"), 0)] {
+        engine.map(|engine| paco(&format!("verilog {engine} -o rtl")));
+        assert_eq!(
+            paco("study plan.toml --check").status.code(),
+            Some(status),
+            "{engine:?}"
+        );
+    }
+}

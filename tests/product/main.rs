@@ -52,7 +52,9 @@ mod programs;
 #[cfg(feature = "cli")]
 mod resuming;
 #[cfg(feature = "cli")]
+#[cfg(feature = "cli")]
 mod sim;
+#[cfg(feature = "cli")]
 mod solve;
 #[cfg(feature = "cli")]
 mod stored;

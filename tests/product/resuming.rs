@@ -17,7 +17,7 @@ fn a_checkpoint_is_not_resumed_from_another_start() {
             tours(),
             format!("{command} a.tsp --iterations 2 --checkpoint c"),
         );
-        for start in [" --start s.tour -o s.tour", " --start s.tour -o s.tour", ""] {
+        for start in [" --start s.tour", " --start s.tour", ""] {
             scratch.run(&format!("{run}{start}"), 0);
         }
         assert!(

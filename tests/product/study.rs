@@ -393,9 +393,11 @@ fn merges_add_up_and_keep_their_baseline() {
     for (folder, scale) in [("one", 1.0), ("two", 0.5), ("three", 0.25)] {
         study.made(&format!("{folder} --scale {scale} --seeds 2"));
     }
-    for folders in ["one two", "three", "two"] {
-        study.0.run(&format!("study -o all --merge {folders}"), 0);
+    study.edit("plan.toml", "seeds", "title = 'Together'\nseeds");
+    for arguments in ["plan.toml --merge one two", "--merge three", "--merge two"] {
+        study.0.run(&format!("study -o all {arguments}"), 0);
     }
+    assert!(study.text("all/report.html").contains("<h1>Together"));
     let rows = study.results("all");
     assert_eq!((rows.len(), &*rows[0]["budget"]), (36, "evaluations=60"));
     let tests = study.table("all/tables/mann_whitney_gap.csv");

@@ -6,7 +6,7 @@ mod outputs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use paco::format::{self, file_behind};
+use paco::format;
 use paco::local::Method;
 use paco::problem::{Problem, Schedule};
 use paco::run::{Budget, Checkpoint, Cost};
@@ -113,14 +113,6 @@ impl Options {
         Ok(known.unwrap_or_else(fresh_seed))
     }
 
-    /// The file to start from, unless the run that is being resumed has replaced it with its result.
-    pub fn start_file(&self) -> Option<&Path> {
-        let behind = |path: &Option<PathBuf>| path.as_deref().and_then(file_behind);
-        let is_output = behind(&self.start).is_some_and(|file| Some(file) == behind(&self.output));
-        let resumes = self.checkpoint.as_ref().is_some_and(|path| path.exists());
-        self.start.as_deref().filter(|_| !(is_output && resumes))
-    }
-
     /// Constrains the problem, and reads what goes with it.
     pub fn complete(&self, problem: Problem) -> anyhow::Result<Input> {
         let problem = self.constrained(problem)?;
@@ -139,7 +131,7 @@ impl Options {
             Some(path) => format::read_schedule(path, &problem)?,
             None => Schedule::default(),
         };
-        let start = match self.start_file() {
+        let start = match &self.start {
             Some(path) => Some(format::read_solution(
                 path,
                 schedule.state_at(&problem, 0)?.problem(),

@@ -105,7 +105,7 @@ impl fmt::Display for Report<'_> {
             account,
             ..
         } = self.solved;
-        row(out, "problem", &self.problem)?;
+        row(out, "problem", self.problem)?;
         row(
             out,
             "size",

@@ -57,7 +57,7 @@ pub fn run(
         settings.seed = logged_seed(log)?.unwrap_or(settings.seed);
     }
     let mut task = FunctionTask::new(arguments.function.read(file, &settings)?);
-    if let Some(path) = options.start_file() {
+    if let Some(path) = &options.start {
         task.start = read_points(path, &task.function)?;
     }
     let reading = began.elapsed();
@@ -165,7 +165,7 @@ fn costs(point: &Reported) -> String {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        row(out, "problem", &self.problem)?;
+        row(out, "problem", self.problem)?;
         if let Some(best) = &self.best {
             row(out, "cost", costs(best))?;
             row(out, "solution", self.place(best))?;

@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments, files: &[PathBuf]) -> anyhow::Result<ExitCode>
         };
         task.objectives.push(tsp);
     }
-    if let Some(path) = options.start_file() {
+    if let Some(path) = &options.start {
         task.start = vec![format::read_solution(
             path,
             &task.objectives[0].clone().into(),

@@ -20,6 +20,8 @@ pub struct Sets {
     pub goals: Vec<Goal>,
     /// Whether the file says which are minimised.
     pub states_senses: bool,
+    /// Whether it names them.
+    pub states_names: bool,
     /// At least one set. Values are in the user's sign, and infeasible solutions are left out.
     pub sets: Vec<Vec<Vec<f64>>>,
 }
@@ -52,7 +54,9 @@ impl Sets {
     /// the same names in another order, they are put in ours.
     pub fn read_alike(&mut self, path: impl AsRef<Path>) -> Result<Vec<Vec<Vec<f64>>>, Error> {
         let mut other = Self::read(&path)?;
-        other.arrange_as(&self.goals);
+        if self.states_names && other.states_names {
+            other.arrange_as(&self.goals);
+        }
         let senses = |sets: &Self| sets.goals.iter().map(|goal| goal.sense).collect::<Vec<_>>();
         let (ours, theirs) = (self.goals.len(), other.goals.len());
         let fault = if ours != theirs {
@@ -62,6 +66,7 @@ impl Sets {
         } else {
             if other.states_senses && !self.states_senses {
                 (self.goals, self.states_senses) = (other.goals, true);
+                self.states_names = true;
             }
             return Ok(other.sets);
         };
@@ -190,12 +195,14 @@ fn from_columns(source: &Source, with_variables: bool) -> Result<Sets, Error> {
     let width = width.ok_or_else(|| source.error("no row holds a number"))?;
     let (columns, goals) = marked(&headings, with_variables);
     if goals.is_empty() {
+        let states_names = headings.len() == width;
         return Ok(Sets {
-            goals: match headings.len() == width {
+            goals: match states_names {
                 true => headings.into_iter().map(Goal::minimize).collect(),
                 false => Goal::numbered(&vec![Sense::Minimize; width]),
             },
             states_senses: false,
+            states_names,
             sets,
         });
     } else if headings.len() != width {
@@ -208,6 +215,7 @@ fn from_columns(source: &Source, with_variables: bool) -> Result<Sets, Error> {
     Ok(Sets {
         goals,
         states_senses: true,
+        states_names: true,
         sets,
     })
 }
@@ -259,6 +267,7 @@ fn from_json(source: &Source, with_variables: bool) -> Result<Sets, Error> {
     Ok(Sets {
         goals,
         states_senses: true,
+        states_names: true,
         sets: vec![points],
     })
 }

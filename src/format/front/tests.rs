@@ -47,6 +47,14 @@ fn objectives_of_another_file_go_by_their_names() {
 }
 
 #[test]
+fn objectives_without_names_go_by_position() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "1,2").unwrap();
+    let mut sets = read("front", "f2,f1\n0,0").unwrap();
+    assert_eq!(sets.read_alike(&file).unwrap(), [[[1.0, 2.0]]]);
+}
+
+#[test]
 fn blank_lines_remarks_and_a_column_separate_sets() {
     for text in [
         "1 2\n3 4\n\n\n5 6\n",

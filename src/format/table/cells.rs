@@ -107,6 +107,7 @@ impl<'a> Table<'a> {
         };
         if delimiter == BLANKS {
             lines(&text[start..])
+                .filter(|line| line.split_whitespace().next() != Some("#"))
                 .for_each(|line| table.push(source.offset(line), line.split_whitespace()));
         } else {
             let mut builder = ReaderBuilder::new();
@@ -144,9 +145,10 @@ impl<'a> Table<'a> {
             offset: offset as u32,
         });
         // A name such as `#7` or an error such as `#N/A` is no remark, as numbers follow it.
-        let is_remark = self.cell(row, 0).strip_prefix('#').is_some_and(|rest| {
-            rest.is_empty() || rest.starts_with(' ') || !self.row(row).any(Notation::admits)
-        });
+        let is_remark = self
+            .cell(row, 0)
+            .strip_prefix('#')
+            .is_some_and(|rest| rest.starts_with(' ') || !self.row(row).any(Notation::admits));
         if is_remark || self.text.len() == length {
             self.rows.pop();
             self.bounds.truncate(first + 1);
@@ -251,8 +253,7 @@ impl<'a> Table<'a> {
         }
         let has_decimals = |row| self.row(row).all(|cell| cell.contains(['.', 'e']));
         if corner == 0 && self.height() > 3 && (1..self.height()).all(has_decimals) {
-            let cause =
-                "the first row may be a point or the columns' numbers; remove it, or write 0.0";
+            let cause = "the first row may be a point or the columns' numbers; write 0.0, or put headings in its place";
             return Err(self.error(0, cause));
         }
         Ok(corner == 1)

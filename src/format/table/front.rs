@@ -89,6 +89,7 @@ pub(in crate::format) fn read(source: &Source, with_variables: bool) -> Result<S
     Ok(Sets {
         goals,
         states_senses: marked.is_some(),
+        states_names: header.is_some(),
         sets,
     })
 }

@@ -16,6 +16,7 @@ use super::source::{Source, lines, words};
 use super::{Error, qaplib, tsplib};
 use crate::problem::Tsp;
 use cells::{FIRST_ROWS, Table, delimiter};
+use points::Heading;
 
 /// Rows of equal length as CSV.
 pub(crate) fn csv_text(rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -60,19 +61,22 @@ pub(super) fn read(source: &Source) -> Result<Tsp, Error> {
     let mut table = Table::new(source)?;
     // What stands above the headings of points is a title, and so are first rows of one cell of text.
     let rows = 0..table.height();
-    let headings =
-        (rows.clone().take(FIRST_ROWS)).find(|&row| points::has_coordinates(&table, row));
+    let headings = |table: &Table, heading: Heading| {
+        (0..table.height().min(FIRST_ROWS)).find(|&row| heading.pair(table, row).is_some())
+    };
     let is_content = |&row: &usize| table.filled(row) > 1 || table.is_number(row, 0);
     table.drop_rows(
-        headings
+        headings(&table, Heading::Exact)
             .or_else(|| rows.clone().find(is_content))
             .unwrap_or(0),
     );
     if points::names_its_columns(&table) {
         return points::read(&table);
     }
-    match matrix::shape(&table) {
-        Some(shape) => matrix::read(&table, shape),
-        None => points::read(&table),
+    if let Some(shape) = matrix::shape(&table) {
+        return matrix::read(&table, shape);
     }
+    let worded = headings(&table, Heading::Worded).filter(|&row| !table.has_number(row));
+    table.drop_rows(worded.unwrap_or(0));
+    points::read(&table)
 }

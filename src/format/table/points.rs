@@ -15,34 +15,49 @@ struct Columns {
     name: Option<usize>,
 }
 
-/// What may stand beside an axis in a heading. Any other word may make it a place's name.
-const QUALIFIERS: [&str; 7] = ["coord", "coordinate", "pos", "position", "loc", "m", "km"];
-
-fn axis(table: &Table, row: usize, headings: &[&str]) -> Option<usize> {
-    let qualifies = |word: &str| QUALIFIERS.contains(&word);
-    (table.headed(row, headings)).or_else(|| table.mentioning(row, headings, qualifies))
+/// How a column's heading is known.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Heading {
+    Exact,
+    /// By one of its words, as in `stop_lat`. A place's name may pass for that.
+    Worded,
 }
 
-/// The columns of latitude and longitude, or else of x and y, and whether they are the former.
-fn pair(table: &Table, row: usize) -> Option<([usize; 2], bool)> {
-    let angle =
-        |words| (table.headed(row, words)).or_else(|| table.mentioning(row, words, |_| true));
-    let globe = angle(LATITUDE)
-        .zip(angle(LONGITUDE))
-        .filter(|at| at.0 != at.1);
-    let plane = || axis(table, row, &["x", "easting"]).zip(axis(table, row, &["y", "northing"]));
-    let (first, second) = globe.or_else(plane).filter(|at| at.0 != at.1)?;
-    Some(([first, second], globe.is_some()))
+impl Heading {
+    fn column(self, table: &Table, row: usize, words: &[&str]) -> Option<usize> {
+        let may_join: fn(&str) -> bool = match words {
+            LATITUDE | LONGITUDE => |word| !["rad", "radians", "m", "km"].contains(&word),
+            _ => {
+                |word| ["coord", "coordinate", "pos", "position", "loc", "m", "km"].contains(&word)
+            }
+        };
+        let worded = || {
+            table
+                .mentioning(row, words, may_join)
+                .filter(|_| self == Self::Worded)
+        };
+        table.headed(row, words).or_else(worded)
+    }
+
+    /// The columns of latitude and longitude, or else of x and y, and whether they are the former.
+    pub fn pair(self, table: &Table, row: usize) -> Option<([usize; 2], bool)> {
+        let both = |first, second| {
+            let pair = self
+                .column(table, row, first)
+                .zip(self.column(table, row, second));
+            pair.filter(|at| at.0 != at.1).map(<[usize; 2]>::from)
+        };
+        let globe = both(LATITUDE, LONGITUDE);
+        Some((
+            globe.or_else(|| both(&["x", "easting"], &["y", "northing"]))?,
+            globe.is_some(),
+        ))
+    }
 }
 
-/// Whether a row heads columns of coordinates.
-pub(super) fn has_coordinates(table: &Table, row: usize) -> bool {
-    pair(table, row).is_some()
-}
-
-fn by_heading(table: &Table) -> Option<Columns> {
-    let (pair, is_globe) = pair(table, 0)?;
-    let height = axis(table, 0, &["z"]).filter(|_| !is_globe);
+fn by_heading(table: &Table, heading: Heading) -> Option<Columns> {
+    let (pair, is_globe) = heading.pair(table, 0)?;
+    let height = heading.column(table, 0, &["z"]).filter(|_| !is_globe);
     let coordinates: Vec<_> = pair.into_iter().chain(height).collect();
     let is_text = |column: &usize| {
         table.height() > 1 && !coordinates.contains(column) && !table.is_number(1, *column)
@@ -60,7 +75,7 @@ fn by_heading(table: &Table) -> Option<Columns> {
 pub(super) fn names_its_columns(table: &Table) -> bool {
     let is_mirrored =
         table.height() == table.width && (1..table.width).all(|index| table.mirrors(index));
-    !is_mirrored && by_heading(table).is_some()
+    !is_mirrored && by_heading(table, Heading::Exact).is_some()
 }
 
 /// Two or three coordinates in the plane, perhaps after a name or a running number.
@@ -108,7 +123,8 @@ fn by_position(table: &Table) -> Result<Columns, Error> {
 }
 
 pub(super) fn read(table: &Table) -> Result<Tsp, Error> {
-    let columns = by_heading(table).map_or_else(|| by_position(table), Ok)?;
+    let headed = by_heading(table, Heading::Exact).or_else(|| by_heading(table, Heading::Worded));
+    let columns = headed.map_or_else(|| by_position(table), Ok)?;
     let rows = usize::from(columns.has_header)..table.height();
     let mut points = vec![[0.0; 3]; rows.len()];
     for (row, point) in rows.clone().zip(&mut points) {

@@ -68,6 +68,20 @@ fn every_spelling_of_a_triangle_has_its_length() {
         ("depot,0,0\n1,0.3,0\n2,0.3,0.4", "depot|1|2"),
         ("x\ty\n0\t0\n0,3\t0\n0,3\t0,4", ""),
         (",0,1\n0,0,0\n4,0.3,0\n2,0.3,0.4", "0|4|2"),
+        (
+            "x,y,depot_lat,depot_lon\n0,0,1,1\n0.3,0,1,1\n0.3,0.4,1,1",
+            "",
+        ),
+        (
+            "Da Lat,Ha Long,Hue\n0,0.3,0.5\n0.3,0,0.4\n0.5,0.4,0",
+            "Da Lat|Ha Long|Hue",
+        ),
+        (
+            "Depots (pos x, pos y)\nname,x,y\na,0,0\nb,0.3,0\nc,0.3,0.4",
+            "a|b|c",
+        ),
+        ("#,1,2,3\n1,0,0.3,0.5\n2,0.3,0,0.4\n3,0.5,0.4,0", "1|2|3"),
+        ("0 0\n# 9 9\n0.3 0\n0.3 0.4", ""),
         ("demand,x_coord,y_coord\n9,0,0\n1,0.3,0\n5,0.3,0.4", ""),
         ("name,x,y\na,0,0\nb,0.3,0\n# d,500,500\nc,0.3,0.4", "a|b|c"),
         ("0 0\n  0.3  0 # east\n0.3 0.4", ""),

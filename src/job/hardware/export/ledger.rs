@@ -30,7 +30,11 @@ impl Ledger {
         if !path.is_file() || fs::read(&path).is_ok_and(is_ours) {
             return Ok(());
         }
-        let cause = io::Error::other("it has been edited; choose another folder, or give --force");
+        let cause = match self.0.contains_key(&file.name) {
+            true => "it has been edited",
+            false => "paco has no record of writing it",
+        };
+        let cause = io::Error::other(format!("{cause}; choose another folder, or give --force"));
         Err(Error::Write { path, cause })
     }
 
