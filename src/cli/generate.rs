@@ -95,7 +95,6 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         bail!("--json needs standard output for itself, so name a file with -o");
     }
     format::check_writable(output)?;
-    // 32 bits are easy to type again, and exact in any reader of JSON.
     let seed = arguments.seed.unwrap_or_else(super::run::fresh_seed);
     let size = arguments.size.unwrap_or(match kind {
         Kind::Tsp => 100,

@@ -36,12 +36,9 @@ pub fn aside(text: impl Display) {
 
 /// Writes a line of a summary, with values aligned from line to line.
 pub fn row(out: &mut std::fmt::Formatter, name: &str, value: impl Display) -> std::fmt::Result {
-    writeln!(out, "{}", plain(&format!("{name:<12} {value}")))
-}
-
-/// A user's text, which cannot steer the terminal.
-pub fn plain(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    // A name from a user's file must not steer the terminal.
+    let line = format!("{name:<12} {value}").replace(char::is_control, " ");
+    writeln!(out, "{line}")
 }
 
 /// A permutation in the numbering of files.

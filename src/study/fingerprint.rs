@@ -11,13 +11,17 @@ use super::{Error, manifest};
 
 /// A hash in the making.
 #[derive(Clone, Default)]
-pub(super) struct Fingerprint(XxHash64);
+pub(super) struct Fingerprint {
+    hasher: XxHash64,
+    /// The paths that [`Self::lasting_path`] has added.
+    pub lasting: Vec<Lasting>,
+}
 
 impl Fingerprint {
     pub fn text(&mut self, text: impl ToString) -> &mut Self {
         let text = text.to_string();
-        self.0.write(&(text.len() as u64).to_le_bytes());
-        self.0.write(text.as_bytes());
+        self.hasher.write(&(text.len() as u64).to_le_bytes());
+        self.hasher.write(text.as_bytes());
         self
     }
 
@@ -47,13 +51,13 @@ impl Fingerprint {
     }
 
     /// The same for what each run reads anew, and so must stay as it is.
-    pub fn lasting(&mut self, path: &Path) -> Result<Lasting, Error> {
-        let lasting = Lasting(path.into(), stamp(path)?);
-        self.path(path).map(|_| lasting)
+    pub fn lasting_path(&mut self, path: &Path) -> Result<&mut Self, Error> {
+        self.lasting.push(Lasting(path.into(), stamp(path)?));
+        self.path(path)
     }
 
     pub fn finish(&self) -> u64 {
-        self.0.finish()
+        self.hasher.finish()
     }
 }
 

@@ -6,8 +6,9 @@ use std::path::{MAIN_SEPARATOR, Path};
 use super::manifest::{Analysis, Case, Manifest};
 
 impl Manifest {
-    /// Studies, each with its folder, as one. Equal cases join their seeds. Where two studies mean different
-    /// things by one label, each use gets its study's name. Unless one is `asked` for, the analysis is the first's.
+    /// Studies, each with its folder, as one. Equal cases join their seeds. Where two studies mean
+    /// different things by one label, each use gets its study's name. Unless one is `asked` for, the
+    /// analysis is the first's.
     pub fn merge(studies: Vec<(String, Self)>, asked: Option<Analysis>) -> Self {
         let analysis = asked.as_ref().or(studies.first().map(|at| &at.1.analysis));
         let mut merged = Self {

@@ -108,9 +108,7 @@ impl fmt::Display for Report<'_> {
         for fit in &found.baselines {
             let line = format_args!(
                 "{}: {:.6} ns over {} delays",
-                print::plain(&fit.baseline),
-                fit.rms,
-                fit.observations
+                fit.baseline, fit.rms, fit.observations
             );
             row(out, "baseline", line)?;
         }
@@ -122,7 +120,7 @@ impl fmt::Display for Report<'_> {
             };
             row(
                 out,
-                &print::plain(&at.antenna),
+                &at.antenna,
                 format_args!("{:<12} {value}", at.parameter),
             )?;
         }

@@ -119,7 +119,7 @@ impl fmt::Display for Found {
             _ if self.solution.len() > MOST_SHOWN => {
                 return out.write_str("(see --output or --json)");
             }
-            Some(names) => (names.iter().map(ToString::to_string).collect(), " > "),
+            Some(names) => (names.clone(), " > "),
             None => (self.solution.iter().map(u32::to_string).collect(), " "),
         };
         out.write_str(&items.join(separator))

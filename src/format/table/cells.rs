@@ -107,7 +107,6 @@ impl<'a> Table<'a> {
         };
         if delimiter == BLANKS {
             lines(&text[start..])
-                .filter(|line| line.split_whitespace().next() != Some("#"))
                 .for_each(|line| table.push(source.offset(line), line.split_whitespace()));
         } else {
             let mut builder = ReaderBuilder::new();

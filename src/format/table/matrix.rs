@@ -84,9 +84,13 @@ fn by_position(table: &Table) -> Option<Shape> {
     // Two or three points have this shape too, but no diagonal of one value.
     let has_diagonal =
         || (0..size).all(|index| table.cell(top + index, side + index) == table.cell(top, side));
-    // Nor have four, which may be numbered.
-    let is_plain = size > 3 && (has_diagonal() || side == 1 || !table.counts_from(top))
-        || size > 0 && has_diagonal() && (size == 3 || top + side == 2);
+    let is_plain = match size {
+        0 => false,
+        1 | 2 => has_diagonal() && top + side == 2,
+        3 => has_diagonal(),
+        // Nor have four, which may be numbered.
+        _ => has_diagonal() || side == 1 || !table.counts_from(top),
+    };
     (is_square && is_plain).then(|| Shape {
         top,
         side: (side == 1).then_some(0),

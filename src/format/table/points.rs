@@ -16,48 +16,54 @@ struct Columns {
 }
 
 /// How a column's heading is known.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) enum Heading {
     Exact,
     /// By one of its words, as in `stop_lat`. A place's name may pass for that.
     Worded,
 }
 
+/// Whether a word may stand beside `lat` or `lon` in the heading of degrees.
+fn suits_degrees(word: &str) -> bool {
+    !["rad", "radians", "m", "km"].contains(&word)
+}
+
+/// The same for `x`, `y` or `z`.
+fn suits_axis(word: &str) -> bool {
+    ["coord", "coordinate", "pos", "position", "loc", "m", "km"].contains(&word)
+}
+
 impl Heading {
-    fn column(self, table: &Table, row: usize, words: &[&str]) -> Option<usize> {
-        let may_join: fn(&str) -> bool = match words {
-            LATITUDE | LONGITUDE => |word| !["rad", "radians", "m", "km"].contains(&word),
-            _ => {
-                |word| ["coord", "coordinate", "pos", "position", "loc", "m", "km"].contains(&word)
-            }
-        };
-        let worded = || {
-            table
-                .mentioning(row, words, may_join)
-                .filter(|_| self == Self::Worded)
-        };
-        table.headed(row, words).or_else(worded)
+    fn column(
+        self,
+        table: &Table,
+        row: usize,
+        words: &[&str],
+        may_join: fn(&str) -> bool,
+    ) -> Option<usize> {
+        table.headed(row, words).or_else(|| match self {
+            Self::Exact => None,
+            Self::Worded => table.mentioning(row, words, may_join),
+        })
     }
 
     /// The columns of latitude and longitude, or else of x and y, and whether they are the former.
     pub fn pair(self, table: &Table, row: usize) -> Option<([usize; 2], bool)> {
-        let both = |first, second| {
-            let pair = self
-                .column(table, row, first)
-                .zip(self.column(table, row, second));
-            pair.filter(|at| at.0 != at.1).map(<[usize; 2]>::from)
+        let both = |headings: [&[&str]; 2], may_join: fn(&str) -> bool| {
+            let [first, second] = headings.map(|words| self.column(table, row, words, may_join));
+            (first != second).then_some([first?, second?])
         };
-        let globe = both(LATITUDE, LONGITUDE);
-        Some((
-            globe.or_else(|| both(&["x", "easting"], &["y", "northing"]))?,
-            globe.is_some(),
-        ))
+        let globe = both([LATITUDE, LONGITUDE], suits_degrees);
+        let plane = || both([&["x", "easting"], &["y", "northing"]], suits_axis);
+        Some((globe.or_else(plane)?, globe.is_some()))
     }
 }
 
 fn by_heading(table: &Table, heading: Heading) -> Option<Columns> {
     let (pair, is_globe) = heading.pair(table, 0)?;
-    let height = heading.column(table, 0, &["z"]).filter(|_| !is_globe);
+    let height = heading
+        .column(table, 0, &["z"], suits_axis)
+        .filter(|_| !is_globe);
     let coordinates: Vec<_> = pair.into_iter().chain(height).collect();
     let is_text = |column: &usize| {
         table.height() > 1 && !coordinates.contains(column) && !table.is_number(1, *column)
@@ -80,7 +86,8 @@ pub(super) fn names_its_columns(table: &Table) -> bool {
 
 /// Two or three coordinates in the plane, perhaps after a name or a running number.
 fn by_position(table: &Table) -> Result<Columns, Error> {
-    let has_header = !table.has_number(0) || table.numbers_its_columns()?;
+    let is_worded = !table.has_number(0);
+    let has_header = is_worded || table.numbers_its_columns()?;
     let rows = usize::from(has_header)..table.height();
     let first = |row| table.number(row, 0);
     // A depot may head numbered stops, but a word above fractions is a mistake among coordinates.
@@ -94,7 +101,7 @@ fn by_position(table: &Table) -> Result<Columns, Error> {
     let has_name = width > 2 && (is_text || table.counts_from(rows.start) || is_headed);
     let coordinates: Vec<_> = (usize::from(has_name)..width).collect();
     // A matrix that lacks a column or has a row too many is no list of points.
-    if !(2..=3).contains(&coordinates.len()) || !table.has_number(0) && table.mirrors(1) {
+    if !(2..=3).contains(&coordinates.len()) || is_worded && table.mirrors(1) {
         let cause = format!(
             "a table of {} rows and {} columns is neither a square matrix nor a list of points; \
              head the columns of points x and y, or latitude and longitude",
@@ -109,7 +116,7 @@ fn by_position(table: &Table) -> Result<Columns, Error> {
         && rows.len() > 3
         && rows.clone().all(is_whole)
         && rows.clone().map(first).is_sorted();
-    if coordinates.len() == 3 && (!table.has_number(0) || is_key) {
+    if coordinates.len() == 3 && (is_worded || is_key) {
         let cause = "it is not clear which of three columns of numbers are coordinates; \
                      head them x, y and perhaps z, or latitude and longitude";
         return Err(table.error(0, cause));

@@ -303,7 +303,8 @@ impl Tsp {
     }
 
     /// The edges that a tour travels.
-    fn edges(&self, tour: &[u32]) -> impl Iterator<Item = (u32, u32)> {
+    #[inline]
+    pub(crate) fn edges(&self, tour: &[u32]) -> impl Iterator<Item = (u32, u32)> {
         assert_eq!(tour.len(), self.size, "a tour visits every city once");
         let closing = (!self.open).then(|| (tour[self.size - 1], tour[0]));
         tour.windows(2)

@@ -5,19 +5,17 @@ use crate::problem::Tsp;
 /// For each city of a tour, the next one and, if edges have no direction, the one before.
 pub(super) struct Sides(Vec<[u32; 2]>);
 
-/// A tour's edges.
-fn edges<'a>(frame: &Tsp, tour: &'a [u32]) -> impl Iterator<Item = (u32, u32)> + use<'a> {
-    let closing = (!frame.is_open()).then(|| (tour[tour.len() - 1], tour[0]));
-    tour.windows(2).map(|at| (at[0], at[1])).chain(closing)
-}
-
 impl Sides {
     /// Where a city has no such neighbour, it gets the number of cities.
     pub fn of(frame: &Tsp, tour: &[u32]) -> Self {
         let mut sides = vec![[tour.len() as u32; 2]; tour.len()];
-        edges(frame, tour).for_each(|(from, to)| sides[from as usize][0] = to);
+        frame
+            .edges(tour)
+            .for_each(|(from, to)| sides[from as usize][0] = to);
         if frame.is_symmetric() {
-            edges(frame, tour).for_each(|(from, to)| sides[to as usize][1] = from);
+            frame
+                .edges(tour)
+                .for_each(|(from, to)| sides[to as usize][1] = from);
         }
         Self(sides)
     }
@@ -28,7 +26,7 @@ impl Sides {
             let [next, before] = self.0[from as usize];
             usize::from((next != to) & (before != to))
         };
-        edges(frame, other).map(lacks).sum()
+        frame.edges(other).map(lacks).sum()
     }
 }
 

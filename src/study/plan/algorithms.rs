@@ -12,7 +12,7 @@ use crate::fpga::Family;
 use crate::job::hardware::Backend;
 use crate::outside::Tool;
 use crate::study::Error;
-use crate::study::fingerprint::{Fingerprint, Lasting};
+use crate::study::fingerprint::Fingerprint;
 use crate::study::manifest::Setting;
 use crate::study::task::{Cpu, Solver};
 
@@ -24,7 +24,6 @@ pub(super) struct Entry<'a> {
     pub solver: Arc<Solver>,
     /// Of all but its parameters and budget.
     pub fingerprint: Fingerprint,
-    pub lasting: Option<Lasting>,
     axes: Vec<Axis>,
 }
 
@@ -60,13 +59,13 @@ pub(super) fn read<'a>(
         if written.problems.as_ref().is_some_and(Vec::is_empty) {
             return Err(context.mistake(entry, "problems is empty; leave it out for all of them"));
         }
-        let (mut fingerprint, mut lasting) = (Fingerprint::default(), None);
+        let mut fingerprint = Fingerprint::default();
         fingerprint.text(name.to_lowercase());
         let solver = match name.eq_ignore_ascii_case("engine") {
             true if written.optima || !written.unjudged.is_empty() => {
                 return Err(context.mistake(entry, "optima and unjudged are not for the engine"));
             }
-            true => engine(context, written, &mut fingerprint, &mut lasting)?,
+            true => engine(context, written, &mut fingerprint)?,
             false
                 if written.verilog.is_some()
                     || written.on.is_some()
@@ -82,7 +81,6 @@ pub(super) fn read<'a>(
             label: written.label.as_ref().unwrap_or(name).clone(),
             solver: Arc::new(solver),
             fingerprint,
-            lasting,
             axes: axes(context, written)?,
         });
     }
@@ -121,7 +119,6 @@ fn engine(
     context: &Context,
     written: &syntax::Algorithm,
     fingerprint: &mut Fingerprint,
-    lasting: &mut Option<Lasting>,
 ) -> Result<Solver, Error> {
     let on = written.on.as_ref().map(|on| *on.get_ref());
     let backend = match (on, &written.verilog) {
@@ -142,8 +139,7 @@ fn engine(
         if !folder.is_dir() {
             return Err(context.mistake(name, "verilog must name a folder"));
         }
-        let hashed = fingerprint.lasting(&folder);
-        *lasting = Some(hashed.map_err(|cause| context.mistake(name, cause))?);
+        (fingerprint.lasting_path(&folder)).map_err(|cause| context.mistake(name, cause))?;
         verilog = Some(folder);
     }
     let family = (written.family.as_ref()).map_or(Family::Ecp5, |family| *family.get_ref());

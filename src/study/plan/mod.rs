@@ -143,7 +143,7 @@ impl Plan {
         let lasting: Arc<[_]> = problem
             .lasting
             .iter()
-            .chain(&entry.lasting)
+            .chain(&entry.fingerprint.lasting)
             .cloned()
             .collect();
         for set in entry.grid() {

@@ -53,7 +53,6 @@ pub(super) fn load<'a>(
                 context,
                 written,
                 fingerprint: Fingerprint::default(),
-                lasting: Vec::new(),
             };
             let problem = reader.load(dimensions, &best_known);
             let mut problem = problem.map_err(|cause| context.mistake(entry, cause))?;
@@ -139,7 +138,6 @@ struct Reader<'a, 'c> {
     context: &'c Context<'c>,
     written: &'a syntax::Problem,
     fingerprint: Fingerprint,
-    lasting: Vec<Lasting>,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -186,7 +184,7 @@ impl<'a> Reader<'a, '_> {
             subject,
             work: Arc::new(work),
             size,
-            lasting: self.lasting.clone(),
+            lasting: self.fingerprint.lasting.clone(),
         })
     }
 
@@ -342,7 +340,7 @@ impl<'a> Reader<'a, '_> {
             .map(|at| folder.join(&words[at]))
             .chain(program);
         for path in files.filter(|path| path.is_file()) {
-            self.lasting.push(self.fingerprint.lasting(&path)?);
+            self.fingerprint.lasting_path(&path)?;
         }
         let timeout = written.timeout.map(Duration::try_from_secs_f64).transpose();
         let whole = std::path::absolute(folder)?;
