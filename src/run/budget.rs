@@ -71,6 +71,16 @@ impl Budget {
         *self == Self::default()
     }
 
+    /// The limits that hold while a schedule has changes to come. A target and stagnation are
+    /// about the last problem, so they wait for it.
+    pub(crate) fn before_last_change(&self) -> Self {
+        Self {
+            target: None,
+            stagnation: None,
+            ..*self
+        }
+    }
+
     /// The limit that is reached, if any. `cost` is that of the best feasible solution.
     pub fn reached(&self, spent: &Spent, cost: Option<Cost>) -> Option<Stop> {
         if cost
@@ -134,6 +144,16 @@ pub enum Stop {
     Stagnation,
     /// The user, or an observer, asked for it.
     Interrupted,
+}
+
+impl Stop {
+    /// The message for a run that this ended with nothing to show.
+    pub(crate) fn before_any_result(self) -> &'static str {
+        match self {
+            Self::Seconds => "the time ran out before any result; allow more seconds",
+            _ => "interrupted before any result",
+        }
+    }
 }
 
 impl fmt::Display for Stop {

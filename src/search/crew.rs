@@ -7,10 +7,16 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
+use super::halt::Halt;
+
 /// Handing work over takes a few microseconds, so shorter work stays on the caller's thread.
 const WORTH_SHARING: Duration = Duration::from_micros(30);
 /// Waking a thread takes longer than many iterations, so one that waits stays awake this long.
 const WAKEFUL: Duration = Duration::from_millis(1);
+/// Reading the clock takes as long as a cheap task, so up to this many share one reading.
+const MOST_UNTIMED: u32 = 64;
+/// Tasks are cheap if all those between two readings of the clock take less than this.
+const CHEAP: Duration = Duration::from_millis(1);
 
 /// Returns when `is_over` says so, or when it is time to sleep. Other programs may have the core.
 fn stay_awake(is_over: impl Fn() -> bool) {
@@ -24,6 +30,8 @@ fn stay_awake(is_over: impl Fn() -> bool) {
 pub struct Threads {
     count: usize,
     helpers: Option<Box<OnceLock<Option<ThreadPool>>>>,
+    /// Set while a search runs its own loop.
+    pub(super) halt: Option<Box<Halt>>,
 }
 
 impl Threads {
@@ -31,6 +39,7 @@ impl Threads {
     pub const ONE: &Self = &Self {
         count: 1,
         helpers: None,
+        halt: None,
     };
 
     /// `count` threads, the caller's included; 0 is one for each core.
@@ -40,12 +49,19 @@ impl Threads {
         Self {
             count,
             helpers: (count > 1).then(Box::default),
+            halt: None,
         }
     }
 
     /// How many there are.
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    /// Whether the time has run out, or the run was interrupted. Work that may take seconds asks
+    /// now and then, and hands in what it has. Such an iteration is not checkpointed.
+    pub fn must_stop(&self) -> bool {
+        self.halt.as_ref().is_some_and(|halt| halt.is_due())
     }
 
     /// If the system refuses threads, the caller does all the work.
@@ -67,6 +83,32 @@ pub struct Crew<T> {
     scratch: Vec<T>,
     /// What an item took last time.
     pace: Option<Duration>,
+    sampler: Sampler,
+}
+
+/// Asks whether to stop before each slow task, and seldom among cheap ones.
+#[derive(Default)]
+struct Sampler {
+    last_asked: Option<Instant>,
+    stride: u32,
+    left: u32,
+}
+
+impl Sampler {
+    fn must_stop(&mut self, threads: &Threads) -> bool {
+        if self.left > 0 {
+            self.left -= 1;
+            return false;
+        }
+        let now = Instant::now();
+        self.stride = match self.last_asked.replace(now) {
+            Some(last) if now - last < CHEAP => (2 * self.stride + 1).min(MOST_UNTIMED),
+            _ => 0,
+        };
+        let must_stop = threads.must_stop();
+        self.left = if must_stop { 0 } else { self.stride };
+        must_stop
+    }
 }
 
 impl<T> Default for Crew<T> {
@@ -74,6 +116,7 @@ impl<T> Default for Crew<T> {
         Self {
             scratch: Vec::new(),
             pace: None,
+            sampler: Sampler::default(),
         }
     }
 }
@@ -87,7 +130,28 @@ impl<T: Send> Crew<T> {
         hire: impl Fn() -> T,
         task: impl Fn(&mut T, I) -> R + Sync,
     ) -> Vec<R> {
-        let items = items.into_iter();
+        self.work::<false, _, _>(threads, items.into_iter(), hire, task)
+    }
+
+    /// The same, but no item is begun once the threads [must stop](Threads::must_stop). The
+    /// results are then those of the first items, and there may be none.
+    pub fn map_until<I: Send, R: Send>(
+        &mut self,
+        threads: &Threads,
+        items: impl IntoIterator<Item = I, IntoIter: ExactSizeIterator + Send>,
+        hire: impl Fn() -> T,
+        task: impl Fn(&mut T, I) -> R + Sync,
+    ) -> Vec<R> {
+        self.work::<true, _, _>(threads, items.into_iter(), hire, task)
+    }
+
+    fn work<const MAY_STOP: bool, I: Send, R: Send>(
+        &mut self,
+        threads: &Threads,
+        items: impl ExactSizeIterator<Item = I> + Send,
+        hire: impl Fn() -> T,
+        task: impl Fn(&mut T, I) -> R + Sync,
+    ) -> Vec<R> {
         let count = items.len();
         let is_long = self
             .pace
@@ -98,8 +162,12 @@ impl<T: Send> Crew<T> {
             self.scratch.resize_with(hands, hire);
         }
         let (own, others) = self.scratch[..hands].split_at_mut(1);
+        let sampler = &mut self.sampler;
+        let items = items.take_while(|_| !(MAY_STOP && sampler.must_stop(threads)));
         if threads.count == 1 {
-            return items.map(|item| task(&mut own[0], item)).collect();
+            let mut results = Vec::with_capacity(count);
+            results.extend(items.map(|item| task(&mut own[0], item)));
+            return results;
         }
 
         let mut results: Vec<_> = (0..count).map(|_| None).collect();

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::turn::Halt;
+use super::halt::Halt;
 use super::{Algorithm, Crew, Error, Member, Objective, Score, Space, State, Threads, Turn};
 use crate::run::{Budget, Checkpoint, Cost, Identity, Improvement, Progress, Spent, Stop};
 
@@ -59,14 +59,13 @@ struct Record<P: Space> {
 
 /// A turn that borrows only the fields that it needs, and so leaves the algorithm free.
 macro_rules! turn {
-    ($search:ident, $halt:expr) => {
+    ($search:ident) => {
         &Turn {
             space: &$search.space,
             iteration: $search.record.spent.iterations,
             evaluations: $search.record.spent.evaluations,
             threads: &$search.threads,
             seed: $search.seed,
-            halt: $halt,
         }
     };
 }
@@ -174,14 +173,14 @@ impl<P: Space> Search<P> {
     /// Gives the algorithm solutions from outside, as a warm start. They count as no evaluations.
     pub fn welcome(&mut self, members: &[Member<P>]) {
         self.algorithm
-            .welcome(&turn!(self, None).fork(usize::MAX), members);
+            .welcome(&turn!(self).fork(usize::MAX), members);
         self.record.note(members, 0);
     }
 
     /// The solutions of the next iteration. Until they are told, it gives the same ones again.
     pub fn ask(&mut self) -> &[P::Solution] {
         if self.asked.is_empty() {
-            self.asked = self.algorithm.ask(turn!(self, None), self.algorithm.ants());
+            self.asked = self.algorithm.ask(turn!(self), self.algorithm.ants());
         }
         &self.asked
     }
@@ -196,7 +195,7 @@ impl<P: Space> Search<P> {
         let pairs = self.asked.drain(..).zip(scores);
         self.last
             .extend(pairs.map(|(solution, score)| Member { solution, score }));
-        self.algorithm.tell(turn!(self, None), &self.last);
+        self.algorithm.tell(turn!(self), &self.last);
         self.record.spent.iterations += 1;
         self.record.spent.stagnation += 1;
         self.record.note(&self.last, 1);
@@ -243,6 +242,11 @@ impl<P: Space> Search<P> {
 
     pub(crate) fn reached(&self, budget: &Budget) -> Option<Stop> {
         let best = self.best()?;
+        let is_changing = (self.changes.as_ref()).is_some_and(|changes| changes.due().is_some());
+        let budget = match is_changing {
+            true => &budget.before_last_change(),
+            false => budget,
+        };
         let is_met = budget.target.is_some_and(|target| best.score.meets(target));
         is_met
             .then_some(Stop::Target)
@@ -294,6 +298,18 @@ impl<P: Objective> Search<P> {
     pub fn run_observed(
         &mut self,
         budget: &Budget,
+        observer: impl FnMut(&Self) -> ControlFlow<()>,
+    ) -> Result<Stop, Error> {
+        let seconds_left = budget.seconds.map(|limit| limit - self.spent().seconds);
+        self.threads.halt = Some(Box::new(Halt::new(seconds_left, self.interrupt.clone())));
+        let ended = self.iterate_until(budget, observer);
+        self.threads.halt = None;
+        ended
+    }
+
+    fn iterate_until(
+        &mut self,
+        budget: &Budget,
         mut observer: impl FnMut(&Self) -> ControlFlow<()>,
     ) -> Result<Stop, Error> {
         let (began, earlier) = (Instant::now(), self.spent().seconds);
@@ -315,35 +331,42 @@ impl<P: Objective> Search<P> {
                 .map_or(u64::MAX, |limit| limit.saturating_sub(used).max(1));
             self.keep(left < self.algorithm.ants() as u64)?;
             self.change()?;
-            let halt = Halt {
-                began: Instant::now(),
-                seconds_left: budget.seconds.map(|limit| limit - self.spent().seconds),
-                interrupt: self.interrupt.clone(),
-                was_obeyed: AtomicBool::new(false),
-            };
+            if let Some(halt) = &mut self.threads.halt {
+                halt.grant_grace();
+            }
             let count = left.min(self.algorithm.ants() as u64) as usize;
             is_whole = count == self.algorithm.ants();
             if self.asked.is_empty() {
-                self.asked = self.algorithm.ask(turn!(self, Some(&halt)), count);
+                self.asked = self.algorithm.ask(turn!(self), count);
             }
-            is_whole &= !halt.was_obeyed.into_inner();
+            // Solutions that were built against the clock are still worth their scores.
+            if let Some(halt) = self.threads.halt.as_mut().filter(|halt| halt.was_obeyed()) {
+                halt.grant_grace();
+            }
             let scores = self
                 .space
                 .score_all(&self.asked, &mut self.scorers, &self.threads)?;
             self.record.spent.seconds = clock();
-            if scores.len() < self.asked.len() {
-                self.asked.truncate(scores.len());
-                if !scores.is_empty() {
-                    self.tell(scores)?;
-                }
-                let early = || Error::Objective("interrupted before any result".into());
-                return self.best().map(|_| Stop::Interrupted).ok_or_else(early);
+            let mut is_cut = scores.len() < self.asked.len();
+            self.asked.truncate(scores.len());
+            if !scores.is_empty() {
+                self.tell(scores)?;
             }
-            self.tell(scores)?;
-            let is_interrupted = observer(self).is_break()
-                || halt
-                    .interrupt
-                    .is_some_and(|flag| flag.load(Ordering::Relaxed));
+            let halt = self.threads.halt.as_deref();
+            is_cut |= halt.is_some_and(Halt::was_obeyed);
+            if is_cut {
+                self.record.spent.seconds = clock();
+                let limit = budget
+                    .seconds
+                    .filter(|&limit| self.spent().seconds >= limit);
+                let cause = limit.map_or(Stop::Interrupted, |_| Stop::Seconds);
+                self.best().ok_or(Error::NoResult(cause))?;
+                let _ = observer(self);
+                let met = self.reached(budget).filter(|&stop| stop == Stop::Target);
+                return Ok(met.unwrap_or(cause));
+            }
+            let is_interrupted =
+                observer(self).is_break() || halt.is_some_and(Halt::is_interrupted);
             stop = self
                 .reached(budget)
                 .or(is_interrupted.then_some(Stop::Interrupted));
@@ -371,7 +394,10 @@ impl<P: Objective> Search<P> {
             self.record.note(&[Member { solution, score }], 0);
         }
         self.space = space;
-        self.start_from(survivors)
+        let halt = self.threads.halt.take();
+        let started = self.start_from(survivors);
+        self.threads.halt = halt;
+        started
     }
 }
 

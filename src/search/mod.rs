@@ -19,6 +19,7 @@ mod crew;
 mod driver;
 pub mod front;
 pub mod function;
+mod halt;
 mod islands;
 pub mod niche;
 mod parameters;
@@ -61,6 +62,9 @@ pub enum Error {
     /// The objective failed in a way that ends the run.
     #[error("{0}")]
     Objective(Box<dyn std::error::Error + Send + Sync>),
+    /// The time ran out, or the run was interrupted, before any solution had a score.
+    #[error("{}", .0.before_any_result())]
+    NoResult(crate::run::Stop),
     /// [`Search::tell`] got other scores than [`Search::ask`] asked for.
     #[error("{told} scores were told, but {asked} solutions await one")]
     Tell {

@@ -1,6 +1,6 @@
 //! Niches: fitness sharing (Angus 5.3.2), and the best solution of each niche.
 
-use super::{Member, Space, best_of};
+use super::{Member, Space, Threads, best_of};
 
 /// The sharing function (Angus, equation 5.3.3).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,9 +14,15 @@ pub struct Sharing {
 impl Sharing {
     /// Each of `size` solutions' niche count, at least 1, by which its quality is divided.
     /// `difference` may measure solutions or their scores.
-    pub fn counts(&self, size: usize, difference: impl Fn(usize, usize) -> f64) -> Vec<f64> {
+    /// Once the `threads` must stop, the remaining pairs share nothing.
+    pub fn counts(
+        &self,
+        threads: &Threads,
+        size: usize,
+        difference: impl Fn(usize, usize) -> f64,
+    ) -> Vec<f64> {
         let mut counts = vec![1.0; size];
-        for a in 0..size {
+        for a in (0..size).take_while(|&a| a < 32 || !threads.must_stop()) {
             for b in 0..a {
                 let share = difference(a, b) / self.radius;
                 if share < 1.0 {
@@ -70,7 +76,7 @@ mod tests {
             radius: 2.0,
             power: 2.0,
         };
-        let counts = sharing.counts(5, |a, b| (places[a] - places[b]).abs());
+        let counts = sharing.counts(Threads::ONE, 5, |a, b| (places[a] - places[b]).abs());
         assert_eq!(counts, [2.0, 2.0, 1.0, 1.75, 1.75]);
     }
 

@@ -112,7 +112,11 @@ impl<P: Space> Memory<P> for Population<P> {
 
     fn welcome(&mut self, turn: &Turn<P>, members: &[Member<P>]) {
         let mut random = turn.random(0);
-        for member in members {
+        for (index, member) in members.iter().enumerate() {
+            // Crowding compares each newcomer with many members, which may take seconds in all.
+            if index % 16 == 15 && self.members.len() == self.capacity && turn.must_stop() {
+                break;
+            }
             self.offer(turn.space, member, &mut random);
         }
     }

@@ -63,14 +63,15 @@ pub trait Objective: Space {
     fn score(&self, solution: &Self::Solution) -> Self::Score;
 
     /// Scores an iteration's solutions, in order. An objective with workers of its own, or one
-    /// that can fail, replaces this. If it is interrupted, it may score only the first few.
+    /// that can fail, replaces this. Once the threads [must stop](Threads::must_stop), it may
+    /// score only the first few.
     fn score_all(
         &self,
         solutions: &[Self::Solution],
         crew: &mut Crew<()>,
         threads: &Threads,
     ) -> Result<Vec<Self::Score>, Error> {
-        Ok(crew.map(
+        Ok(crew.map_until(
             threads,
             solutions,
             || (),

@@ -1,18 +1,11 @@
 //! What the driver hands to every part in one iteration: the problem, random streams and threads.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
-
 use rand::{RngExt, SeedableRng};
 
 use super::Threads;
 
 /// The generator of every search. Its stream is the same on every platform.
 pub type Random = rand_xoshiro::Xoshiro256PlusPlus;
-
-/// An iteration shorter than this is always finished, so that it can be saved.
-const GRACE: Duration = Duration::from_millis(200);
 
 /// One iteration's surroundings.
 pub struct Turn<'a, P> {
@@ -25,7 +18,6 @@ pub struct Turn<'a, P> {
     /// The threads that a [`Crew`](super::Crew) may use.
     pub threads: &'a Threads,
     pub(super) seed: u64,
-    pub(super) halt: Option<&'a Halt>,
 }
 
 impl<'a, P> Turn<'a, P> {
@@ -37,7 +29,6 @@ impl<'a, P> Turn<'a, P> {
             evaluations: 0,
             threads: Threads::ONE,
             seed,
-            halt: None,
         }
     }
 
@@ -57,33 +48,7 @@ impl<'a, P> Turn<'a, P> {
     /// Whether time has run out, or the user has interrupted. A part that may work for seconds
     /// asks now and then, and hands in what it has. Such an iteration is not checkpointed.
     pub fn must_stop(&self) -> bool {
-        self.halt.is_some_and(Halt::is_due)
-    }
-}
-
-/// What may cut an iteration short.
-pub(super) struct Halt {
-    pub began: Instant,
-    pub seconds_left: Option<f64>,
-    pub interrupt: Option<Arc<AtomicBool>>,
-    pub was_obeyed: AtomicBool,
-}
-
-impl Halt {
-    fn is_due(&self) -> bool {
-        let elapsed = self.began.elapsed();
-        let is_late = self
-            .seconds_left
-            .is_some_and(|left| elapsed.as_secs_f64() >= left);
-        let is_interrupted = self
-            .interrupt
-            .as_ref()
-            .is_some_and(|flag| flag.load(Ordering::Relaxed));
-        let is_due = elapsed >= GRACE && (is_late || is_interrupted);
-        if is_due {
-            self.was_obeyed.store(true, Ordering::Relaxed);
-        }
-        is_due
+        self.threads.must_stop()
     }
 }
 

@@ -169,7 +169,7 @@ impl Construct<Points, Members> for AroundMany {
         if let Some(sharing) = self.sharing {
             let away =
                 |a: usize, b: usize| space.difference(&members[a].solution, &members[b].solution);
-            let counts = sharing.counts(members.len(), away);
+            let counts = sharing.counts(turn.threads, members.len(), away);
             (weights.iter_mut().zip(counts)).for_each(|(weight, count)| *weight /= count);
         }
         let wheel = Wheel::new(weights.into_iter().map(|weight| pow(weight, self.alpha)));

@@ -27,10 +27,10 @@ impl Deposit {
     pub(super) fn lay(
         &self,
         trails: &mut Trails,
-        space: &Permutations,
+        turn: &Turn<Permutations>,
         population: &Population<Permutations>,
     ) {
-        let members = population.members();
+        let (space, members) = (turn.space, population.members());
         let amounts: Vec<_> = match *self {
             Self::Fixed { elite, member } => {
                 let others = population.queue().iter().map(|_| member);
@@ -50,7 +50,7 @@ impl Deposit {
                     .iter()
                     .map(|member| space.links(&member.solution))
                     .collect();
-                let counts = sharing.counts(links.len(), |a, b| {
+                let counts = sharing.counts(turn.threads, links.len(), |a, b| {
                     space.difference_of_links(&links[a], &links[b])
                 });
                 members
@@ -92,7 +92,7 @@ impl Construct<Permutations, Population<Permutations>> for Guided {
         population: &mut Population<Permutations>,
         count: usize,
     ) -> Vec<Vec<u32>> {
-        self.deposit.lay(&mut self.trails, turn.space, population);
+        self.deposit.lay(&mut self.trails, turn, population);
         self.ants.build_from(turn, &self.trails, count)
     }
 }

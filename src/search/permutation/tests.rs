@@ -83,7 +83,7 @@ fn a_population_lays_its_own_trails_and_no_others() {
         (Deposit::Quality(QUALITY), [3.0, 2.0, 2.0]),
         (Deposit::Shared(QUALITY, sharing), [2.5, 2.0, 1.5]),
     ] {
-        deposit.lay(&mut trails, &square(), &population);
+        deposit.lay(&mut trails, &Turn::new(&square(), 0, 0), &population);
         assert_levels(&trails, expected);
     }
 }

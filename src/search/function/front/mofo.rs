@@ -60,7 +60,7 @@ impl Construct<Points, Population<Points>> for Shared {
         let members = population.members();
         let places = normalised(&costs(members.iter().copied()));
         let apart = |a: usize, b: usize| squared_distance(&places[a], &places[b]).sqrt();
-        let counts = self.sharing.counts(members.len(), apart);
+        let counts = self.sharing.counts(turn.threads, members.len(), apart);
         let fitness = |(rank, count): (usize, f64)| pow((rank + 1) as f64 * count, -self.alpha);
         let wheel = Wheel::new(ranks(&members).into_iter().zip(counts).map(fitness));
         let deviation = shrinking(turn.evaluations, self.horizon);

@@ -60,7 +60,7 @@ impl Construct<Permutations, Population<Permutations>> for Rebuild {
             trails,
             deposit,
         } = &mut self.guided;
-        deposit.lay(trails, turn.space, population);
+        deposit.lay(trails, turn, population);
         ants.finish(turn, trails, count, |random| {
             let source = population
                 .queue()

@@ -238,7 +238,7 @@ impl Construct<Permutations, Population<Permutations>> for Rebuild {
             trails,
             deposit,
         } = &mut self.guided;
-        deposit.lay(trails, turn.space, population);
+        deposit.lay(trails, turn, population);
         let heat = if phase < COLD {
             0.0
         } else {
