@@ -39,6 +39,8 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
     #[command(flatten)]
+    force: super::run::Force,
+    #[command(flatten)]
     style: Style,
 }
 
@@ -95,6 +97,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         bail!("--json needs standard output for itself, so name a file with -o");
     }
     format::check_writable(output)?;
+    arguments.force.allows(output, format::Output::Instance)?;
     let seed = arguments.seed.unwrap_or_else(super::run::fresh_seed);
     let size = arguments.size.unwrap_or(match kind {
         Kind::Tsp => 100,

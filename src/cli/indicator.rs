@@ -75,6 +75,8 @@ enum Indicator {
         /// Save a picture of the surface, as SVG
         #[arg(long, value_name = "FILE")]
         plot: Option<PathBuf>,
+        #[command(flatten)]
+        force: super::run::Force,
     },
     /// The share of a function's global optima that are among the points
     PeakRatio(Optima),
@@ -189,7 +191,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             percentile,
             output,
             plot,
-        } => attainment(input, *percentile, output, plot),
+            force,
+        } => attainment(input, *percentile, output, plot, *force),
         Indicator::PeakRatio(optima) => peak_ratio(optima),
     }?;
     Ok(ExitCode::SUCCESS)
@@ -229,12 +232,18 @@ fn attainment(
     percentile: f64,
     output: &Option<PathBuf>,
     picture: &Option<PathBuf>,
+    force: super::run::Force,
 ) -> anyhow::Result<()> {
     picture.iter().try_for_each(plot::check_name)?;
     let inputs = input.files.iter().map(PathBuf::as_path);
     let mut taken: Vec<_> = inputs.filter_map(paco::format::file_behind).collect();
-    for path in output.iter().chain(picture) {
+    for (path, kind) in [
+        (output, format::Output::Results),
+        (picture, format::Output::Picture),
+    ] {
+        let Some(path) = path else { continue };
         super::run::claim(path, &mut taken, input.style)?;
+        force.allows(path, kind)?;
     }
     let sets = input.read()?;
     let entry = |point: Vec<f64>| Entry {

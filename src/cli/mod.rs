@@ -14,6 +14,7 @@ mod indicator;
 mod list;
 pub mod print;
 pub mod run;
+mod signals;
 mod solve;
 mod study;
 #[cfg(test)]
@@ -50,7 +51,9 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> anyhow::Result<ExitCode> {
-    match Arguments::parse().command {
+    let command = Arguments::parse().command;
+    signals::install();
+    match command {
         Command::Sim(arguments) => hardware::sim::run(&arguments),
         Command::Check(arguments) => fpga::verdict(hardware::check::run(&arguments)),
         Command::Verilog(arguments) => hardware::verilog::run(&arguments),

@@ -5,13 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tempfile::TempDir;
-
 use super::configuration::{Alteration, first_alteration};
 use super::flow::{self, NETLIST, Progress, ROUTED, Step, write};
 use super::top::{self, TOP};
 use super::{Error, Family, Manifest, Tool, read_text};
 use crate::rtl::{Module, verilog};
+use crate::run::temporary::Temporary;
 
 const CELLS: &str = include_str!("../../sim/fpga_cells.v");
 const ECP5_CELLS: &str = include_str!("../../sim/ecp5_cells.v");
@@ -19,7 +18,7 @@ const VERILOG: &str = "unpacked";
 
 /// Verilog that needs no library of cells, in a folder that lasts as long as this.
 pub struct Unpacked {
-    scratch: TempDir,
+    scratch: Temporary,
     /// Where a bitstream is not what nextpnr routed. A run shows that only if it uses the place.
     pub alteration: Option<Alteration>,
 }
@@ -117,7 +116,7 @@ impl Unpacked {
     }
 
     fn new() -> Result<Self, Error> {
-        let scratch = TempDir::with_prefix("paco-").map_err(Error::file(std::env::temp_dir()))?;
+        let scratch = Temporary::scratch().map_err(Error::file(std::env::temp_dir()))?;
         let this = Self {
             scratch,
             alteration: None,

@@ -6,9 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use tempfile::TempDir;
-
 use super::Error;
+use crate::run::temporary::Temporary;
 
 /// Beyond this many files, those that were used longest ago are removed.
 const KEPT: usize = 200;
@@ -44,7 +43,7 @@ impl Cache {
             return Ok(path);
         }
         // Another run may be building the same; the rename lets neither see half a file.
-        let work = TempDir::new_in(&self.folder).map_err(Error::file(&self.folder))?;
+        let work = Temporary::folder(&self.folder).map_err(Error::file(&self.folder))?;
         let built = work.path().join(kind);
         build(&built)?;
         fs::rename(built, &path).map_err(Error::file(&path))?;

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use tempfile::TempDir;
-
 use super::{Error, Options};
 use crate::process;
 use crate::rtl::{Module, verilog};
+use crate::run::temporary::Temporary;
 
 pub(super) struct Sources {
     /// Tools run here, so that the Verilog can name other files relative to it.
@@ -17,13 +16,13 @@ pub(super) struct Sources {
     /// Relative to the folder.
     files: Vec<PathBuf>,
     /// For the harness and what is built from it.
-    scratch: TempDir,
+    scratch: Temporary,
 }
 
 impl Sources {
     pub fn gather(top: &Arc<Module>, options: &Options) -> Result<Self, Error> {
         let fresh = verilog::print(top, &options.prefix)?;
-        let scratch = TempDir::with_prefix("paco-").map_err(Error::file(std::env::temp_dir()))?;
+        let scratch = Temporary::scratch().map_err(Error::file(std::env::temp_dir()))?;
         let mut this = Self {
             folder: options.folder.as_deref().unwrap_or(scratch.path()).into(),
             files: Vec::new(),

@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use twox_hash::XxHash64;
 
+use super::temporary::Temporary;
 use super::{Identity, file};
 
 const MAGIC: &[u8] = b"paco checkpoint\n";
@@ -31,6 +32,8 @@ enum Fault {
     Read(io::Error),
     #[error("cannot write it: {0}")]
     Write(io::Error),
+    #[error("another run is using it; wait for that to end, or choose another name")]
+    InUse,
     #[error("it must be an ordinary file")]
     NotAFile,
     #[error("it exists, but is not a checkpoint; remove it or choose another name")]
@@ -49,18 +52,23 @@ pub struct Checkpoint {
     path: PathBuf,
     identity: Identity,
     due: Instant,
+    reservation: Option<Temporary>,
 }
 
 impl Checkpoint {
     /// Opens a checkpoint, and gives its payload if the file exists. Nothing is written.
+    /// No other run can open it until this one is dropped.
     pub fn open<T: DeserializeOwned>(
         path: impl AsRef<Path>,
         mut identity: Identity,
     ) -> Result<(Self, Option<T>), CheckpointError> {
         let path = path.as_ref();
+        let mut reservation = None;
         let mut load = || {
-            let stored = read(path)?;
+            check_is_file(path)?;
             file::check_writable(path).map_err(Fault::Write)?;
+            reservation = Some(reserve(path)?);
+            let stored = read(path)?;
             let Some((stored, payload)) = stored else {
                 return Ok(None);
             };
@@ -77,6 +85,7 @@ impl Checkpoint {
                 path,
                 identity,
                 due,
+                reservation,
             },
             payload,
         ))
@@ -96,6 +105,7 @@ impl Checkpoint {
     /// Replaces the file, whole or not at all.
     pub fn save(&mut self, payload: &impl Serialize) -> Result<(), CheckpointError> {
         let began = Instant::now();
+        self.reserve()?;
         let mut bytes = [MAGIC, &VERSION.to_le_bytes()].concat();
         ciborium::into_writer(&self.identity, &mut bytes)
             .and_then(|()| ciborium::into_writer(payload, &mut bytes))
@@ -107,6 +117,19 @@ impl Checkpoint {
             .map_err(|cause| Fault::Write(cause).at(&self.path))?;
         // A large state must not spend more than a tenth of the run on being saved.
         self.due = Instant::now() + INTERVAL.max(began.elapsed() * 9);
+        Ok(())
+    }
+
+    /// Lets other runs open the file, as this one has ended.
+    pub(crate) fn release(&mut self) {
+        self.reservation = None;
+    }
+
+    /// Takes the file back for a run that goes on.
+    pub(crate) fn reserve(&mut self) -> Result<(), CheckpointError> {
+        if self.reservation.is_none() {
+            self.reservation = Some(reserve(&self.path).map_err(|fault| fault.at(&self.path))?);
+        }
         Ok(())
     }
 
@@ -133,15 +156,26 @@ fn decode<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, Fault> {
     ciborium::from_reader(bytes).map_err(|_| Fault::Damaged)
 }
 
+fn reserve(path: &Path) -> Result<Temporary, Fault> {
+    let reserved = file::reserve(path).map_err(Fault::Write)?;
+    reserved.ok_or(Fault::InUse)
+}
+
+fn check_is_file(path: &Path) -> Result<(), Fault> {
+    let is_other = std::fs::metadata(path).is_ok_and(|metadata| !metadata.is_file());
+    match is_other || file::is_standard_output(path) {
+        true => Err(Fault::NotAFile),
+        false => Ok(()),
+    }
+}
+
 /// The identity and the encoded payload.
 fn read(path: &Path) -> Result<Option<(Identity, Vec<u8>)>, Fault> {
-    match std::fs::metadata(path) {
-        _ if file::is_standard_output(path) => return Err(Fault::NotAFile),
+    check_is_file(path)?;
+    let mut file = match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        Ok(metadata) if !metadata.is_file() => return Err(Fault::NotAFile),
-        _ => {}
-    }
-    let mut file = File::open(path).map_err(Fault::Read)?;
+        file => file.map_err(Fault::Read)?,
+    };
     let mut bytes = Vec::new();
     let mut opening = file.by_ref().take(MAGIC.len() as u64);
     opening.read_to_end(&mut bytes).map_err(Fault::Read)?;

@@ -4,7 +4,9 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use twox_hash::XxHash64;
+
+use super::temporary::Temporary;
 
 /// Writes `bytes` so that the file holds either its old content or all the new.
 pub(crate) fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Result<()> {
@@ -18,7 +20,7 @@ pub struct Draft(Destination);
 enum Destination {
     StandardOutput,
     Stream(File),
-    File(NamedTempFile, PathBuf),
+    File(File, Temporary, PathBuf),
 }
 
 impl Draft {
@@ -28,7 +30,10 @@ impl Draft {
         Ok(Self(match resolve(path)? {
             Target::StandardOutput => Destination::StandardOutput,
             Target::Stream => Destination::Stream(OpenOptions::new().append(true).open(path)?),
-            Target::File(path) => Destination::File(draft_beside(&path)?, path),
+            Target::File(path) => {
+                let (draft, file) = draft_beside(&path)?;
+                Destination::File(file, draft, path)
+            }
         }))
     }
 
@@ -36,8 +41,8 @@ impl Draft {
     pub(crate) fn holding(path: &Path, bytes: &[u8]) -> io::Result<Self> {
         let mut draft = Self::create(path)?;
         draft.write_all(bytes)?;
-        if let Destination::File(file, _) = &draft.0 {
-            file.as_file().sync_all()?;
+        if let Destination::File(file, ..) = &draft.0 {
+            file.sync_all()?;
         }
         Ok(draft)
     }
@@ -51,7 +56,7 @@ impl Draft {
     pub fn commit(mut self) -> io::Result<()> {
         self.flush()?;
         match self.0 {
-            Destination::File(file, path) => file.persist(path).map(drop).map_err(|f| f.error),
+            Destination::File(_, draft, path) => draft.persist(&path),
             _ => Ok(()),
         }
     }
@@ -62,7 +67,7 @@ impl Write for Draft {
         match &mut self.0 {
             Destination::StandardOutput => unless_closed(io::stdout().write(bytes), bytes.len()),
             Destination::Stream(file) => file.write(bytes),
-            Destination::File(file, _) => file.as_file_mut().write(bytes),
+            Destination::File(file, ..) => file.write(bytes),
         }
     }
 
@@ -77,7 +82,7 @@ impl Write for Draft {
 impl Seek for Draft {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
         match &mut self.0 {
-            Destination::File(file, _) => file.as_file_mut().seek(position),
+            Destination::File(file, ..) => file.seek(position),
             _ => Err(ErrorKind::NotSeekable.into()),
         }
     }
@@ -99,6 +104,20 @@ pub(crate) fn check_writable(path: impl AsRef<Path>) -> io::Result<()> {
         Target::File(path) => draft_beside(&path).map(drop),
     };
     resolve(path).and_then(check)
+}
+
+/// Whether writing to `path` would take the place of a file that holds something.
+pub(crate) fn would_replace(path: &Path) -> bool {
+    let is_filled = |path: &Path| fs::metadata(path).is_ok_and(|metadata| metadata.len() > 0);
+    matches!(resolve(path), Ok(Target::File(path)) if is_filled(&path))
+}
+
+/// Reserves a file that is replaced again and again, under whatever name it is reached, until
+/// the result is dropped. `None` if another has reserved it.
+pub(crate) fn reserve(path: &Path) -> io::Result<Option<Temporary>> {
+    let file = file_behind(path).ok_or(ErrorKind::NotFound)?;
+    let name = file.file_name().unwrap_or_default().as_encoded_bytes();
+    Temporary::lock(folder(&file), XxHash64::oneshot(0, name))
 }
 
 /// Whether writing to `path` writes to standard output.
@@ -161,7 +180,7 @@ fn folder(path: &Path) -> &Path {
 }
 
 /// An empty file that can be renamed to `path`, with the permissions that it should then have.
-fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+fn draft_beside(path: &Path) -> io::Result<(Temporary, File)> {
     if path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(io::Error::new(
             ErrorKind::InvalidInput,
@@ -174,14 +193,11 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
-    let create = |path: &Path| File::create_new(path);
-    let draft = tempfile::Builder::new()
-        .prefix(".paco")
-        .make_in(folder(path), create)?;
+    let (draft, file) = Temporary::file(folder(path))?;
     if let Some(permissions) = old {
-        draft.as_file().set_permissions(permissions)?;
+        file.set_permissions(permissions)?;
     }
-    Ok(draft)
+    Ok((draft, file))
 }
 
 #[cfg(all(test, unix))]

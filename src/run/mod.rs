@@ -6,9 +6,11 @@ mod cost;
 pub(crate) mod file;
 mod history;
 mod identity;
+pub(crate) mod temporary;
 
 pub use budget::{Budget, Progress, Spent, Stop};
 pub use checkpoint::{Checkpoint, CheckpointError};
 pub use cost::Cost;
 pub use history::{Improvement, history_csv};
 pub use identity::Identity;
+pub use temporary::discard_drafts;

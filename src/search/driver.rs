@@ -302,7 +302,10 @@ impl<P: Objective> Search<P> {
     ) -> Result<Stop, Error> {
         let seconds_left = budget.seconds.map(|limit| limit - self.spent().seconds);
         self.threads.halt = Some(Box::new(Halt::new(seconds_left, self.interrupt.clone())));
-        let ended = self.iterate_until(budget, observer);
+        let reserved = self.checkpoint.iter_mut().try_for_each(Checkpoint::reserve);
+        let ended =
+            (reserved.map_err(Error::from)).and_then(|()| self.iterate_until(budget, observer));
+        self.checkpoint.iter_mut().for_each(Checkpoint::release);
         self.threads.halt = None;
         ended
     }

@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (options, began) = (&arguments.options, Instant::now());
     let job = options.job()?;
     let mut board = arguments.port.connect(options)?;
-    let (reading, mut monitor) = (began.elapsed(), Monitor::start());
+    let (reading, mut monitor) = (began.elapsed(), Monitor::after_setup());
     let report = job.run_on(&mut board, &mut |progress| monitor.observe(progress))?;
     drop(monitor);
     let summary = Summary::new(&job, &report, "the board", reading);

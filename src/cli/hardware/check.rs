@@ -89,7 +89,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     anyhow::ensure!(!is_idle, "--board needs --against netlist or bitstream");
     let (name, began) = (against.name(), Instant::now());
     let job = options.job()?;
-    let (reading, mut monitor) = (began.elapsed(), Monitor::start());
+    let (reading, mut monitor) = (began.elapsed(), Monitor::after_setup());
     let observer: Observer = &mut |progress| monitor.observe(progress);
     let verdict = match against {
         Other::Reference => job.check(Against::Reference, observer)?,

@@ -84,15 +84,16 @@ impl Options {
             to_cycle,
             from_iteration,
         } = &self.waveform;
-        let waveforms: Vec<_> = vcd.iter().chain(fst).collect();
-        self.run
-            .check_more_outputs(self.file.as_deref().as_slice(), &waveforms)?;
         let engine = self.engine.choice(&self.run.set)?;
         let input = self.run.complete(match (&self.file, engine.kind(None)) {
             (Some(file), _) => format::read_problem(file)?,
             (None, Kind::Tsp) => Tsp::example().into(),
             (None, Kind::Qap) => generate::uniform_qap(EXAMPLE_FACILITIES, 1)?.into(),
         })?;
+        let waveforms = vcd.iter().chain(fst);
+        let waveforms = Vec::from_iter(waveforms.map(|path| (path, format::Output::Waveform)));
+        let solution = format::Output::solution_of(&input.problem);
+        (self.run).check_more_outputs(solution, self.file.as_deref().as_slice(), &waveforms)?;
         let waveform = (!waveforms.is_empty()).then(|| wave::Options {
             vcd: vcd.clone(),
             fst: fst.clone(),

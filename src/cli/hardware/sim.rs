@@ -41,7 +41,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     let (options, began) = (&arguments.options, Instant::now());
     let job = options.job()?;
-    let (reading, mut monitor) = (began.elapsed(), Monitor::start());
+    let (reading, mut monitor) = (began.elapsed(), Monitor::after_setup());
     let report = job.run(backend, &mut |progress| monitor.observe(progress))?;
     drop(monitor);
     let summary = Summary::new(&job, &report, name, reading);

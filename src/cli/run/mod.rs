@@ -13,7 +13,7 @@ use paco::run::{Budget, Checkpoint, Cost};
 
 use super::print::Style;
 pub use monitor::Monitor;
-pub use outputs::{all_written, claim, kept, written};
+pub use outputs::{Force, all_written, claim, kept, written};
 
 /// The options of every run, for a command to flatten into its arguments.
 #[derive(clap::Args)]
@@ -71,6 +71,9 @@ pub struct Options {
     /// Save the state every second or so, and resume from it if the file exists
     #[arg(long, value_name = "FILE", help_heading = OUTPUTS)]
     pub checkpoint: Option<PathBuf>,
+    /// Whether outputs may replace any file.
+    #[command(flatten, next_help_heading = OUTPUTS)]
+    pub force: Force,
     /// Text or JSON.
     #[command(flatten, next_help_heading = OUTPUTS)]
     pub style: Style,

@@ -1,21 +1,20 @@
-//! A run's progress bar, and Ctrl-C.
+//! A run's progress bar, and the request to stop it.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Once};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use paco::run::Progress;
 
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-/// A signal this soon after the first is the same request: `timeout` sends each one twice.
-const ECHO: Duration = Duration::from_millis(200);
+use crate::cli::signals;
+
 const BAR_STEPS: f64 = 1000.0;
 
-/// Shows a run's progress on a terminal, and turns Ctrl-C into a request to stop.
+/// Shows a run's progress on a terminal, and turns Ctrl-C and its like into a request to stop.
 ///
-/// A second Ctrl-C ends the process at once. The bar goes when the monitor is dropped.
+/// The bar goes when the monitor is dropped.
 pub struct Monitor {
     bar: ProgressBar,
     next_drawing: Instant,
@@ -24,17 +23,13 @@ pub struct Monitor {
 impl Monitor {
     /// Takes over Ctrl-C, so call it just before the run.
     pub fn start() -> Self {
-        static HANDLER: Once = Once::new();
-        HANDLER.call_once(|| {
-            // Without a handler, Ctrl-C keeps its usual meaning, and the run is still right.
-            let mut first = None;
-            let _ = ctrlc::set_handler(move || {
-                INTERRUPTED.store(true, Ordering::Relaxed);
-                if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
-                    std::process::exit(130);
-                }
-            });
-        });
+        signals::catch();
+        Self::after_setup()
+    }
+
+    /// Takes over Ctrl-C when it first sees progress. Compiling and loading an engine may take
+    /// minutes, in which there is no result to lose.
+    pub fn after_setup() -> Self {
         let style = ProgressStyle::with_template("{elapsed:>4} [{bar:24}] {wide_msg}");
         let style = style.expect("the template is valid").progress_chars("=> ");
         let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style);
@@ -46,11 +41,12 @@ impl Monitor {
 
     /// The flag that Ctrl-C sets once a monitor has started.
     pub fn interrupt() -> Arc<AtomicBool> {
-        INTERRUPTED.clone()
+        signals::interrupt()
     }
 
     /// Shows the progress, and says whether to go on. Cheap enough for every iteration.
     pub fn observe(&mut self, progress: &Progress) -> ControlFlow<()> {
+        signals::catch();
         if !self.bar.is_hidden() && Instant::now() >= self.next_drawing {
             self.next_drawing = Instant::now() + Duration::from_millis(100);
             let cost = progress.cost.map(|cost| format!(", best {cost}"));
@@ -62,7 +58,7 @@ impl Monitor {
                 cost.unwrap_or_default()
             ));
         }
-        if INTERRUPTED.load(Ordering::Relaxed) {
+        if signals::is_interrupted() {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

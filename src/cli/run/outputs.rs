@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
-use paco::format::{self, file_behind};
+use paco::format::{self, Output, file_behind};
 use paco::plot;
 use paco::problem::Changing;
 use paco::run::{Improvement, history_csv};
@@ -11,27 +11,65 @@ use paco::run::{Improvement, history_csv};
 use super::Options;
 use crate::cli::print::{self, Style};
 
+/// The `--force` option, for a command to flatten into its arguments.
+#[derive(clap::Args, Clone, Copy)]
+pub struct Force {
+    /// Let an output replace a file that is not an earlier output of its kind
+    #[arg(long)]
+    force: bool,
+}
+
+impl Force {
+    /// Fails if an output of this `kind` may not replace what is at `path`.
+    pub fn allows(self, path: &Path, kind: Output) -> anyhow::Result<()> {
+        match kind.check_replaces(path) {
+            Err(error) if !self.force => bail!("{error}; choose another name, or give --force"),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Options {
-    /// Fails now if an output could not be written later, or would replace an input or another output.
-    pub fn check_outputs(&self, inputs: &[&Path]) -> anyhow::Result<()> {
-        self.check_more_outputs(inputs, &[])
+    /// Fails now if an output could not be written later, or would replace an input, another
+    /// output or a file of another kind. `solution` is the kind of `--output`.
+    pub fn check_outputs(&self, solution: Output, inputs: &[&Path]) -> anyhow::Result<()> {
+        self.check_more_outputs(solution, inputs, &[])
     }
 
     /// The same, for a command that has `more` outputs of its own.
-    pub fn check_more_outputs(&self, inputs: &[&Path], more: &[&PathBuf]) -> anyhow::Result<()> {
+    pub fn check_more_outputs(
+        &self,
+        solution: Output,
+        inputs: &[&Path],
+        more: &[(&PathBuf, Output)],
+    ) -> anyhow::Result<()> {
         if let Some(path) = &self.plot {
             plot::check_name(path)?;
         }
         let inputs = inputs.iter().copied().chain(self.schedule.as_deref());
         let mut taken: Vec<_> = inputs.filter_map(file_behind).collect();
+        let start = self.start.as_deref().and_then(file_behind);
         if let Some(path) = &self.output {
             claim(path, &mut taken, self.style)?;
+            // The solution may replace the one that the run started from; nothing else may.
+            if start.is_none() || start != file_behind(path) {
+                self.force.allows(path, solution)?;
+            }
         }
-        // The solution may replace the one that the run started from; nothing else may.
-        taken.extend(self.start.as_deref().and_then(file_behind));
-        let outputs = [&self.history, &self.plot, &self.checkpoint];
-        for path in outputs.into_iter().flatten().chain(more.iter().copied()) {
+        taken.extend(start);
+        if let Some(path) = &self.checkpoint {
             claim(path, &mut taken, self.style)?;
+        }
+        let own = [
+            (&self.history, Output::History),
+            (&self.plot, Output::Picture),
+        ];
+        let own = own
+            .into_iter()
+            .filter_map(|(path, kind)| Some((path.as_ref()?, kind)));
+        for (path, kind) in own.chain(more.iter().copied()) {
+            claim(path, &mut taken, self.style)?;
+            self.force.allows(path, kind)?;
         }
         Ok(())
     }

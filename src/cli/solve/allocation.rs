@@ -38,7 +38,8 @@ pub fn run(
     let (options, picture) = (&arguments.options, &arguments.plot_parameters);
     arguments.refuse_tour_options("allocations")?;
     ensure!(options.start.is_none(), "--start is not for allocations");
-    options.check_more_outputs(&[file], &Vec::from_iter(picture))?;
+    let more = Vec::from_iter(picture.iter().map(|path| (path, format::Output::Picture)));
+    options.check_more_outputs(format::Output::Results, &[file], &more)?;
     if let Some(path) = picture {
         plot::check_name(path)?;
         let preset = arguments

@@ -40,7 +40,7 @@ pub fn run(
     let options = &arguments.options;
     arguments.refuse_tour_options("antennas")?;
     ensure!(options.start.is_none(), "--start is not for antennas");
-    options.check_outputs(&[file])?;
+    options.check_outputs(format::Output::Results, &[file])?;
     if let Some(name) = &arguments.reference_antenna {
         session = session.with_reference(name)?;
     }

@@ -50,7 +50,10 @@ pub fn run(
     arguments.refuse_tour_options("functions")?;
     let log = arguments.function.log.as_deref();
     let files = arguments.files.iter().map(PathBuf::as_path);
-    options.check_outputs(&files.chain(log).collect::<Vec<_>>())?;
+    options.check_outputs(
+        format::Output::Results,
+        &files.chain(log).collect::<Vec<_>>(),
+    )?;
     let mut settings = arguments.settings()?;
     let has_checkpoint = options.checkpoint.as_deref().is_some_and(Path::exists);
     if let Some(log) = log.filter(|_| options.seed.is_none() && !has_checkpoint) {

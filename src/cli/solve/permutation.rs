@@ -48,7 +48,7 @@ pub fn run(
     began: Instant,
 ) -> anyhow::Result<ExitCode> {
     let options = &arguments.options;
-    options.check_outputs(&[file])?;
+    options.check_outputs(paco::format::Output::solution_of(&problem), &[file])?;
     let Input {
         problem,
         schedule,

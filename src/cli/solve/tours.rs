@@ -36,7 +36,10 @@ pub fn run(arguments: &Arguments, files: &[PathBuf]) -> anyhow::Result<ExitCode>
         options.schedule.is_none(),
         "--schedule is for one objective, so give one file"
     );
-    options.check_outputs(&files.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
+    options.check_outputs(
+        format::Output::Results,
+        &files.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
+    )?;
     let mut task = ToursTask::new(Vec::new());
     task.local_search = options.local_search;
     for file in files {
