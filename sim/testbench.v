@@ -6,6 +6,7 @@
 // @PREFIX@_load.hex has lines of `address value`, to be written in order.
 // @PREFIX@_expected.hex has lines of `write address value`, for when the run is done.
 
+`timescale 1ns / 1ps
 `default_nettype none
 
 module @PREFIX@_testbench;

@@ -2,6 +2,12 @@
 //
 // Generated from a netlist.
 
+`ifdef VERILATOR
+/* verilator lint_save */
+/* verilator lint_off TIMESCALEMOD */
+`else
+`timescale 1ns / 1ps
+`endif
 `default_nettype none
 
 module paco_bus (
@@ -301,3 +307,6 @@ module paco_bus (
 endmodule
 
 `default_nettype wire
+`ifdef VERILATOR
+/* verilator lint_restore */
+`endif

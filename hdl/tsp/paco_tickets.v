@@ -2,6 +2,12 @@
 //
 // Generated from a netlist.
 
+`ifdef VERILATOR
+/* verilator lint_save */
+/* verilator lint_off TIMESCALEMOD */
+`else
+`timescale 1ns / 1ps
+`endif
 `default_nettype none
 
 module paco_tickets (
@@ -130,3 +136,6 @@ module paco_tickets (
 endmodule
 
 `default_nettype wire
+`ifdef VERILATOR
+/* verilator lint_restore */
+`endif

@@ -30,7 +30,7 @@ pub use axi::axi_lite;
 pub use link::{MIN_CLOCKS_PER_BIT, linked};
 pub use roulette::Wheel;
 
-/// A finished module. An error is a mistake in the description, never the user's.
+/// A finished module, or the parameter that is out of range, or a mistake in the description.
 type Described = Result<Arc<Module>, Error>;
 
 /// The outputs that show what the lanes do, each a vector with an element for every lane.
@@ -73,6 +73,10 @@ fn is_spread(build: &Build) -> bool {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn top(build: &Build) -> Described {
+    build.check().map_err(|cause| Error {
+        module: "top".into(),
+        cause: cause.to_string(),
+    })?;
     let parts = match build.problem {
         Kind::Tsp => tsp::parts(build)?,
         Kind::Qap => qap::parts(build)?,

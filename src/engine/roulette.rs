@@ -53,6 +53,13 @@ struct Spin<'m> {
 impl Wheel {
     /// The hardware.
     pub fn describe(self) -> Described {
+        let widths = [self.item_bits, self.weight_bits, self.range_bits];
+        if !(2..=64).contains(&self.slots) || !widths.iter().all(|w| (1..=64).contains(w)) {
+            return Err(crate::rtl::Error {
+                module: "roulette".into(),
+                cause: format!("a wheel has 2 to 64 slots and widths of 1 to 64, not {self:?}"),
+            });
+        }
         let m = Builder::new("roulette", PURPOSE);
         self.stages(&m);
         m.finish()

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::rtl::netlist::{NodeId, Op, Statement};
+use crate::rtl::netlist::{Netlist, NodeId, Op, Statement};
 use crate::rtl::{self, Builder, Module, Shape, bits_for};
 
 /// The widest word of an iCE40's block RAM.
@@ -58,11 +58,7 @@ fn replaced(design: &Arc<Module>, old: &Arc<Module>, new: &Arc<Module>) -> Arc<M
     if design == old {
         return new.clone();
     }
-    let mut copy = Module::clone(design);
-    for instance in &mut copy.instances {
-        instance.module = replaced(&instance.module, old, new);
-    }
-    Arc::new(copy)
+    design.with_children(|child| replaced(child, old, new))
 }
 
 /// The node that each register without a reset takes in every cycle, if there is one.
@@ -175,7 +171,7 @@ impl Line {
 
     /// The module, with the line in place of the last registers of each chain.
     fn apply(&self, name: &str) -> Result<Arc<Module>, rtl::Error> {
-        let (mut module, sources) = (Module::clone(&self.module), sources(&self.module));
+        let (mut module, sources) = (Netlist::clone(&self.module), sources(&self.module));
         let mut inputs = Vec::new();
         for (number, Chain { registers, .. }) in self.chains.iter().enumerate() {
             inputs.push(sources[&registers[registers.len() - self.cycles]]);

@@ -14,7 +14,7 @@ enum Code {
 }
 
 /// An input of the top module, from [`Outside::input`](super::Outside::input).
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Input {
     pub(super) word: u32,
     pub(super) shape: Shape,
@@ -54,6 +54,8 @@ pub struct Batch {
     bytes: Vec<u8>,
     /// For each ticket, the output and the value that is awaited.
     pub(super) questions: Vec<(Output, u64)>,
+    /// The distinct inputs that it sets.
+    pub(super) inputs: Vec<Input>,
     misfit: Option<String>,
 }
 
@@ -69,6 +71,9 @@ impl Batch {
         if elements.len() != shape.len as usize || elements.iter().any(|&e| e > shape.mask()) {
             self.misfit = Some(format!("{elements:?} does not fit an input of {shape:?}"));
             return self;
+        }
+        if !self.inputs.contains(&input) {
+            self.inputs.push(input);
         }
         let (mut pending, mut bits, mut word) = (0_u128, 0, input.word);
         for &element in elements {
@@ -151,16 +156,21 @@ pub(super) struct Answer {
 pub struct Answers(pub(super) Vec<Answer>);
 
 impl Answers {
+    fn answer(&self, ticket: Ticket) -> Result<&Answer, Error> {
+        let foreign = || Error::Misfit("this ticket belongs to another batch".into());
+        self.0.get(ticket.0).ok_or_else(foreign)
+    }
+
     /// The output's elements; an error if any bit is unknown.
     pub fn value(&self, ticket: Ticket) -> Result<&[u64], Error> {
-        let value = self.0[ticket.0].value.as_deref();
+        let value = self.answer(ticket)?.value.as_deref();
         value.map_err(|name| Error::Unknown(name.clone()))
     }
 
     /// The cycles that [`Batch::run_until`] took, or `None` if the value did not come in time.
     /// It stops early at an output that is unknown, which is an error.
     pub fn waited(&self, ticket: Ticket) -> Result<Option<u64>, Error> {
-        let answer = &self.0[ticket.0];
+        let answer = self.answer(ticket)?;
         Ok((self.value(ticket)? == [answer.awaited]).then_some(answer.cycles))
     }
 }

@@ -133,6 +133,7 @@ impl Outside {
         signals: usize,
         mut accept: impl FnMut(Record) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B, Answers>, Error> {
+        self.check_ports(batch, gate)?;
         let last = self.observed()[..signals].last();
         let (length, elements) = last.map_or((0, 0), |last| (last.words.end, last.elements.end));
         let is_all = signals == self.observed().len();
@@ -173,6 +174,24 @@ impl Outside {
                     return Err(Error::Garbled(self.tool));
                 }
             }
+        }
+    }
+
+    /// Refuses the ports of another design, which would reach past the harness's arrays.
+    fn check_ports(&self, batch: &Batch, gate: Option<Output>) -> Result<(), Error> {
+        let (outputs, rest) = self.observed().split_at(self.wiring.outputs);
+        let has_output = |output: Output| {
+            let own = outputs.get(output.index);
+            own.is_some_and(|own| (own.words.start, own.shape) == (output.word, output.shape))
+        };
+        let has_input = |input: &Input| {
+            let mut own = rest.iter().zip(&self.wiring.inputs);
+            own.any(|(port, &word)| (word, port.shape) == (input.word, input.shape))
+        };
+        let mut asked = batch.questions.iter().map(|&(port, _)| port).chain(gate);
+        match asked.all(has_output) && batch.inputs.iter().all(has_input) {
+            true => Ok(()),
+            false => Err(Error::NoPort("such port as this batch uses".into())),
         }
     }
 

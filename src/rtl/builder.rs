@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::netlist::{Module, Node, NodeId, Op, Port, Register, Shape, Statement};
+use super::netlist::{Module, Netlist, Node, NodeId, Op, Port, Register, Shape, Statement};
 use super::{Error, Signal, prune, validate};
 
 /// The longest vector; a longer one is surely a mistake, and would exhaust the compiler.
@@ -14,7 +14,7 @@ const MAX_ELEMENTS: u32 = 1 << 12;
 
 /// A module under construction.
 pub struct Builder {
-    pub(super) module: RefCell<Module>,
+    pub(super) module: RefCell<Netlist>,
     /// Equal expressions share one node.
     known: RefCell<HashMap<(Op, Shape), NodeId>>,
     mistake: RefCell<Option<String>>,
@@ -23,10 +23,10 @@ pub struct Builder {
 impl Builder {
     /// Starts a module. `purpose` heads its Verilog file.
     pub fn new(name: &str, purpose: &str) -> Self {
-        let module = Module {
+        let module = Netlist {
             name: name.into(),
             purpose: purpose.into(),
-            ..Module::default()
+            ..Netlist::default()
         };
         Self {
             module: module.into(),
@@ -202,7 +202,7 @@ impl Builder {
             }),
         };
         match checked {
-            Ok(()) => Ok(Arc::new(module)),
+            Ok(()) => Ok(Arc::new(Module(module))),
             Err(cause) => Err(Error {
                 module: module.name,
                 cause,

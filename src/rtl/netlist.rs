@@ -4,6 +4,7 @@
 //! expression reads the state from before the clock edge, so a RAM that is read and written at
 //! one address in one cycle gives the old word.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 /// A vector of `len` unsigned elements of `width` bits. A scalar is a vector of one.
@@ -39,7 +40,7 @@ impl From<u32> for Shape {
     }
 }
 
-/// An index into [`Module::nodes`].
+/// An index into [`Netlist::nodes`].
 pub type NodeId = usize;
 
 /// An operation on two operands of one shape, element by element.
@@ -72,18 +73,18 @@ pub enum Shift {
     RotateLeft,
 }
 
-/// What a node computes. Operands always come earlier in [`Module::nodes`].
+/// What a node computes. Operands always come earlier in [`Netlist::nodes`].
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Op {
     /// One value for each element.
     Constant(Vec<u64>),
-    /// An index into [`Module::inputs`].
+    /// An index into [`Netlist::inputs`].
     Input(usize),
-    /// The present value of one of [`Module::registers`].
+    /// The present value of one of [`Netlist::registers`].
     Register(usize),
-    /// (One of [`Module::instances`], one of its module's outputs).
+    /// (One of [`Netlist::instances`], one of its module's outputs).
     Output(usize, usize),
-    /// (One of [`Module::memories`], address). A vector of addresses reads one scalar word for
+    /// (One of [`Netlist::memories`], address). A vector of addresses reads one scalar word for
     /// each. An address past the depth gives 0 in the simulator and is undefined in Verilog.
     Read(usize, NodeId),
     /// Bitwise complement.
@@ -248,10 +249,29 @@ impl Statement {
 /// A checked hardware module, from [`Builder::finish`](super::Builder::finish).
 ///
 /// Its names are legal and distinct, it has no combinational loop, and it holds nothing that
-/// cannot reach an output or an instance.
+/// cannot reach an output or an instance. The simulator's machine code relies on those checks, so
+/// the fields of its [`Netlist`] can be read but never changed:
+///
+/// ```compile_fail,E0596
+/// fn shrink(module: &mut paco::rtl::Module) {
+///     module.memories[0].depth = 1;
+/// }
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Module(pub(super) Netlist);
+
+impl Deref for Module {
+    type Target = Netlist;
+
+    fn deref(&self) -> &Netlist {
+        &self.0
+    }
+}
+
+/// What a [`Module`] is made of.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Module {
+pub struct Netlist {
     /// Its name, without the prefix that the printer adds.
     pub name: String,
     /// Its job, for the head of its Verilog file.

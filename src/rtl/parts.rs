@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::netlist::{Instance, Memory, Module, NodeId, Op, Shape, Statement};
+use super::netlist::{Instance, Memory, Module, Netlist, NodeId, Op, Shape, Statement};
 use super::{Builder, Operand, Signal, bits_for};
 
 /// Stands for an instance's input until it is connected.
@@ -62,7 +62,7 @@ impl Builder {
     }
 }
 
-impl Module {
+impl Netlist {
     /// This module with one more instance, whose outputs its nodes may already read, checked and
     /// pruned as by [`Builder::finish`].
     pub(crate) fn with_instance(
@@ -70,12 +70,24 @@ impl Module {
         name: &str,
         module: &Arc<Module>,
         inputs: Vec<NodeId>,
-    ) -> Result<Arc<Self>, super::Error> {
+    ) -> Result<Arc<Module>, super::Error> {
         let m = Builder::new(&self.name, &self.purpose);
         m.module.replace(self);
         let index = m.instance(name, module).index;
         m.module.borrow_mut().instances[index].inputs = inputs;
         m.finish()
+    }
+}
+
+impl Module {
+    /// This module with what `replace` gives for the module of each instance, which must have the
+    /// same ports.
+    pub(crate) fn with_children(&self, replace: impl Fn(&Arc<Self>) -> Arc<Self>) -> Arc<Self> {
+        let mut copy = self.0.clone();
+        for instance in &mut copy.instances {
+            instance.module = replace(&instance.module);
+        }
+        Arc::new(Self(copy))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Drops what can reach no output and no instance. A description may then carry a whole record
 //! through every stage of a pipeline, and only the fields that are still needed cost flip-flops.
 
-use super::netlist::{Module, NodeId, Op, Statement};
+use super::netlist::{Netlist, NodeId, Op, Statement};
 
 /// What is in use.
 struct Live {
@@ -12,7 +12,7 @@ struct Live {
 }
 
 impl Live {
-    fn node(&mut self, module: &Module, id: NodeId) {
+    fn node(&mut self, module: &Netlist, id: NodeId) {
         let mut pending = vec![id];
         while let Some(id) = pending.pop() {
             if std::mem::replace(&mut self.nodes[id], true) {
@@ -35,7 +35,7 @@ impl Live {
     }
 
     /// The statements that change something in use. Marks what those read.
-    fn statements(&mut self, module: &Module, all: &[Statement]) -> Vec<Statement> {
+    fn statements(&mut self, module: &Netlist, all: &[Statement]) -> Vec<Statement> {
         let mut kept = Vec::new();
         for statement in all {
             let (reads, statement) = match statement {
@@ -79,7 +79,7 @@ impl Live {
     }
 }
 
-pub(super) fn prune(module: &mut Module) {
+pub(super) fn prune(module: &mut Netlist) {
     let mut live = Live {
         nodes: vec![false; module.nodes.len()],
         registers: vec![false; module.registers.len()],

@@ -47,6 +47,7 @@ impl Builder {
     /// `operand` with exactly `shape`.
     #[track_caller]
     pub(super) fn fit<'m>(&'m self, operand: impl Operand<'m>, shape: Shape) -> Signal<'m> {
+        let shape = self.legal(shape);
         let signal = operand.signal(self, shape).spread(shape.len);
         self.require(signal.shape == shape, || {
             format!("expected {shape:?}, found {:?}", signal.shape)

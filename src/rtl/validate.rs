@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::netlist::{Module, NodeId, Op, Statement};
+use super::netlist::{Module, Netlist, NodeId, Op, Statement};
 use super::parts::UNCONNECTED;
 use super::{Part, is_identifier};
 
 /// Every register and instance input is driven, and every RAM has one write port.
-pub(super) fn drivers(module: &Module) -> Result<(), String> {
+pub(super) fn drivers(module: &Netlist) -> Result<(), String> {
     let mut assigned = vec![false; module.registers.len()];
     let mut writes = vec![0; module.memories.len()];
     Statement::walk(&module.body, &mut |statement| match *statement {
@@ -34,7 +34,7 @@ pub(super) fn drivers(module: &Module) -> Result<(), String> {
 
 /// The inputs that reach each output within a cycle. Operands precede their users, so a loop
 /// can only close through an instance.
-pub(super) fn feedthrough(module: &Module) -> Result<Vec<Vec<usize>>, String> {
+pub(super) fn feedthrough(module: &Netlist) -> Result<Vec<Vec<usize>>, String> {
     let sources = |id: NodeId| match module.nodes[id].op {
         Op::Output(instance, port) => {
             let instance = &module.instances[instance];
@@ -68,7 +68,7 @@ pub(super) fn feedthrough(module: &Module) -> Result<Vec<Vec<usize>>, String> {
     Ok(module.outputs.iter().map(|o| inputs_of(o.node)).collect())
 }
 
-fn describe_loop(module: &Module, path: &[NodeId]) -> String {
+fn describe_loop(module: &Netlist, path: &[NodeId]) -> String {
     let port = |&id: &NodeId| match module.nodes[id].op {
         Op::Output(instance, port) => {
             let instance = &module.instances[instance];
@@ -82,7 +82,7 @@ fn describe_loop(module: &Module, path: &[NodeId]) -> String {
 }
 
 /// Names are legal and distinct, and one module name means one module.
-pub(super) fn names(module: &Module) -> Result<(), String> {
+pub(super) fn names(module: &Netlist) -> Result<(), String> {
     let mut names = vec!["clk".to_owned(), "rst".to_owned()];
     let ports = module.inputs.iter().chain(&module.outputs);
     names.extend(ports.map(|port| port.name.clone()));

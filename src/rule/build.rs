@@ -180,7 +180,7 @@ impl Build {
 
     /// The width of a city's or a location's number.
     pub fn item_bits(&self) -> u32 {
-        bits(u64::from(self.size) - 1)
+        bits(u64::from(self.size).saturating_sub(1))
     }
 
     /// The words in which the engine describes itself.

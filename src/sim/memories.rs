@@ -1,12 +1,12 @@
 //! Reading and filling RAMs from outside the design.
 
 use super::layout::{Place, value_bytes};
-use super::signals::unknown;
+use super::signals::{Owner, unknown};
 use super::{Error, Event, Simulator};
 
 /// A RAM of the simulator that gave it out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct MemoryId(usize);
+pub struct MemoryId(usize, Owner);
 
 impl Simulator {
     /// The RAM at a path such as `lane_1.visited`.
@@ -14,14 +14,14 @@ impl Simulator {
         let paths = self.design.memories.iter().map(|m| m.path.as_str());
         let found = paths.clone().position(|known| known == path);
         found
-            .map(MemoryId)
+            .map(|index| MemoryId(index, self.owner))
             .ok_or_else(|| unknown("RAM", path, paths))
     }
 
     /// Every RAM, with its path.
     pub fn memories(&self) -> impl Iterator<Item = (&str, MemoryId)> {
         let memories = self.design.memories.iter().enumerate();
-        memories.map(|(index, memory)| (memory.path.as_str(), MemoryId(index)))
+        memories.map(|(index, memory)| (memory.path.as_str(), MemoryId(index, self.owner)))
     }
 
     /// Stores `elements` from `first_word` on: all those of one word, then those of the next.
@@ -33,6 +33,7 @@ impl Simulator {
         first_word: usize,
         elements: impl IntoIterator<Item = u64>,
     ) -> Result<(), Error> {
+        self.check_owner(id.1, "RAM")?;
         self.settled = None;
         self.note(Event::Tamper);
         self.wake();
@@ -57,6 +58,7 @@ impl Simulator {
         first_word: usize,
         elements: &mut [u64],
     ) -> Result<(), Error> {
+        self.check_owner(id.1, "RAM")?;
         let mut slots = self.slots(id, first_word);
         let width = self.design.memories[id.0].shape.width;
         for value in elements {

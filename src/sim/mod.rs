@@ -71,6 +71,9 @@ pub enum Error {
         /// Similar names that exist, the closest first.
         near: Vec<String>,
     },
+    /// A probe or a RAM that another simulator gave out.
+    #[error("this {0} belongs to another simulator")]
+    Foreign(&'static str),
     /// A write to a signal that logic drives.
     #[error("{0} is driven by logic; only registers and top-level inputs can be set")]
     Driven(String),

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Error;
 use super::design::Design;
@@ -9,9 +10,21 @@ use super::layout::{Layout, Place};
 use crate::rtl::netlist::Op;
 use crate::rtl::{Part, Shape};
 
+/// Tells one simulator from all others, so that it knows the handles that it gave out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Owner(u64);
+
+impl Owner {
+    pub fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 /// A signal, or one of its elements, of the simulator that gave it out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Probe {
+    pub(super) owner: Owner,
     pub(super) signal: usize,
     pub(super) first: usize,
     shape: Shape,
@@ -95,7 +108,7 @@ pub(super) struct Signals {
 }
 
 impl Signals {
-    pub fn new(design: &Design, layout: &Layout) -> Self {
+    pub fn new(design: &Design, layout: &Layout, owner: Owner) -> Self {
         let (mut infos, mut homes) = (Vec::new(), Vec::new());
         for (signal, name) in design.names.iter().enumerate() {
             let (node, top) = (design.source(name.node), !name.path.contains('.'));
@@ -122,6 +135,7 @@ impl Signals {
                 kind: name.kind,
                 stage: name.stage.clone(),
                 probe: Probe {
+                    owner,
                     signal,
                     first: 0,
                     shape,

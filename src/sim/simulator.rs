@@ -6,7 +6,7 @@ use super::compile::{Code, Watch};
 use super::design::Design;
 use super::flatten::flatten;
 use super::layout::{Layout, lane_bytes, spread};
-use super::signals::{Logic, Signals};
+use super::signals::{Logic, Owner, Signals};
 use super::state::State;
 use super::{Error, Event, Options, Probe, SignalInfo, SignalKind};
 use crate::rtl::Module;
@@ -14,6 +14,7 @@ use crate::rtl::netlist::Op;
 
 /// A design that has been compiled, and its state.
 pub struct Simulator {
+    pub(super) owner: Owner,
     pub(super) design: Design,
     pub(super) layout: Layout,
     pub(super) state: State,
@@ -29,6 +30,7 @@ pub struct Simulator {
 /// A list of probes, prepared for [`Simulator::sample`].
 #[derive(Debug, Clone)]
 pub struct Sampler {
+    pub(super) owner: Owner,
     elements: Vec<Sampled>,
     logic: Option<Logic>,
 }
@@ -72,9 +74,11 @@ impl Simulator {
                 state.write_all(place, design.shape(node).width, values.iter().copied());
             }
         }
+        let owner = Owner::unique();
         Ok(Self {
+            owner,
             code: Code::new(&design, &layout, options.instructions)?,
-            signals: Signals::new(&design, &layout),
+            signals: Signals::new(&design, &layout, owner),
             design,
             layout,
             state,
@@ -98,10 +102,24 @@ impl Simulator {
     }
 
     /// A probe's first element, settled with the present inputs and state.
-    pub fn peek(&mut self, probe: Probe) -> u64 {
+    pub fn try_peek(&mut self, probe: Probe) -> Result<u64, Error> {
+        self.check_owner(probe.owner, "probe")?;
         let mut value = [0];
         self.peek_into(probe, &mut value);
-        value[0]
+        Ok(value[0])
+    }
+
+    /// [`try_peek`](Self::try_peek) for a probe of this simulator. Any other reads as 0.
+    pub fn peek(&mut self, probe: Probe) -> u64 {
+        self.try_peek(probe).unwrap_or(0)
+    }
+
+    #[inline]
+    pub(super) fn check_owner(&self, owner: Owner, what: &'static str) -> Result<(), Error> {
+        match owner == self.owner {
+            true => Ok(()),
+            false => Err(Error::Foreign(what)),
+        }
     }
 
     /// As many of a probe's elements as `values` has room for.
@@ -122,6 +140,7 @@ impl Simulator {
     /// [`poke`](Self::poke), with one value for each element.
     #[inline]
     pub fn poke_vector(&mut self, probe: Probe, values: &[u64]) -> Result<(), Error> {
+        self.check_owner(probe.owner, "probe")?;
         let (home, info) = (
             self.signals.homes[probe.signal],
             &self.signals.infos[probe.signal],
@@ -130,9 +149,7 @@ impl Simulator {
         if !home.settable {
             return Err(Error::Driven(name()));
         }
-        // The signal's own shape decides, so another simulator's probe cannot reach past it.
-        let room = (info.shape.len as usize).saturating_sub(probe.first);
-        let (expected, found) = (room.min(probe.shape().len as usize), values.len());
+        let (expected, found) = (probe.shape().len as usize, values.len());
         if expected != found {
             return Err(Error::Length {
                 name: name(),
@@ -183,10 +200,12 @@ impl Simulator {
         self.poke_vector(self.find(path)?, values)
     }
 
-    /// Prepares to read many probes in each cycle.
+    /// Prepares to read many probes in each cycle. If one is another simulator's, the sampler
+    /// [is empty](Sampler::is_empty).
     pub fn sampler(&self, probes: &[Probe]) -> Sampler {
         let (mut elements, mut logic) = (Vec::new(), None);
-        for probe in probes {
+        let all_own = probes.iter().all(|probe| probe.owner == self.owner);
+        for probe in probes.iter().filter(|_| all_own) {
             let (home, shape) = (self.signals.homes[probe.signal], probe.shape());
             let bytes = lane_bytes(shape.width);
             logic = logic.max(home.logic);
@@ -200,11 +219,19 @@ impl Simulator {
                     }),
             );
         }
-        Sampler { elements, logic }
+        Sampler {
+            owner: self.owner,
+            elements,
+            logic,
+        }
     }
 
     /// Reads each element of each of a sampler's probes, in order, as far as `values` has room.
+    /// Another simulator's sampler reads nothing.
     pub fn sample(&mut self, sampler: &Sampler, values: &mut [u64]) {
+        if sampler.owner != self.owner {
+            return;
+        }
         self.settle(sampler.logic);
         for (element, value) in sampler.elements.iter().zip(values) {
             let offset = element.offset + usize::from(element.sliding) * self.state.frame;
@@ -243,10 +270,13 @@ impl Simulator {
     }
 
     /// Runs until a probe's first element is `value`, but for `max_cycles` at most, and returns
-    /// the cycles run: none if it is `value` already.
+    /// the cycles run: none if it is `value` already, or if the probe is another simulator's.
     ///
     /// This is as fast as [`run`](Self::run) if the probe is a register or a port that one drives.
     pub fn run_until(&mut self, probe: Probe, value: u64, max_cycles: u64) -> u64 {
+        if probe.owner != self.owner {
+            return 0;
+        }
         let (home, shape) = (self.signals.homes[probe.signal], probe.shape());
         let mut cycles = 0;
         while cycles < max_cycles {

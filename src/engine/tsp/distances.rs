@@ -93,9 +93,19 @@ pub(super) fn describe(build: &Build, lanes: u32) -> Described {
     let granted = asker.valid.select(asker.grant, 0).named("granted");
     let (asker, distance) = asker.then(&m, "answer", |s| s.reg("distance", entries.index(bank)));
 
-    m.output("edge_answered", m.flag("edge_answered", granted.bit(0)));
+    let is_packed = granted.len() == 1;
+    let to_publisher = if is_packed {
+        granted.bit(0)
+    } else {
+        granted.at(0)
+    };
+    m.output("edge_answered", m.flag("edge_answered", to_publisher));
     m.output("edge_answered_tag", asker.tag);
-    m.output("distance_granted", granted.top(lanes).unpack(1));
+    let to_lanes = match is_packed {
+        true => granted.top(lanes).unpack(1),
+        false => granted.shuffle((1..granted.len()).map(Some)),
+    };
+    m.output("distance_granted", to_lanes);
     m.output("distance", distance);
     m.finish()
 }

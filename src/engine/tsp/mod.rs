@@ -75,10 +75,21 @@ fn length_row<'m>(
         .concat(city)
 }
 
-/// The lowest of the requests in a vector of bits, as a mask, and a way to its operands.
+/// The lowest of up to 128 requests in a vector of bits, as a mask, and a way to its operands. A
+/// mask that is wider than a scalar can be is a vector of bits.
 fn arbitrate<'m>(m: &'m Builder, requests: Signal<'m>) -> (Signal<'m>, Signal<'m>) {
-    let winner = requests.first().named("winner");
-    (wiring::one_hot(m, winner, requests.len() as u32), winner)
+    const WORD: usize = u64::BITS as usize;
+    let count = requests.len();
+    if count <= WORD {
+        let winner = requests.first().named("winner");
+        return (wiring::one_hot(m, winner, count as u32), winner);
+    }
+    let [low, high] = [0..WORD, WORD..count].map(|part| requests.shuffle(part.map(Some)));
+    let width = bits_for(count as u64 - 1);
+    let [first_low, first_high] = [low, high].map(|part| part.first().resize(width));
+    let winner = low.any().select(first_low, first_high + WORD as u64);
+    let (winner, numbers) = (winner.named("winner"), Vec::from_iter(0..count as u64));
+    (m.constants(width, &numbers).is(winner), winner)
 }
 
 /// The input `name` of each of `lanes` lanes.

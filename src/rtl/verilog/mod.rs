@@ -29,6 +29,29 @@ use super::{Module, is_identifier};
 /// replaces names of more than 127 characters by hashes.
 const MAX_PREFIX: usize = 64;
 
+/// `module` between the directives that every file needs.
+///
+/// Most simulators want a time scale in each file. Verilator wants one in all files or in none,
+/// and the user's may have either, so there ours have none and are excused from that check.
+pub(crate) fn with_directives(module: &str) -> String {
+    format!(
+        "`ifdef VERILATOR
+/* verilator lint_save */
+/* verilator lint_off TIMESCALEMOD */
+`else
+`timescale 1ns / 1ps
+`endif
+`default_nettype none
+
+{module}
+`default_nettype wire
+`ifdef VERILATOR
+/* verilator lint_restore */
+`endif
+"
+    )
+}
+
 /// The Verilog of one module.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct File {

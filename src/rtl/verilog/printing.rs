@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::expression::{Expressions, bit_range};
 use super::layout::{Text, comment};
-use super::module_name;
 use super::naming::Names;
 use super::term::{Kind, TermId};
 use super::tree::{Action, Block, Connections, Tree};
+use super::{module_name, with_directives};
 use crate::rtl::netlist::{Instance, Memory, Port};
 use crate::rtl::{Module, Part};
 
@@ -37,14 +37,14 @@ pub(super) fn print(module: &Module, tree: &Tree, names: &Names, prefix: &str) -
     paragraphs.push(printer.wires(values.chain(rest).collect()));
     paragraphs.extend([printer.outputs(), printer.unused()]);
     paragraphs.retain(|paragraph| !paragraph.is_empty());
-    format!(
-        "{}//\n// Generated from a netlist.\n\n\
-         `default_nettype none\n\nmodule {} (\n{});\n\n{}\nendmodule\n\n`default_nettype wire\n",
-        comment(&module.purpose, 0),
+    let text = format!(
+        "module {} (\n{});\n\n{}\nendmodule\n",
         module_name(module, prefix),
         ports(module),
         paragraphs.join("\n"),
-    )
+    );
+    let (purpose, text) = (comment(&module.purpose, 0), with_directives(&text));
+    format!("{purpose}//\n// Generated from a netlist.\n\n{text}")
 }
 
 /// `[7:0] ` for each width, padded to the longest.

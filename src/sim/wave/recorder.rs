@@ -113,6 +113,12 @@ impl Recorder {
     /// Records the present cycle, if it is in the window and not recorded yet. Call it when the
     /// inputs are set, before the clock edge.
     pub fn record(&mut self, simulator: &mut Simulator) {
+        if let Err(foreign) = simulator.check_owner(self.sampler.owner, "recorder") {
+            for (path, _) in self.sinks.drain(..) {
+                self.failure = Some(Error::write(&path)(io::Error::other(foreign.clone())));
+            }
+            return;
+        }
         let now = simulator.cycle();
         if self.idle_cycles(simulator) > 0 || self.span.is_some_and(|(_, last)| last >= now) {
             return;
@@ -157,7 +163,7 @@ impl Recorder {
         max_cycles: u64,
     ) -> u64 {
         let mut cycles = 0;
-        while cycles < max_cycles && simulator.peek(probe) != value {
+        while cycles < max_cycles && simulator.try_peek(probe).is_ok_and(|now| now != value) {
             let stride = self.stride(simulator, max_cycles - cycles);
             cycles += simulator.run_until(probe, value, stride);
         }

@@ -129,6 +129,6 @@ async def abuse(dut):
 if __name__ == "__main__":
     runner = get_runner("icarus")
     sources = sorted(Path.cwd().glob("*.v"))
-    runner.build(sources=sources, hdl_toplevel="paco_axi", timescale=("1ns", "1ns"))
+    runner.build(sources=sources, hdl_toplevel="paco_axi")
     results = runner.test(test_module="client", hdl_toplevel="paco_axi", test_dir=".")
     raise SystemExit(get_results(results)[1])

@@ -1,6 +1,7 @@
 //! The core in other people's hands: a bus client, a package manager, compilers and a prover.
 
 mod proof;
+mod timescale;
 
 use std::fs;
 use std::ops::ControlFlow;

@@ -51,13 +51,8 @@ pub(super) fn wrapper(design: &Module, prefix: &str) -> File {
     }
     let (ports, connections) = (ports.join(",\n    "), connections.join(",\n      "));
     let inner = verilog::module_name(design, prefix);
-    let text = format!(
-        "// The engine as an AXI4-Lite subordinate. The reset is synchronous. irq is high from the end
-// of a run until it is acknowledged or another starts.
-
-`default_nettype none
-
-module {prefix}_axi (
+    let module = verilog::with_directives(&format!(
+        "module {prefix}_axi (
     {ports}
 );
 
@@ -69,9 +64,13 @@ module {prefix}_axi (
   );
 
 endmodule
-
-`default_nettype wire
 "
+    ));
+    let text = format!(
+        "// The engine as an AXI4-Lite subordinate. The reset is synchronous. irq is high from the end
+// of a run until it is acknowledged or another starts.
+
+{module}"
     );
     File {
         name: format!("{prefix}_axi.v"),
