@@ -4,11 +4,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Resources, read_text};
+use super::{Bridge, Error, Resources, read_text};
 
 const FORMAT: u32 = 1;
 const DESCRIPTION: &str = "board.toml";
 const MAX_LEDS: u32 = 64;
+const MAX_PULLED_UP: u32 = 64;
 
 /// The description and the pins of each board that paco knows by name.
 const BUILT_IN: [(&str, &str); 2] = [
@@ -100,6 +101,9 @@ pub struct Board {
     pub clock_mhz: f64,
     /// The serial port's rate, unless a build asks for another.
     pub baud: u32,
+    /// Its USB serial adapter, if that is one whose rates paco knows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bridge: Option<Bridge>,
     /// The width of `led_o`, which may be 0.
     #[serde(default)]
     pub leds: u32,
@@ -111,6 +115,9 @@ pub struct Board {
     /// Whether there is a pin `high_o`, which is held high.
     #[serde(default)]
     pub held_high: bool,
+    /// The width of `pulled_i`: pins that the constraints pull up, and that nothing reads.
+    #[serde(default)]
+    pub pulled_up: u32,
     /// The listed neighbours of a TSP engine, unless a build asks for others.
     pub neighbours: Option<u32>,
     /// What the chip has.
@@ -148,6 +155,22 @@ impl Board {
         )))
     }
 
+    /// Whether openFPGALoader knows it as a ULX3S with a cable. A description need not say what
+    /// all of those have.
+    fn is_ulx3s(&self) -> bool {
+        matches!(self.loader.as_deref(), Some("ulx3s" | "ulx3s_esp"))
+    }
+
+    /// Its USB serial adapter, if that is known.
+    pub(super) fn known_bridge(&self) -> Option<Bridge> {
+        self.bridge.or(self.is_ulx3s().then_some(Bridge::Ft231x))
+    }
+
+    /// The address at which the maker's optional bootloader expects a design, if there is one.
+    pub(super) fn after_bootloader(&self) -> Option<u32> {
+        self.is_ulx3s().then_some(0x20_0000)
+    }
+
     fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(DESCRIPTION);
         let board = toml::from_str::<Self>(&read_text(&path)?);
@@ -182,6 +205,8 @@ impl Board {
             "oscillator_mhz, clock_mhz and baud must be above 0".into()
         } else if self.leds > MAX_LEDS {
             format!("leds must be at most {MAX_LEDS}")
+        } else if self.pulled_up > MAX_PULLED_UP {
+            format!("pulled_up must be at most {MAX_PULLED_UP}")
         } else if self.capacity.logic_cells == 0 {
             "capacity.logic_cells must be above 0".into()
         } else {

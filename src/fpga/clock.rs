@@ -11,8 +11,12 @@ use super::{Board, Error, Family};
 const BAUD_TOLERANCE: f64 = 0.015;
 /// A bit must last this long for its middle to be found.
 const MIN_CLOCKS_PER_BIT: u32 = 8;
-/// `ecppll` goes down to 3.125 MHz, but a faster phase detector has less jitter.
-const MIN_DETECTOR_MHZ: f64 = 10.0;
+/// The slowest input of either PLL.
+const MIN_INPUT_MHZ: f64 = 10.0;
+/// The middle of the range of an ECP5's VCO, which is 400 to 800 MHz.
+const ECP5_VCO_MHZ: f64 = 600.0;
+/// What an output of an ECP5's PLL can be.
+const ECP5_OUTPUT_MHZ: RangeInclusive<f64> = 10.0..=400.0;
 
 /// A clock that a board's PLL can make, and that its serial port can run from.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,7 +41,9 @@ struct Limits {
     input_mhz: RangeInclusive<f64>,
     vco_mhz: RangeInclusive<f64>,
     output_mhz: RangeInclusive<f64>,
+    min_detector_mhz: f64,
     max_reference: u32,
+    max_feedback: u32,
     outputs: Vec<u32>,
 }
 
@@ -45,17 +51,22 @@ impl Limits {
     fn of(family: Family) -> Self {
         match family {
             Family::Ecp5 => Self {
-                input_mhz: MIN_DETECTOR_MHZ..=400.0,
-                vco_mhz: 400.0..=800.0,
-                output_mhz: 10.0..=400.0,
+                input_mhz: MIN_INPUT_MHZ..=400.0,
+                // The narrowest band around the middle that leaves no gap between the outputs.
+                vco_mhz: 0.8 * ECP5_VCO_MHZ..=1.2 * ECP5_VCO_MHZ,
+                output_mhz: ECP5_OUTPUT_MHZ,
+                min_detector_mhz: 3.125,
                 max_reference: 128,
+                max_feedback: 256,
                 outputs: (1..=128).collect(),
             },
             Family::Ice40 => Self {
-                input_mhz: MIN_DETECTOR_MHZ..=133.0,
+                input_mhz: MIN_INPUT_MHZ..=133.0,
                 vco_mhz: 533.0..=1066.0,
                 output_mhz: 16.0..=275.0,
+                min_detector_mhz: MIN_INPUT_MHZ,
                 max_reference: 16,
+                max_feedback: 128,
                 outputs: (1..=6).map(|power| 1 << power).collect(),
             },
         }
@@ -77,13 +88,24 @@ impl Clock {
                 )));
             }
         }
+        let rate = match board.known_bridge() {
+            None => f64::from(baud),
+            Some(bridge) => bridge.rate(baud).map_err(|nearest| {
+                let nearest: Vec<_> = nearest.iter().map(u32::to_string).collect();
+                Error::Unavailable(format!(
+                    "the serial adapter of {} cannot make {baud} baud; ask for {}",
+                    board.name,
+                    nearest.join(" or ")
+                ))
+            })?,
+        };
         let mut best: Option<Self> = None;
-        // Of equal clocks the first stays: that with the fastest phase detector.
+        // Of equally good ones the first stays: that with the fastest phase detector.
         for reference in 1..=limits.max_reference {
             let detector = board.oscillator_mhz / f64::from(reference);
-            for feedback in 1..=128 {
+            for feedback in 1..=limits.max_feedback {
                 let vco = detector * f64::from(feedback);
-                if detector < MIN_DETECTOR_MHZ || !limits.vco_mhz.contains(&vco) {
+                if detector < limits.min_detector_mhz || !limits.vco_mhz.contains(&vco) {
                     continue;
                 }
                 for &output in &limits.outputs {
@@ -91,16 +113,16 @@ impl Clock {
                     let clock = Self {
                         mhz: made,
                         baud,
-                        clocks_per_bit: (made * 1e6 / f64::from(baud)).round() as u32,
+                        clocks_per_bit: (made * 1e6 / rate).round() as u32,
                         family: board.family,
                         oscillator_mhz: board.oscillator_mhz,
                         reference,
                         feedback,
                         output,
                     };
-                    let is_better = best.is_none_or(|best| made > best.mhz + 1e-9);
+                    let is_better = best.is_none_or(|best| clock.is_better_than(&best));
                     let is_allowed = (*limits.output_mhz.start()..=mhz + 1e-9).contains(&made);
-                    if is_better && is_allowed && clock.suits_its_baud() {
+                    if is_better && is_allowed && clock.suits(rate) && clock.closes_its_loop() {
                         best = Some(clock);
                     }
                 }
@@ -115,10 +137,36 @@ impl Clock {
         })
     }
 
-    fn suits_its_baud(&self) -> bool {
-        let rate = self.mhz * 1e6 / f64::from(self.clocks_per_bit);
-        self.clocks_per_bit >= MIN_CLOCKS_PER_BIT
-            && (rate / f64::from(self.baud) - 1.0).abs() <= BAUD_TOLERANCE
+    /// Whether its serial port can talk to one at `rate`.
+    fn suits(&self, rate: f64) -> bool {
+        let own = self.mhz * 1e6 / f64::from(self.clocks_per_bit);
+        self.clocks_per_bit >= MIN_CLOCKS_PER_BIT && (own / rate - 1.0).abs() <= BAUD_TOLERANCE
+    }
+
+    fn vco_mhz(&self) -> f64 {
+        self.oscillator_mhz * f64::from(self.feedback) / f64::from(self.reference)
+    }
+
+    /// Faster, or on an ECP5 as fast with a VCO that is nearer to the middle of its range.
+    fn is_better_than(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|clock| (clock.vco_mhz() - ECP5_VCO_MHZ).abs());
+        let is_nearer = self.family == Family::Ecp5 && own < others - 1e-9;
+        self.mhz > other.mhz + 1e-9 || (self.mhz > other.mhz - 1e-9 && is_nearer)
+    }
+
+    /// An ECP5's loop passes its first output, which has a range too, and then a second divider.
+    /// This gives the two dividers.
+    fn loop_dividers(&self) -> Option<(u32, u32)> {
+        let mut pairs = (1..=80).map(|second| (self.feedback / second, second));
+        pairs.find(|&(first, second)| {
+            first * second == self.feedback
+                && first <= 128
+                && ECP5_OUTPUT_MHZ.contains(&(self.vco_mhz() / f64::from(first)))
+        })
+    }
+
+    fn closes_its_loop(&self) -> bool {
+        self.family != Family::Ecp5 || self.loop_dividers().is_some()
     }
 
     /// The Verilog of a PLL that drives `clk` and `locked` from `oscillator_i`.
@@ -126,15 +174,17 @@ impl Clock {
         let (reference, feedback, output) = (self.reference, self.feedback, self.output);
         match self.family {
             // The first output only closes the loop, so that the second has a divider of its own.
-            Family::Ecp5 => format!(
-                r#"  wire feedback;
+            Family::Ecp5 => {
+                let (first, second) = self.loop_dividers().unwrap_or((feedback, 1));
+                format!(
+                    r#"  wire feedback;
   (* ICP_CURRENT = "12", LPF_RESISTOR = "8", MFG_ENABLE_FILTEROPAMP = "1", MFG_GMCREF_SEL = "2" *)
   EHXPLLL #(
       .CLKI_DIV({reference}),
       .FEEDBK_PATH("CLKOP"),
-      .CLKFB_DIV(1),
+      .CLKFB_DIV({second}),
       .CLKOP_ENABLE("ENABLED"),
-      .CLKOP_DIV({feedback}),
+      .CLKOP_DIV({first}),
       .CLKOP_CPHASE({}),
       .CLKOS_ENABLE("ENABLED"),
       .CLKOS_DIV({output}),
@@ -156,9 +206,10 @@ impl Clock {
       .ENCLKOP(1'b0)
   );
 "#,
-                feedback - 1,
-                output - 1
-            ),
+                    first - 1,
+                    output - 1
+                )
+            }
             Family::Ice40 => {
                 let detector = self.oscillator_mhz / f64::from(reference);
                 let bounds = [17.0, 26.0, 44.0, 66.0, 101.0];

@@ -188,12 +188,15 @@ fn place_and_route(
     );
     let arguments: Vec<_> = arguments.split_whitespace().collect();
     let (mut utilisation, mut step) = (Utilisation::default(), Step::Placement);
+    let mut violates_hold = false;
     let outcome = Tool::Nextpnr(board.family).run(folder, &arguments, ROUTER_LOG, |line| {
         if line.starts_with("Info: Routing") {
             step = Step::Routing;
         }
         progress(step, line);
         utilisation.read(line);
+        // `--timing-allow-fail` makes these warnings, and the report does not list them.
+        violates_hold |= line.contains("Hold/min time violation");
         // An empty line ends the table.
         if line.is_empty() && !utilisation.excess.is_empty() {
             return Err(Error::DoesNotFit(format!(
@@ -212,6 +215,11 @@ fn place_and_route(
                 utilisation.used,
                 log.display()
             )))
+        }
+        Ok(()) if violates_hold => {
+            remove(&folder.join(ROUTED))?;
+            let log = folder.join(ROUTER_LOG);
+            Err(Error::Hold { log })
         }
         other => other.map(|()| utilisation.used),
     }
@@ -255,7 +263,7 @@ fn remove_results(folder: &Path) -> Result<(), Error> {
     names.try_for_each(|name| remove(&folder.join(name)))
 }
 
-fn remove(path: &Path) -> Result<(), Error> {
+pub(super) fn remove(path: &Path) -> Result<(), Error> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::file(path)(cause)),
         _ => Ok(()),

@@ -1,10 +1,12 @@
 //! From an engine to a bitstream: boards, the top level, Yosys and nextpnr, and their reports.
 
 mod board;
+mod bridge;
 mod clock;
 mod configuration;
 mod delay;
 mod estimate;
+mod flash;
 mod flow;
 mod manifest;
 mod plan;
@@ -19,6 +21,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use board::{Board, Family, Level};
+pub use bridge::Bridge;
 pub use clock::Clock;
 pub use configuration::Alteration;
 pub use estimate::estimate;
@@ -54,6 +57,16 @@ pub enum Error {
         clock_mhz: f64,
         /// The fastest clock that the routed design allows.
         fmax_mhz: f64,
+        /// The router's log.
+        log: PathBuf,
+    },
+    /// A path of the routed design is too fast for the register at its end, whatever the clock.
+    #[error(
+        "the design misses timing: it has hold violations, so there is no bitstream. Ask for \
+         another seed; {} shows the paths",
+        log.display()
+    )]
+    Hold {
         /// The router's log.
         log: PathBuf,
     },
@@ -103,7 +116,10 @@ pub enum Error {
 impl Error {
     /// Whether the request was sound, and the chip is too small or too slow for it.
     pub fn is_beyond_the_chip(&self) -> bool {
-        matches!(self, Self::DoesNotFit(_) | Self::Timing { .. })
+        matches!(
+            self,
+            Self::DoesNotFit(_) | Self::Timing { .. } | Self::Hold { .. }
+        )
     }
 
     fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {

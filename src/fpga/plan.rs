@@ -77,6 +77,7 @@ impl Plan {
         board: &Board,
         clock: Clock,
     ) -> Result<Self, Error> {
+        Build { share: 1, ..wanted }.check()?;
         let closest = |lanes: u32, fill: Fill| -> Result<Self, Error> {
             let mut best: Option<Self> = None;
             let rank = |plan: &Self| (plan.load(fill).max(1.0), plan.estimate.logic_cells);

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fmt;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -108,11 +108,14 @@ impl Tool {
             let program = self.to_string();
             Error::from(process::Error::System { program, cause })
         };
+        // YoWASP's Yosys prints nothing after its first call of ABC, but goes on with its own log.
+        let own_log = (self == Self::Yosys).then_some(["-l", log]);
         let log = folder.join(log);
         let mut file = File::create(&log).map_err(Error::file(&log))?;
         let (reader, writer) = io::pipe().map_err(system)?;
         // The command is dropped at once: the log ends only when its copies of the pipe are closed.
         let mut child = Command::new(self.find()?)
+            .args(own_log.iter().flatten())
             .args(arguments)
             .current_dir(folder)
             .stdin(Stdio::null())
@@ -123,7 +126,9 @@ impl Tool {
         let mut excerpt = Vec::new();
         let watched = BufReader::new(reader).split(b'\n').try_for_each(|line| {
             let line = String::from_utf8_lossy(&line.map_err(system)?).into_owned() + "\n";
-            file.write_all(line.as_bytes()).map_err(Error::file(&log))?;
+            if own_log.is_none() {
+                file.write_all(line.as_bytes()).map_err(Error::file(&log))?;
+            }
             if excerpt.len() == EXCERPT_LINES {
                 excerpt.remove(0);
             }
@@ -139,6 +144,9 @@ impl Tool {
         if status.success() {
             return Ok(());
         }
+        if own_log.is_some() {
+            excerpt = completed(&log, &excerpt).map_err(Error::file(&log))?;
+        }
         let first_error = excerpt.iter().position(|line| line.contains("ERROR"));
         Err(Error::Failed {
             tool: self,
@@ -149,4 +157,18 @@ impl Tool {
             ),
         })
     }
+}
+
+/// Adds to a tool's own log what it `printed` only, such as a crash, and gives the last lines.
+fn completed(log: &Path, printed: &[String]) -> io::Result<Vec<String>> {
+    let text = String::from_utf8_lossy(&fs::read(log)?).into_owned();
+    let missing = printed.iter().filter(|line| !text.contains(line.as_str()));
+    let missing: Vec<&str> = missing.map(String::as_str).collect();
+    let mut file = File::options().append(true).open(log)?;
+    missing
+        .iter()
+        .try_for_each(|line| writeln!(file, "{line}"))?;
+    let mut last: Vec<_> = text.lines().rev().take(EXCERPT_LINES).collect();
+    last.reverse();
+    Ok(last.into_iter().chain(missing).map(str::to_owned).collect())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Board, Clock, Level};
-use crate::rtl::verilog::File;
+use crate::rtl::verilog::{self, File};
 use crate::rtl::{self, Builder, Module};
 
 /// The top module of a build.
@@ -19,6 +19,10 @@ pub const RESET_CYCLES: u64 = 4;
 ///
 /// The first LED is lit once the reset is over. The others show the design's other outputs.
 pub fn pins(design: &Arc<Module>, board: &Board) -> Result<Arc<Module>, rtl::Error> {
+    board.check().map_err(|cause| rtl::Error {
+        module: "pins".into(),
+        cause,
+    })?;
     let m = Builder::new(
         "pins",
         "Puts the serial port and the status on a board's pins.",
@@ -55,6 +59,9 @@ pub(super) fn board_top(board: &Board, clock: &Clock) -> File {
         ports.push(format!("output wire [{}:0] led_o", board.leds - 1));
         connections.push(".led_o(led_o)");
     }
+    if board.pulled_up > 0 {
+        ports.push(format!("input  wire [{}:0] pulled_i", board.pulled_up - 1));
+    }
     let mut held = "";
     if board.held_high {
         ports.push("output wire high_o".into());
@@ -67,12 +74,8 @@ pub(super) fn board_top(board: &Board, clock: &Clock) -> File {
     };
     let (ports, connections) = (ports.join(",\n    "), connections.join(",\n      "));
     let (pll, mhz, last) = (clock.pll(), clock.mhz, RESET_CYCLES - 2);
-    let text = format!(
-        "// The top level on a board: a clock of {mhz:.3} MHz, and the reset.
-
-`default_nettype none
-
-module {TOP} (
+    let module = verilog::with_directives(&format!(
+        "module {TOP} (
     {ports}
 );
 
@@ -93,11 +96,11 @@ module {TOP} (
   );
 
 {held}endmodule
-
-`default_nettype wire
 ",
         last - 1
-    );
+    ));
+    let text =
+        format!("// The top level on a board: a clock of {mhz:.3} MHz, and the reset.\n\n{module}");
     File {
         name: format!("{TOP}.v"),
         text,

@@ -1,8 +1,8 @@
 //! An engine whose registers are mapped into memory, as beside the fabric of a Zynq.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
 use memmap2::{MmapOptions, MmapRaw};
@@ -33,11 +33,11 @@ pub struct Mapped {
 }
 
 impl Mapped {
-    /// Maps the registers at `offset` of a file: 0 for a UIO device, and the core's physical
-    /// address for `/dev/mem`.
+    /// Maps the registers at `offset` of a file: the core's physical address for `/dev/mem`, and 0
+    /// for a UIO device, whose driver says where in its first map they lie.
     pub fn open(path: impl AsRef<Path>, offset: u64) -> Result<Self, Error> {
         let path = path.as_ref();
-        let map = map(path, offset).map_err(|cause| {
+        let map = map(path, offset, Path::new("/sys/dev/char")).map_err(|cause| {
             let text = format!("cannot map {} at {offset:#x}: {cause}", path.display());
             Error::device(io::Error::new(cause.kind(), text))
         })?;
@@ -59,10 +59,21 @@ impl Mapped {
     }
 }
 
-fn map(path: &Path, offset: u64) -> io::Result<MmapRaw> {
-    if !offset.is_multiple_of(4) {
-        return Err(io::Error::other("the offset must be a multiple of 4"));
+/// Where the first map of a UIO device starts within its page, from the device's folder in sysfs.
+/// A core is aligned to 4 KiB, and a page may be larger. Any other device gives 0.
+fn offset_in_page(device: &Path) -> io::Result<u64> {
+    let path = device.join("maps/map0/offset");
+    let invalid = |cause: String| io::Error::other(format!("{}: {cause}", path.display()));
+    match fs::read_to_string(&path) {
+        Ok(text) => u64::from_str_radix(text.trim().trim_start_matches("0x"), 16)
+            .map_err(|cause| invalid(cause.to_string())),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(0),
+        Err(cause) => Err(invalid(cause.to_string())),
     }
+}
+
+/// `devices` is the folder in which sysfs lists character devices by their numbers.
+fn map(path: &Path, mut offset: u64, devices: &Path) -> io::Result<MmapRaw> {
     // With O_SYNC, /dev/mem gives a mapping that is not cached.
     let uncached = rustix::fs::OFlags::SYNC.bits() as i32;
     let file = File::options()
@@ -71,6 +82,18 @@ fn map(path: &Path, offset: u64) -> io::Result<MmapRaw> {
         .custom_flags(uncached)
         .open(path)?;
     let metadata = file.metadata()?;
+    if offset == 0 && metadata.file_type().is_char_device() {
+        let number = metadata.rdev() as rustix::fs::Dev;
+        let name = format!(
+            "{}:{}",
+            rustix::fs::major(number),
+            rustix::fs::minor(number)
+        );
+        offset = offset_in_page(&devices.join(name))?;
+    }
+    if !offset.is_multiple_of(4) {
+        return Err(io::Error::other("the offset must be a multiple of 4"));
+    }
     if metadata.is_file() && metadata.len() < offset.saturating_add(BYTES as u64) {
         return Err(io::Error::other("the file ends before the last register"));
     }
@@ -97,5 +120,27 @@ impl Device for Mapped {
     fn wait(&mut self, cycles: u64) -> Result<(), Error> {
         pause(cycles);
         Ok(())
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_uio_device_is_mapped_where_sysfs_says() {
+        let devices = tempfile::tempdir().unwrap();
+        let start = |offset| {
+            let mapped = map(Path::new("/dev/zero"), offset, devices.path());
+            mapped.map(|map| map.as_ptr() as usize % 4096)
+        };
+        assert_eq!(start(0).unwrap(), 0);
+        let folder = devices.path().join("1:5/maps/map0");
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("offset"), "0x400\n").unwrap();
+        assert_eq!(start(0).unwrap(), 0x400);
+        assert_eq!(start(0x100).unwrap(), 0x100);
+        fs::write(folder.join("offset"), "none\n").unwrap();
+        assert!(start(0).unwrap_err().to_string().contains("map0/offset"));
     }
 }

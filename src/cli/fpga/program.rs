@@ -14,12 +14,13 @@ use crate::cli::print::{self, Style};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   paco fpga program --build board
-  paco fpga program --build board --flash")]
+  paco fpga program --build board --flash
+  paco fpga program --build board --flash -- --offset 0x200000    # behind a ULX3S's bootloader")]
 pub struct Arguments {
     /// The folder that `paco fpga build` wrote
     #[arg(long, value_name = "DIR")]
     build: PathBuf,
-    /// Overwrite the board's flash memory, so that the engine outlasts a power cycle
+    /// Replace the design in the board's flash memory, so that the engine outlasts a power cycle
     #[arg(long)]
     flash: bool,
     #[command(flatten)]
