@@ -1,6 +1,7 @@
 //! Runs instances on an engine through its registers. It cannot tell what is behind the device.
 
 use super::device::window;
+use super::watchdog::{self, Activity, Watchdog};
 use super::{Colony, Device, Error, Glimpse, Limits, Observer, Work, qap, tsp};
 use crate::protocol::registers::{self as r, Code, command, status};
 use crate::protocol::{Register, Transfer};
@@ -103,32 +104,38 @@ impl<D: Device> Driver<D> {
         Ok((status as u32, (iteration == again).then_some(glimpse)))
     }
 
-    /// More cycles than a sound engine takes for an iteration.
-    fn patience(&self, ants: u32, size: u32) -> u64 {
-        let in_turn = u64::from(ants.div_ceil(self.build.lanes));
-        (in_turn + 64) * self.build.problem.most_cycles(size.into())
+    /// What the lanes have done, unless `iteration` is over by now.
+    fn activity(&mut self, iteration: u32) -> Result<Option<Activity>, Error> {
+        let [a, b, c, _] = r::ACTIVITIES;
+        let [decisions, b, c, now] = read(&mut self.device, [a, b, c, r::ITERATION])?;
+        let working = decisions.wrapping_add(b).wrapping_add(c);
+        Ok((now == u64::from(iteration)).then_some(Activity { decisions, working }))
     }
 
     /// Waits until the engine is no longer busy, and gives its status.
-    fn finish(&mut self, stride: u64, patience: u64, observer: Observer) -> Result<u32, Error> {
-        let (mut paused, mut was_late, mut last_change) = (false, false, (u32::MAX, 0));
+    fn finish(
+        &mut self,
+        stride: u64,
+        mut watchdog: Watchdog,
+        observer: Observer,
+    ) -> Result<u32, Error> {
+        let mut paused = false;
         loop {
             let (status, glimpse) = self.poll()?;
             if status & status::BUSY.value == 0 {
                 return Ok(status);
             }
             if let Some(glimpse) = glimpse {
-                if glimpse.iteration != last_change.0 {
-                    last_change = (glimpse.iteration, glimpse.cycles);
-                }
-                // `CYCLES` may carry between the reads of its two words, so one look proves nothing.
-                let is_late = glimpse.cycles.saturating_sub(last_change.1) > patience;
-                if std::mem::replace(&mut was_late, is_late) && is_late {
-                    return Err(Error::Broken(format!(
-                        "the engine has not finished iteration {} in {patience} cycles",
-                        glimpse.iteration
-                    )));
-                }
+                let activity = match watchdog.needs_activity(glimpse) {
+                    true => self
+                        .activity(glimpse.iteration)
+                        .map_err(|error| match error {
+                            Error::Broken(symptom) => watchdog::verdict(glimpse, &symptom),
+                            other => other,
+                        })?,
+                    false => None,
+                };
+                watchdog.check(glimpse, activity)?;
                 if observer(glimpse).is_break() && !std::mem::replace(&mut paused, true) {
                     self.command(command::PAUSE)?;
                 }
@@ -143,10 +150,10 @@ impl<D: Device> Colony for Driver<D> {
         let (needs, parameters) = (instance.needs(), instance.parameters());
         self.build.admits(needs, parameters)?;
         (self.instance, self.known) = (None, None);
-        let patience = self.patience(rule::MAX_ANTS, self.build.size);
+        let watchdog = Watchdog::new(&self.build, rule::MAX_ANTS, self.build.size, u32::MAX);
         self.finish(
             u64::MAX,
-            patience,
+            watchdog,
             &mut |_| std::ops::ControlFlow::Break(()),
         )?;
         self.write(&[
@@ -267,8 +274,8 @@ impl<D: Device> Colony for Driver<D> {
             true => problem.fewest_cycles(size.into(), ants, lanes).div_ceil(2),
             false => u64::MAX,
         };
-        let patience = self.patience(ants, size);
-        if self.finish(stride, patience, observer)? & status::FAULT.value != 0 {
+        let watchdog = Watchdog::new(&self.build, ants, size, limits.iteration);
+        if self.finish(stride, watchdog, observer)? & status::FAULT.value != 0 {
             return Err(Error::Broken(format!(
                 "the engine reports a fault. {}",
                 status::FAULT.meaning

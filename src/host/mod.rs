@@ -13,6 +13,7 @@ pub mod serial;
 #[cfg(feature = "sim")]
 mod simulated;
 mod tsp;
+mod watchdog;
 
 pub use colony::{Colony, Glimpse, Limits, Observer, Work};
 pub use device::Device;

@@ -73,6 +73,7 @@ impl Device for Verilog {
         let answers = self.outside.run(&batch)?;
 
         let mut values = Vec::new();
+        let cycle = self.outside.cycle();
         for (&transfer, (accepted, answered, error, response)) in transfers.iter().zip(tickets) {
             if answers
                 .waited(accepted)?
@@ -85,7 +86,12 @@ impl Device for Verilog {
                 return Err(Error::Refused(transfer));
             }
             if transfer.value().is_none() {
-                values.push(answers.value(response)?[0] as u32);
+                let value = answers.value(response).map_err(|unknown| {
+                    Error::Broken(format!(
+                        "{unknown} after {transfer}, {cycle} cycles into the simulation"
+                    ))
+                })?;
+                values.push(value[0] as u32);
             }
         }
         Ok(values)

@@ -268,3 +268,23 @@ fn a_repaired_population_beats_a_restart() {
     println!("mean cost {ours:.0} repaired, {theirs:.0} restarted; {test:?}");
     assert!(test.p < 0.01, "{test:?}");
 }
+
+#[test]
+fn verilog_that_never_finishes_is_stopped_by_the_watchdog() {
+    let mut job = job(generate::uniform_tsp(20, 1).unwrap().into(), "", 50);
+    let instance = job.engine.instance(&job.problem).unwrap();
+    let build = job.engine.build(Some(instance.needs())).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let export = Export::new(&build, "paco").unwrap();
+    export.write(folder.path()).unwrap();
+    let roulette = folder.path().join("paco_roulette.v");
+    let text = std::fs::read_to_string(&roulette).unwrap();
+    std::fs::write(roulette, text.replace(" < ", " <= ")).unwrap();
+    job.verilog.folder = Some(folder.path().into());
+    for tool in [Tool::Icarus, Tool::Verilator] {
+        let error = job.run(Backend::Outside(tool), &mut go_on).unwrap_err();
+        assert!(error.to_string().contains("engine at cycle"), "{error}");
+        let verdict = job.check(Against::Outside(tool), &mut go_on).unwrap();
+        assert!(verdict.finding.is_err());
+    }
+}

@@ -5,17 +5,23 @@ mod bus;
 #[cfg(feature = "sim")]
 mod compiler;
 #[cfg(feature = "sim")]
+mod corners;
+#[cfg(feature = "sim")]
 mod engine;
 #[cfg(feature = "sim")]
 mod interpreter;
 #[cfg(feature = "sim")]
 mod link;
 #[cfg(feature = "sim")]
+mod misuse;
+#[cfg(feature = "sim")]
 mod polling;
 #[cfg(feature = "sim")]
 mod qap;
 #[cfg(feature = "sim")]
 mod random_netlist;
+#[cfg(feature = "sim")]
+mod watchdog;
 #[cfg(feature = "sim")]
 mod waveforms;
 #[cfg(feature = "sim")]
