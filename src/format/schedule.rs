@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::Error;
 use super::source::Source;
-use crate::problem::{Border, Change, Label, Metric, Point, Problem, Schedule, Turnover};
+use crate::problem::{Border, Change, Label, Point, Problem, Schedule, Turnover};
 use crate::run::Cost;
 
 #[derive(Deserialize)]
@@ -114,7 +114,12 @@ pub(super) fn read(source: &Source, problem: &Problem) -> Result<Schedule, Error
             spare: spare.unwrap_or(0.5),
             seed,
         };
-        let added = schedule.add_turnover(problem.size(), rule);
+        let ends = match problem {
+            Problem::Tsp(tsp) => tsp.given_ends(),
+            Problem::Qap(_) => [None; 2],
+        };
+        let ends: Vec<_> = ends.into_iter().flatten().map(|city| city + 1).collect();
+        let added = schedule.add_turnover_sparing(problem.size(), rule, &ends);
         added.map_err(|cause| source.error_at_offset(rule_offset, cause))?;
     }
     if schedule == Schedule::default() {
@@ -139,12 +144,15 @@ impl Batch {
                 .map(move |item| (item.span().start, change(item.into_inner())))
         }
         let entry = |change: fn(Label, Label, i64) -> Change| {
-            move |Entry { from, to, value }| Ok(change(from, to, units.entry(value)?))
+            move |Entry { from, to, value }| {
+                let change = change(from, to, units.entry(value)?);
+                Ok(units.rounded(change, vec![value.real()]))
+            }
         };
         each(self.add, |add| add.change(units))
             .chain(each(self.restore, |label| Ok(Change::Restore(label))))
             .chain(each(self.r#move, |Move { city, to }| {
-                units.point(&to).map(|to| Change::Move { city, to })
+                units.placed(&to, |to| Change::Move { city, to })
             }))
             .chain(each(
                 self.cost,
@@ -173,14 +181,16 @@ impl Add {
             (None, Some(_)) => Err("a column needs its row"),
             (row, column) => Ok(row.map(|row| Border { row, column })),
         };
+        let given = self.row.iter().chain(&self.column).flatten();
+        let given = given.map(|value| value.real()).collect();
         let city = border(self.row, self.column)?;
         let (a, b) = (
             border(self.a_row, self.a_column)?,
             border(self.b_row, self.b_column)?,
         );
         match (self.at, city, a, b) {
-            (Some(at), None, None, None) => Ok(Change::AddPoint(units.point(&at)?)),
-            (None, Some(city), None, None) => Ok(Change::AddCity(city)),
+            (Some(at), None, None, None) => units.placed(&at, Change::AddPoint),
+            (None, Some(city), None, None) => Ok(units.rounded(Change::AddCity(city), given)),
             (None, None, Some(a), Some(b)) => Ok(Change::AddFacility { a, b }),
             _ => Err("an addition has either `at`, or `row`, or both `a_row` and `b_row`"),
         }
@@ -201,13 +211,30 @@ impl Units<'_> {
         }
     }
 
-    fn point(self, coordinates: &[f64]) -> Result<Point, &'static str> {
-        let is_globe = matches!(self.0, Problem::Tsp(tsp) if matches!(tsp.coordinates(), Some((Metric::GreatCircle, _))));
-        let scale = self.0.scale().filter(|_| !is_globe).unwrap_or(1.0);
-        match *coordinates {
-            [x, y] => Ok([x * scale, y * scale, 0.0]),
-            [x, y, z] => Ok([x * scale, y * scale, z * scale]),
-            _ => Err("a point has two or three coordinates"),
+    /// The change that puts a city at these coordinates.
+    fn placed(
+        self,
+        coordinates: &[f64],
+        change: impl Fn(Point) -> Change,
+    ) -> Result<Change, &'static str> {
+        let point = match *coordinates {
+            [x, y] => [x, y, 0.0],
+            [x, y, z] => [x, y, z],
+            _ => return Err("a point has two or three coordinates"),
+        };
+        let (origin, factor) = match self.0 {
+            Problem::Tsp(tsp) => tsp.frame(),
+            Problem::Qap(_) => ([0.0; 3], 1.0),
+        };
+        let held = [0, 1, 2].map(|axis| (point[axis] - origin[axis]) * factor);
+        Ok(self.rounded(change(held), point.into()))
+    }
+
+    /// A change with the numbers that it was made from, if the problem rounds them.
+    fn rounded(self, change: Change, given: Vec<f64>) -> Change {
+        match self.0.scale() {
+            Some(_) => Change::Rounded(change.into(), given),
+            None => change,
         }
     }
 }

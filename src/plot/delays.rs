@@ -1,6 +1,6 @@
 //! Observed against modelled delays (Angus, Figure 8.6).
 
-use super::{Chart, Error, Series, charts};
+use super::{Chart, Error, Series, charts, check_lengths};
 use crate::problem::antenna::{Baseline, Corrections, Observation, Session};
 
 /// More would make a picture that is too large to open.
@@ -10,6 +10,8 @@ const MOST_DOTS: usize = 600;
 /// One panel of all observed delays against the modelled ones, and then one for each of the first
 /// eleven baselines, of both against time.
 pub fn delays(session: &Session, corrections: &[Corrections]) -> Result<String, Error> {
+    let antennas = session.antennas().len();
+    check_lengths([corrections.len()].into_iter(), antennas, "antennas")?;
     let modelled = |at: &Observation| session.modelled(at, corrections);
     let hours = |at: &Observation| (at.time - session.epoch()) * 24.0;
     let dots = |name: &str, baseline: &Baseline, dot: &dyn Fn(&Observation, f64) -> (f64, f64)| {

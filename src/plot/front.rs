@@ -5,13 +5,14 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axes::rounded;
 use super::chart::{Chart, Series};
-use super::{Drawn, Error, FONT, LINE, Panel, caption, charts, page};
+use super::{Drawn, Error, FONT, LINE, Panel, caption, charts, check_lengths, page};
 use crate::measure::{extents, normalised};
 
 const MARGIN: i32 = 70;
 
 /// A front's picture. Each point has a value for each of `objectives`, which name the axes.
 pub fn front(name: &str, objectives: &[String], points: &[Vec<f64>]) -> Result<String, Error> {
+    check_lengths(points.iter().map(Vec::len), objectives.len(), "objectives")?;
     let title = format!("{}, {} points", caption(name), points.len());
     match objectives.len() {
         0..=3 => charts(&front_charts(&title, objectives, points)),

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use crate::problem::Problem;
+use crate::problem::{Problem, check_permutation};
 use crate::run::Improvement;
 pub use chart::{Chart, Series};
 pub use contour::Landscape;
@@ -39,6 +39,9 @@ pub enum Error {
     /// The file's name promises another format.
     #[error("cannot write {}: pictures are SVG, so end the name in .svg", .0.display())]
     Format(PathBuf),
+    /// What was to be drawn does not fit its problem.
+    #[error("cannot draw the picture: {0}")]
+    Mismatch(String),
     /// The drawing library failed.
     #[error("cannot draw the picture: {0}")]
     Drawing(String),
@@ -56,6 +59,8 @@ pub fn check_name(path: impl AsRef<Path>) -> Result<(), Error> {
 
 /// A run's picture: its tour, if the cities have places, beside its convergence.
 pub fn run(problem: &Problem, solution: &[u32], history: &[Improvement]) -> Result<String, Error> {
+    check_permutation(solution, problem.size())
+        .map_err(|cause| Error::Mismatch(cause.to_string()))?;
     let map = match problem {
         Problem::Tsp(tsp) => tour::places(tsp).map(|places| (tsp, places)),
         Problem::Qap(_) => None,
@@ -71,6 +76,8 @@ pub fn run(problem: &Problem, solution: &[u32], history: &[Improvement]) -> Resu
 
 /// A function's optima on its map, beside the run's convergence.
 pub fn optima(landscape: &Landscape, history: &[Improvement]) -> Result<String, Error> {
+    let (points, variables) = (&landscape.points, landscape.function.variables().len());
+    check_lengths(points.iter().map(|at| at.0.len()), variables, "variables")?;
     if landscape.points.is_empty() {
         return convergence(landscape.function.name(), history);
     }
@@ -97,6 +104,20 @@ pub fn charts(charts: &[Chart]) -> Result<String, Error> {
         let panels = page.split_evenly((rows, columns));
         (charts.iter().zip(&panels)).try_for_each(|(chart, panel)| chart.draw(panel))
     })
+}
+
+/// Fails unless each point has a value for each of `count` things.
+fn check_lengths(
+    mut lengths: impl Iterator<Item = usize>,
+    count: usize,
+    things: &str,
+) -> Result<(), Error> {
+    lengths
+        .find(|&found| found != count)
+        .map_or(Ok(()), |found| {
+            let cause = format!("there are {found} values for {count} {things}");
+            Err(Error::Mismatch(cause))
+        })
 }
 
 /// An SVG document of square panels in a row.

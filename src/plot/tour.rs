@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use super::{Drawn, FONT, LINE, MARK, PANEL, Panel, caption, extent};
-use crate::problem::{Metric, Tsp};
+use crate::problem::Tsp;
 
 /// Above this many cities, marks would hide the tour.
 const MOST_MARKS: usize = 2000;
@@ -15,7 +15,7 @@ pub(super) fn places(tsp: &Tsp) -> Option<Vec<[f64; 2]>> {
         return Some(places.to_vec());
     }
     let (metric, points) = tsp.coordinates()?;
-    let is_globe = matches!(metric, Metric::Geographic | Metric::GreatCircle);
+    let is_globe = metric.is_on_globe();
     let place = |&[x, y, _]: &[f64; 3]| if is_globe { [y, x] } else { [x, y] };
     Some(points.iter().map(place).collect())
 }

@@ -9,12 +9,17 @@ pub struct Violations {
     pub forbidden_used: Vec<(u32, u32)>,
     /// Fixed edges that the tour lacks.
     pub fixed_missing: Vec<(u32, u32)>,
+    /// The city at which a path must start, if it does not.
+    pub start_missed: Option<u32>,
+    /// The city at which a path must end, if it does not.
+    pub end_missed: Option<u32>,
 }
 
 impl Violations {
     /// How many constraints are broken.
     pub fn count(&self) -> usize {
-        self.forbidden_used.len() + self.fixed_missing.len()
+        let ends = self.start_missed.iter().chain(&self.end_missed);
+        self.forbidden_used.len() + self.fixed_missing.len() + ends.count()
     }
 
     /// Whether the tour is feasible.

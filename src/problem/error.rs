@@ -28,6 +28,18 @@ pub enum Error {
          and the cost of any solution within 2^60"
     )]
     Overflow,
+    #[error(
+        "the cost from {} to {} is so much larger than the others that tours cannot be told \
+         apart; if it stands for an edge that must not be used, write `inf` instead",
+        one_based(*from), one_based(*to)
+    )]
+    Imprecise { from: u32, to: u32 },
+    #[error(
+        "city {} is so far from the others that their tours cannot be told apart; correct its \
+         coordinates or leave it out, or give a matrix with `inf` for edges that must not be used",
+        one_based(*city)
+    )]
+    Outlier { city: u32 },
     #[error("the solution has {found} entries, but the problem's size is {size}")]
     SolutionLength { found: usize, size: usize },
     #[error("{} is not between 1 and {size}", one_based(*item))]
@@ -42,6 +54,12 @@ pub enum Error {
     FixedCycle { city: u32 },
     #[error("the fixed edges form a closed tour, so no open path holds them all")]
     FixedTourIsClosed,
+    #[error("an open path cannot both start and end at city {}", one_based(*city))]
+    SameEnds { city: u32 },
+    #[error("no path with these ends holds all the fixed edges")]
+    FixedAgainstEnds,
+    #[error("{label} cannot be removed, as the route starts or ends there")]
+    EndRemoved { label: u32 },
     #[error("the edge from {} to {} is both fixed and forbidden", one_based(*from), one_based(*to))]
     FixedAndForbidden { from: u32, to: u32 },
     #[error("nothing has the label {label}: labels run from 1 to {count}")]

@@ -19,6 +19,23 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Each<F> {
     }
 }
 
+/// Whether a tour is open, or the ends of a path that has any.
+#[derive(serde::Serialize)]
+#[serde(untagged)]
+enum Shape {
+    Open(bool),
+    Ends([Option<u32>; 2]),
+}
+
+impl Shape {
+    fn of(tsp: &Tsp) -> Self {
+        match tsp.has_ends() {
+            true => Self::Ends(tsp.ends()),
+            false => Self::Open(tsp.is_open()),
+        }
+    }
+}
+
 impl Problem {
     pub(crate) fn essence(&self) -> impl Serialize {
         match self {
@@ -38,7 +55,7 @@ impl Tsp {
         let matrix = (space.is_none()).then_some(Each(move || (0..self.size()).flat_map(row)));
         (
             (space, Each(move || self.edited_edges().map(edit)), matrix),
-            (self.is_symmetric(), self.is_open(), self.scale()),
+            (self.is_symmetric(), Shape::of(self), self.scale()),
             self.fixed_edges(),
             (self.is_sparse(), Each(|| self.listed_edges())),
         )

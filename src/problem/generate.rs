@@ -106,11 +106,11 @@ mod tests {
     fn seeds_keep_their_instances() {
         let order: Vec<u32> = (0..64).collect();
         let tours = [uniform_tsp, clustered_tsp, asymmetric_tsp]
-            .map(|make| make(64, 7).unwrap().cost(&order));
+            .map(|make| make(64, 7).unwrap().unchecked_cost(&order));
         let assignments =
-            [uniform_qap, structured_qap].map(|make| make(64, 7).unwrap().cost(&order));
+            [uniform_qap, structured_qap].map(|make| make(64, 7).unwrap().unchecked_cost(&order));
         assert_eq!(
-            (Tsp::example().cost(&order), tours, assignments),
+            (Tsp::example().unchecked_cost(&order), tours, assignments),
             (32262, [49490, 37324, 62519], [9348952, 1161850])
         );
     }

@@ -1,4 +1,5 @@
-//! Distances from coordinates, rounded as in section 2 of Reinelt's "TSPLIB 95".
+//! Distances from coordinates, rounded as in section 2 of Reinelt's "TSPLIB 95", or for the types
+//! that Helsgaun's LKH adds, as there.
 
 use serde::Serialize;
 
@@ -12,7 +13,7 @@ pub type Point = [f64; 3];
 pub enum Metric {
     /// `EUC_2D` and `EUC_3D`: rounded to the nearest integer, halves up.
     Euclidean,
-    /// `CEIL_2D`: Euclidean, rounded up.
+    /// `CEIL_2D` and `CEIL_3D`: Euclidean, rounded up.
     Ceiling,
     /// `MAN_2D` and `MAN_3D`.
     Manhattan,
@@ -29,6 +30,34 @@ pub enum Metric {
     /// Not TSPLIB's: the way over a sphere of the Earth's mean radius between latitudes and
     /// longitudes in decimal degrees, in hundredths of a millimetre.
     GreatCircle,
+    /// LKH's `FLOOR_2D` and `FLOOR_3D`: Euclidean, rounded down.
+    Floor,
+    /// LKH's `EXACT_2D` and `EXACT_3D`: Euclidean, in whole thousandths.
+    Thousandths,
+    /// LKH's `GEOM`: the next whole metre above the way over TSPLIB's sphere, between latitudes and
+    /// longitudes in decimal degrees.
+    GeographicMetres,
+    /// LKH's `GEO_MEEUS`: kilometres over the Earth's ellipsoid, from degrees.minutes.
+    Meeus,
+    /// LKH's `GEOM_MEEUS`: metres over that ellipsoid, from decimal degrees.
+    MeeusMetres,
+}
+
+impl Metric {
+    /// Whether the coordinates are a latitude and a longitude.
+    pub(crate) fn is_on_globe(self) -> bool {
+        self.radians().is_some()
+    }
+
+    /// What turns a latitude or a longitude into radians.
+    fn radians(self) -> Option<fn(f64) -> f64> {
+        match self {
+            Self::Geographic => Some(radians),
+            Self::Meeus => Some(|angle| decimal_degrees(angle).to_radians()),
+            Self::GreatCircle | Self::GeographicMetres | Self::MeeusMetres => Some(f64::to_radians),
+            _ => None,
+        }
+    }
 }
 
 const EARTH_RADIUS: f64 = 6378.388;
@@ -41,7 +70,7 @@ const MEAN_RADIUS: f64 = 6371.0088 * GREAT_CIRCLE_SCALE;
 pub(super) struct Space {
     pub metric: Metric,
     pub points: Vec<Point>,
-    /// The points on the unit sphere, for `Geographic` and `GreatCircle` only.
+    /// The points on the unit sphere, for a metric on the globe.
     directions: Vec<Point>,
 }
 
@@ -51,17 +80,9 @@ impl Space {
         if let Some(city) = points.iter().position(|point| !finite(point)) {
             return Err(Error::NotFinite { city: city as u32 });
         }
-        let directions = match metric {
-            Metric::Geographic => points
-                .iter()
-                .map(|point| direction(point, radians))
-                .collect(),
-            Metric::GreatCircle => points
-                .iter()
-                .map(|point| direction(point, f64::to_radians))
-                .collect(),
-            _ => Vec::new(),
-        };
+        let directions = metric.radians().map_or(Vec::new(), |radians| {
+            points.iter().map(|at| direction(at, radians)).collect()
+        });
         Ok(Self {
             metric,
             points,
@@ -74,9 +95,15 @@ impl Space {
     pub fn distance(&self, from: usize, to: usize) -> i64 {
         match self.metric {
             Metric::Geographic => self.geographic(from, to),
-            Metric::GreatCircle => great_circle(&self.directions[from], &self.directions[to]),
+            Metric::GreatCircle => nearest(self.unrounded_great_circle(from, to)),
+            Metric::GeographicMetres => metres(&self.directions[from], &self.directions[to]),
             metric => flat(metric, &self.points[from], &self.points[to]),
         }
+    }
+
+    /// A distance under [`Metric::GreatCircle`], before it is rounded.
+    pub fn unrounded_great_circle(&self, from: usize, to: usize) -> f64 {
+        MEAN_RADIUS * angle(&self.directions[from], &self.directions[to])
     }
 
     /// The Euclidean length of a path whose edges are all below 2^51. Roots are taken in batches,
@@ -121,6 +148,9 @@ impl Space {
         match self.metric {
             Metric::Geographic => (EARTH_RADIUS * std::f64::consts::PI) as u64 + 1,
             Metric::GreatCircle => (MEAN_RADIUS * std::f64::consts::PI) as u64 + 1,
+            // Half of TSPLIB's equator is 20,038.3 km, and no way over the ellipsoid is longer.
+            Metric::Meeus => 20_100,
+            Metric::GeographicMetres | Metric::MeeusMetres => 20_100_000,
             // The first angle wraps, so opposite corners need not be farthest apart.
             Metric::Xray1 | Metric::Xray2 => {
                 (flat(Metric::Maximum, &low, &high) as u64 + 1).saturating_mul(100)
@@ -159,10 +189,13 @@ fn flat(metric: Metric, a: &Point, b: &Point) -> i64 {
         Metric::Maximum => nearest(x.max(y).max(z)),
         Metric::Att => ceiling((squared() / 10.0).sqrt()),
         Metric::Geographic => geographic_by_the_book(a, b),
-        Metric::GreatCircle => great_circle(
-            &direction(a, f64::to_radians),
-            &direction(b, f64::to_radians),
-        ),
+        Metric::Floor => squared().sqrt() as i64,
+        Metric::Thousandths => nearest(1000.0 * squared().sqrt()),
+        Metric::GreatCircle | Metric::GeographicMetres => {
+            unreachable!("these distances come from the cities' directions")
+        }
+        Metric::Meeus => nearest(ellipsoid(a, b, decimal_degrees)),
+        Metric::MeeusMetres => nearest(1000.0 * ellipsoid(a, b, |degrees| degrees)),
         Metric::Xray1 => nearest(100.0 * turn().max(y).max(z)),
         Metric::Xray2 => nearest(100.0 * (turn() / 1.25).max(y / 1.5).max(z / 1.15)),
     }
@@ -191,8 +224,12 @@ fn ceiling(length: f64) -> i64 {
     reason = "TSPLIB's optima rest on this value of pi"
 )]
 fn radians(degrees_minutes: f64) -> f64 {
+    3.141592 * decimal_degrees(degrees_minutes) / 180.0
+}
+
+fn decimal_degrees(degrees_minutes: f64) -> f64 {
     let degrees = degrees_minutes.trunc();
-    3.141592 * (degrees + 5.0 * (degrees_minutes - degrees) / 3.0) / 180.0
+    degrees + 5.0 * (degrees_minutes - degrees) / 3.0
 }
 
 // `libm`, unlike the system's library, gives the same bits on every platform.
@@ -203,7 +240,7 @@ fn direction(point: &Point, radians: fn(f64) -> f64) -> Point {
 }
 
 /// From two chords, which unlike a cosine lose no digits between near or opposite points.
-fn great_circle(a: &Point, b: &Point) -> i64 {
+fn angle(a: &Point, b: &Point) -> f64 {
     let chord = |sign: f64| {
         (0..3)
             .map(|axis| a[axis] + sign * b[axis])
@@ -211,7 +248,36 @@ fn great_circle(a: &Point, b: &Point) -> i64 {
             .sum::<f64>()
             .sqrt()
     };
-    nearest(2.0 * MEAN_RADIUS * libm::atan2(chord(-1.0), chord(1.0)))
+    2.0 * libm::atan2(chord(-1.0), chord(1.0))
+}
+
+fn metres(a: &Point, b: &Point) -> i64 {
+    (1000.0 * EARTH_RADIUS * angle(a, b) + 1.0) as i64
+}
+
+/// Kilometres by Andoyer's correction of the great circle for the Earth's flattening, which LKH
+/// takes from Meeus's "Astronomical Algorithms".
+#[inline(never)]
+fn ellipsoid(a: &Point, b: &Point, degrees: fn(f64) -> f64) -> f64 {
+    const EQUATOR_RADIUS: f64 = 6378.137;
+    const FLATTENING: f64 = 1.0 / 298.257;
+    let half_sine_squared = |axis: usize, sign: f64| {
+        let sine = libm::sin((degrees(a[axis]) + sign * degrees(b[axis])).to_radians() / 2.0);
+        sine * sine
+    };
+    let [middle, north, east] =
+        [(0, 1.0), (0, -1.0), (1, -1.0)].map(|(axis, sign)| half_sine_squared(axis, sign));
+    // The squared sine and cosine of half the angle between the places.
+    let near = north * (1.0 - east) + (1.0 - middle) * east;
+    let far = ((1.0 - north) * (1.0 - east) + middle * east).max(f64::MIN_POSITIVE);
+    if near == 0.0 {
+        return 0.0;
+    }
+    let half = libm::atan2(near.sqrt(), far.sqrt());
+    let ratio = 3.0 * (near * far).sqrt() / half;
+    let correction = (ratio - 1.0) * middle * (1.0 - north) / far
+        - (ratio + 1.0) * (1.0 - middle) * north / near;
+    EQUATOR_RADIUS * half * (2.0 + FLATTENING * correction)
 }
 
 fn arc(cosine: f64) -> f64 {

@@ -26,6 +26,8 @@ pub use metric::{Metric, Point};
 pub use qap::Qap;
 pub use tsp::Tsp;
 
+use crate::run::Cost;
+
 /// The most cities of an instance given by coordinates.
 pub const MAX_CITIES: usize = 10_000_000;
 /// The most cities or facilities of an instance given by matrices.
@@ -61,15 +63,28 @@ impl Problem {
         }
     }
 
-    /// The exact cost of a permutation; see [`Tsp::cost`] and [`Qap::cost`].
+    /// The whole-number cost of a permutation; see [`Tsp::cost`] and [`Qap::cost`].
     pub fn cost(&self, solution: &[u32]) -> i64 {
+        self.unchecked_cost(solution)
+    }
+
+    /// [`Problem::cost`] of what is known to be a permutation.
+    pub(crate) fn unchecked_cost(&self, solution: &[u32]) -> i64 {
         match self {
-            Self::Tsp(tsp) => tsp.cost(solution),
-            Self::Qap(qap) => qap.cost(solution),
+            Self::Tsp(tsp) => tsp.unchecked_cost(solution),
+            Self::Qap(qap) => qap.unchecked_cost(solution),
         }
     }
 
-    /// What a cost must be divided by to give the user's own; see [`Tsp::scale`].
+    /// The cost to report, from the user's own numbers; see [`Tsp::user_cost`].
+    pub fn user_cost(&self, solution: &[u32]) -> Result<Cost, Error> {
+        match self {
+            Self::Tsp(tsp) => tsp.user_cost(solution),
+            Self::Qap(qap) => check_permutation(solution, qap.size()).map(|()| qap.cost(solution).into()),
+        }
+    }
+
+    /// What real lengths were multiplied by to make them whole; see [`Tsp::scale`].
     pub fn scale(&self) -> Option<f64> {
         match self {
             Self::Tsp(tsp) => tsp.scale(),
@@ -87,10 +102,30 @@ impl Problem {
 
     /// The constraints that a permutation breaks. An assignment has none to break.
     pub fn violations(&self, solution: &[u32]) -> Violations {
+        self.unchecked_violations(solution)
+    }
+
+    /// [`Problem::violations`] of what is known to be a permutation.
+    pub(crate) fn unchecked_violations(&self, solution: &[u32]) -> Violations {
         match self {
-            Self::Tsp(tsp) => tsp.violations(solution),
+            Self::Tsp(tsp) => tsp.unchecked_violations(solution),
             Self::Qap(_) => Violations::default(),
         }
+    }
+
+    /// Writes the same solution as it is reported; see [`Tsp::orient`].
+    pub(crate) fn orient(&self, solution: &mut [u32]) {
+        if let Self::Tsp(tsp) = self {
+            tsp.orient(solution);
+        }
+    }
+
+    /// A permutation as a solution to start from; see [`Tsp::fitted_to_ends`].
+    pub(crate) fn start(&self, solution: &[u32]) -> Result<Vec<u32>, Error> {
+        check_permutation(solution, self.size()).map(|()| match self {
+            Self::Tsp(tsp) => tsp.fitted_to_ends(solution),
+            Self::Qap(_) => solution.into(),
+        })
     }
 }
 
@@ -124,7 +159,7 @@ pub fn check_permutation(solution: &[u32], size: usize) -> Result<(), Error> {
 }
 
 /// The inverse of a permutation: where each item stands in it.
-pub fn inverse(permutation: &[u32]) -> Vec<u32> {
+pub(crate) fn inverse(permutation: &[u32]) -> Vec<u32> {
     let mut positions = vec![0; permutation.len()];
     for (position, &item) in (0..).zip(permutation) {
         positions[item as usize] = position;

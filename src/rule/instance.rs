@@ -75,7 +75,11 @@ impl Instance {
     pub fn member(&self, solution: &[u32]) -> Result<Member, Error> {
         let mismatch = |cause: String| Error::Mismatch(format!("not a solution: {cause}"));
         check_permutation(solution, self.problem.size()).map_err(|e| mismatch(e.to_string()))?;
-        if let Some((from, to)) = self.problem.violations(solution).fixed_missing.first() {
+        let violations = self.problem.unchecked_violations(solution);
+        if let Some(city) = violations.start_missed.or(violations.end_missed) {
+            return Err(mismatch(format!("city {} is not at its end", city + 1)));
+        }
+        if let Some((from, to)) = violations.fixed_missing.first() {
             return Err(mismatch(format!(
                 "it lacks the fixed edge {}-{}",
                 from + 1,
@@ -95,13 +99,16 @@ impl Instance {
     pub fn solution(&self, member: &Member) -> Result<(Vec<u32>, i64), Error> {
         check_permutation(&member.items, self.needs().size as usize)
             .map_err(|cause| Error::Mismatch(format!("a member is no permutation: {cause}")))?;
-        let solution = match self.tables() {
+        let mut solution = match self.tables() {
             Tables::Tsp(tables) => tables.layout().expand(&member.items),
             Tables::Qap(_) => member.items.clone(),
         };
+        if matches!(&self.problem, Problem::Tsp(tsp) if tsp.has_ends()) {
+            self.problem.orient(&mut solution);
+        }
         let (cost, violations) = (
-            self.problem.cost(&solution),
-            self.problem.violations(&solution),
+            self.problem.unchecked_cost(&solution),
+            self.problem.unchecked_violations(&solution),
         );
         let agrees = match self.user_cost(member.cost) {
             Some(claimed) => {

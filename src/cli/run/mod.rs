@@ -1,5 +1,6 @@
 //! What every command that runs a search shares: its options, input, progress and outputs.
 
+mod ends;
 mod monitor;
 mod outputs;
 
@@ -12,6 +13,7 @@ use paco::problem::{Problem, Schedule};
 use paco::run::{Budget, Checkpoint, Cost};
 
 use super::print::Style;
+pub use ends::Ends;
 pub use monitor::Monitor;
 pub use outputs::{Force, all_written, claim, kept, written};
 
@@ -30,6 +32,9 @@ pub struct Options {
     /// Look for an open path, with no closing edge
     #[arg(long)]
     pub open: bool,
+    /// A path's fixed ends.
+    #[command(flatten)]
+    pub ends: Ends,
     /// Require the edge between two cities, given by name or number; may be repeated
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"])]
     pub fix: Vec<String>,
@@ -148,9 +153,9 @@ impl Options {
         })
     }
 
-    /// The problem under `--open`, `--fix` and `--forbid`.
+    /// The problem under `--open`, `--from`, `--to`, `--fix` and `--forbid`.
     pub fn constrained(&self, problem: Problem) -> anyhow::Result<Problem> {
-        let tsp = match opened(problem, self.open)? {
+        let tsp = match self.ends.apply(opened(problem, self.open)?)? {
             problem if self.fix.is_empty() && self.forbid.is_empty() => return Ok(problem),
             Problem::Qap(qap) => bail!(
                 "--fix and --forbid are for tours, and {} is a QAP",

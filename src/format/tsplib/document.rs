@@ -4,8 +4,9 @@ use crate::format::Error;
 use crate::format::source::{Source, is_number, is_separator, lines, quoted, words};
 
 /// Keywords that change what is read. Others, such as `COMMENT`, are passed over.
-const KEYWORDS: [&str; 7] = [
+const KEYWORDS: [&str; 8] = [
     "NAME",
+    "SCALE",
     "TYPE",
     "DIMENSION",
     "EDGE_WEIGHT_TYPE",

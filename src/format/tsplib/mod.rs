@@ -12,7 +12,7 @@ use document::Document;
 pub(super) use write::{Instance, Tour};
 
 /// Each `EDGE_WEIGHT_TYPE` that has a formula, with the number of coordinates that it takes.
-const METRICS: [(&str, (Metric, usize)); 11] = [
+const METRICS: [(&str, (Metric, usize)); 19] = [
     ("EUC_2D", (Metric::Euclidean, 2)),
     ("EUC_3D", (Metric::Euclidean, 3)),
     ("CEIL_2D", (Metric::Ceiling, 2)),
@@ -24,6 +24,15 @@ const METRICS: [(&str, (Metric, usize)); 11] = [
     ("GEO", (Metric::Geographic, 2)),
     ("XRAY1", (Metric::Xray1, 3)),
     ("XRAY2", (Metric::Xray2, 3)),
+    // LKH's additions.
+    ("CEIL_3D", (Metric::Ceiling, 3)),
+    ("FLOOR_2D", (Metric::Floor, 2)),
+    ("FLOOR_3D", (Metric::Floor, 3)),
+    ("EXACT_2D", (Metric::Thousandths, 2)),
+    ("EXACT_3D", (Metric::Thousandths, 3)),
+    ("GEOM", (Metric::GeographicMetres, 2)),
+    ("GEO_MEEUS", (Metric::Meeus, 2)),
+    ("GEOM_MEEUS", (Metric::MeeusMetres, 2)),
 ];
 
 /// Whether a line near the top is TSPLIB's, and could be no row of a table.
@@ -49,6 +58,8 @@ pub(super) fn read(source: &Source) -> Result<Tsp, Error> {
         .into_iter()
         .map(|(name, formula)| (name, Some(formula)));
     let weight_type = document.choice("EDGE_WEIGHT_TYPE", formulas.chain([("EXPLICIT", None)]))?;
+    check_factor(&document, weight_type.flatten().map(|(metric, _)| metric))?;
+    let first = first_number(&document);
     let mut tsp = match (weight_type, document.get("EDGE_WEIGHT_SECTION")) {
         (None, None) => return Err(document.missing("EDGE_WEIGHT_TYPE")),
         (Some(Some(_)), Some(section)) => {
@@ -57,7 +68,7 @@ pub(super) fn read(source: &Source) -> Result<Tsp, Error> {
         }
         (Some(Some((metric, axes))), None) => {
             let section = document.require("NODE_COORD_SECTION")?;
-            let points = read_points(source, section, size, axes)?;
+            let points = read_points(source, section, (first, size), axes)?;
             let tsp = Tsp::from_coordinates(name, metric, points);
             let tsp = tsp.map_err(|cause| source.error_at(section, cause))?;
             check_scale(&tsp).map_err(|cause| source.error_at(section, cause))?;
@@ -76,7 +87,42 @@ pub(super) fn read(source: &Source) -> Result<Tsp, Error> {
     if let Some(points) = read_display(&document, &tsp)? {
         tsp = tsp.with_display(points);
     }
-    edges::read(&document, tsp)
+    if first == 0 {
+        // Solutions count from 1, so the file's own numbers serve as names.
+        let names = (0..size).map(|city| city.to_string()).collect();
+        tsp = tsp.with_names(names).map_err(|cause| source.error(cause))?;
+    }
+    edges::read(&document, tsp, first)
+}
+
+/// The number of the first city: 0 if the list of cities has one with that number, and otherwise 1.
+fn first_number(document: &Document) -> i64 {
+    let section = (document.get("NODE_COORD_SECTION")).or(document.get("DISPLAY_DATA_SECTION"));
+    let numbers = lines(section.unwrap_or_default()).filter_map(|line| words(line).next());
+    let mut numbers = numbers.map(str::parse::<f64>);
+    let size = document.get("DIMENSION").map(str::parse::<f64>);
+    // With a last city too, the 0 is the mistake.
+    let is_from_zero =
+        numbers.clone().any(|number| number == Ok(0.0)) && !numbers.any(|at| Some(at) == size);
+    i64::from(!is_from_zero)
+}
+
+/// Refuses a `SCALE`, by which LKH multiplies distances, unless it is the one that is implied.
+fn check_factor(document: &Document, metric: Option<Metric>) -> Result<(), Error> {
+    let implied = match metric {
+        Some(Metric::Thousandths) => 1000,
+        _ => 1,
+    };
+    match document.get("SCALE") {
+        Some(word) if document.source.integer(word)? != implied => {
+            let cause = format!(
+                "this EDGE_WEIGHT_TYPE has a SCALE of {implied}; remove the line, and multiply \
+                 the coordinates or weights instead"
+            );
+            Err(document.source.error_at(word, cause))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Where to draw the cities. Beside a matrix, node coordinates serve only for that.
@@ -95,7 +141,8 @@ fn read_display(document: &Document, tsp: &Tsp) -> Result<Option<Vec<[f64; 2]>>,
         }
         _ => return Ok(None),
     };
-    let points = read_points(document.source, section, tsp.size(), axes)?;
+    let numbers = (first_number(document), tsp.size());
+    let points = read_points(document.source, section, numbers, axes)?;
     Ok(Some(points.into_iter().map(|[x, y, _]| [x, y]).collect()))
 }
 
@@ -103,7 +150,7 @@ fn read_display(document: &Document, tsp: &Tsp) -> Result<Option<Vec<[f64; 2]>>,
 fn read_points(
     source: &Source,
     section: &str,
-    size: usize,
+    (first, size): (i64, usize),
     axes: usize,
 ) -> Result<Vec<Point>, Error> {
     // Some writers end every section with -1.
@@ -132,9 +179,10 @@ fn read_points(
             );
             return Err(source.error_at(line, cause));
         }
-        let city = source.city(fields[0], size)? as usize;
+        let city = edges::city(source, fields[0], (first, size))? as usize;
         if std::mem::replace(&mut seen[city], true) {
-            return Err(source.error_at(line, format!("city {} is numbered twice", city + 1)));
+            let number = city as i64 + first;
+            return Err(source.error_at(line, format!("city {number} is numbered twice")));
         }
         for (coordinate, word) in points[city].iter_mut().zip(&fields[1..]) {
             *coordinate = source.real(word)?;
@@ -161,7 +209,8 @@ fn check_scale(tsp: &Tsp) -> Result<(), &'static str> {
     {
         return Err(
             "TSPLIB rounds distances to whole numbers, and these cities are so close that \
-                    theirs all round to about 0 or 1; multiply the coordinates, say by 1000000",
+                    theirs all round to about 0 or 1; write EDGE_WEIGHT_TYPE: EXACT_2D for thousandths, or \
+                    multiply the coordinates, say by 1000000",
         );
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::document::Document;
 use crate::format::Error;
 use crate::format::source::{comma_hint, words};
-use crate::problem::Tsp;
+use crate::problem::{self, Tsp};
 
 /// The columns that a layout lists for a row, in a matrix of a given size.
 type Columns = fn(usize, usize) -> Range<usize>;
@@ -61,28 +61,17 @@ pub(super) fn read(
 
     let is_full = needed == size * size;
     let cells = (0..size).flat_map(|row| columns(row, size).map(move |column| (row, column)));
-    let mut weights = vec![0; size * size];
-    let mut infinite = vec![false; size * size];
-    let mut largest = 0;
-    for ((row, column), word) in cells.zip(words(section)) {
+    let mut weights = vec![0.0; size * size];
+    for ((row, column), word) in cells.clone().zip(words(section)) {
         let (cell, mirror) = (row * size + column, column * size + row);
-        match word.parse() {
-            Ok(weight) => weights[cell] = weight,
-            Err(_) if word == "∞" || word.parse() == Ok(f64::INFINITY) => {
-                infinite[cell] = row != column
-            }
-            Err(_) if row == column => drop(source.real(word)?),
-            Err(_) => weights[cell] = source.integer(word)?,
-        }
-        if row != column {
-            largest = largest.max(weights[cell]);
-        }
+        weights[cell] = match word.parse() {
+            Ok(weight) if weight > f64::NEG_INFINITY => weight,
+            _ if word == "∞" => f64::INFINITY,
+            _ => source.real(word)?,
+        };
         if !is_full {
-            (weights[mirror], infinite[mirror]) = (weights[cell], infinite[cell]);
-        } else if directed == Some(false)
-            && column < row
-            && (weights[mirror], infinite[mirror]) != (weights[cell], infinite[cell])
-        {
+            weights[mirror] = weights[cell];
+        } else if directed == Some(false) && column < row && weights[mirror] != weights[cell] {
             let (row, column) = (row + 1, column + 1);
             let cause = format!(
                 "TYPE is TSP, but the weights from {row} to {column} and back differ; \
@@ -93,16 +82,13 @@ pub(super) fn read(
     }
 
     // A forbidden edge takes the largest length there is, which widens no word in hardware.
-    let mut forbidden = Vec::new();
-    let mut one_way = false;
-    for cell in (0..size * size).filter(|&cell| infinite[cell]) {
-        let (row, column) = (cell / size, cell % size);
-        weights[cell] = largest;
-        forbidden.push((row as u32, column as u32));
-        one_way |= !infinite[column * size + row];
-    }
-    Tsp::from_matrix(name, size, weights)
-        .and_then(|tsp| if one_way { tsp.directed() } else { Ok(tsp) })
-        .and_then(|tsp| tsp.with_forbidden_edges(&forbidden))
-        .map_err(|cause| source.error_at(section, cause))
+    Tsp::from_costs(name, size, weights, |weight| weight).map_err(|cause| {
+        let is_blamed = |&((row, column), _): &((usize, usize), &str)| {
+            let ends = [row as u32, column as u32];
+            matches!(cause, problem::Error::Imprecise { from, to }
+                if ends == [from, to] || !is_full && ends == [to, from])
+        };
+        let blamed = cells.zip(words(section)).find(is_blamed);
+        source.error_at(blamed.map_or(section, |(_, word)| word), cause)
+    })
 }

@@ -110,7 +110,7 @@ impl fmt::Display for Tour<'_> {
         writeln!(
             out,
             "COMMENT: {kind} of length {}",
-            crate::run::Cost::scaled(tsp.cost(tour), tsp.scale())
+            tsp.unchecked_user_cost(tour)
         )?;
         writeln!(out, "TYPE: TOUR\nDIMENSION: {}\nTOUR_SECTION", tsp.size())?;
         tour.iter()

@@ -56,7 +56,9 @@ impl Run {
                 .map_err(|_| checkpoint.damaged())?;
         }
         if let Some(start) = plan.start.as_ref().filter(|_| !is_resumed) {
-            let member = instance.member(start)?;
+            // What is no permutation gets its message from `member`.
+            let fitted = problem.problem().start(start);
+            let member = instance.member(fitted.as_ref().unwrap_or(start))?;
             state.members[0] = Some(member.clone());
             state.best = Some(member);
             journal.note(&instance, Glimpse::of(&state, 0), true);
@@ -123,7 +125,8 @@ impl Run {
             let stop = stop.or(interrupted.then_some(Stop::Interrupted));
             let stop = stop.or((self.state.iteration == u32::MAX).then_some(Stop::Iterations));
             if let (Some(stop), Some(best)) = (stop, &self.state.best) {
-                let (solution, cost) = self.instance.solution(best)?;
+                let (mut solution, cost) = self.instance.solution(best)?;
+                self.problem.problem().orient(&mut solution);
                 let failure = self.save().err().or(unsaved).map(|error| error.to_string());
                 return Ok(Outcome {
                     problem: self.problem.clone(),
@@ -255,7 +258,7 @@ impl Run {
         let instance = Instance::new(self.problem.problem(), &self.plan.parameters)?;
         for member in self.state.places_mut().flatten() {
             let (solution, _) = self.instance.solution(member)?;
-            *member = instance.member(&self.problem.repair(&solution))?;
+            *member = instance.member(&self.problem.unchecked_repair(&solution))?;
         }
         self.state.best = self
             .state

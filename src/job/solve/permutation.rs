@@ -8,7 +8,7 @@ use crate::local::Method;
 use crate::problem::{Changing, Problem, Schedule, check_permutation};
 use crate::run::Budget;
 use crate::search::permutation::{Graded, Permutations, Preset, Scheduled};
-use crate::search::{Error, Parameters, Search, Space, niche};
+use crate::search::{Error, Objective, Parameters, Score, Search, Space, niche};
 
 /// A tour or an assignment to solve.
 #[derive(Clone, Debug)]
@@ -17,7 +17,8 @@ pub struct Instance {
     pub problem: Problem,
     /// How it changes during the run.
     pub schedule: Schedule,
-    /// A solution to start from, of the problem as it stands in iteration 0.
+    /// A solution to start from, of the problem as it stands in iteration 0. It is turned or cut
+    /// to have a path's ends.
     pub start: Option<Vec<u32>>,
     /// Without one, the algorithm's own.
     pub local_search: Option<Method>,
@@ -28,7 +29,8 @@ pub struct Instance {
 pub struct Solved {
     /// The problem as it stands at the end, which the solutions are of.
     pub problem: Changing,
-    /// The best solution. It breaks constraints only if every solution found did.
+    /// The best solution. It breaks constraints only if every solution found did. A closed tour
+    /// starts at its first city.
     pub best: Graded,
     /// If they were asked for, the distinct optima, best first.
     pub optima: Option<Vec<Graded>>,
@@ -66,6 +68,10 @@ impl Instance {
         settings: &Settings,
         watched: &[Vec<u32>],
     ) -> Result<(Solved, Vec<Vec<u32>>), Error> {
+        let fault = |cause| Error::Setting(format!("a watched solution is wrong: {cause}"));
+        let size = self.schedule.state_at(&self.problem, 0)?.problem().size();
+        let check = |solution: &Vec<u32>| check_permutation(solution, size).map_err(fault);
+        watched.iter().try_for_each(check)?;
         let mut counts = Vec::new();
         let solved = self.solve_watched(
             settings,
@@ -124,8 +130,8 @@ impl Instance {
         if let Some(start) = &self.start {
             let fault =
                 |cause| Error::Setting(format!("the solution to start from is wrong: {cause}"));
-            check_permutation(start, search.space().problem().size()).map_err(fault)?;
-            search.start_from(vec![start.clone()])?;
+            let start = search.space().problem().start(start).map_err(fault)?;
+            search.start_from(vec![start])?;
         }
         let prepared = Prepared {
             search,
@@ -141,11 +147,21 @@ impl Instance {
             usual_budget: Budget::iterations(last_change.saturating_add(usual)),
             began,
         };
-        let (search, account) = settings.drive_watched(prepared, observer, watcher)?;
+        let (search, mut account) = settings.drive_watched(prepared, observer, watcher)?;
 
         let best = search
             .best()
             .expect("a run goes on until it has a solution");
+        // A score may come from a checkpoint, so the one to report is computed afresh.
+        let reported = |member: &Graded| {
+            let mut solution = member.solution.clone();
+            search.space().problem().orient(&mut solution);
+            let score = search.space().score(&solution);
+            Graded { solution, score }
+        };
+        if let Some((row, cost)) = account.history.last_mut().zip(reported(best).score.cost()) {
+            row.cost = cost;
+        }
         let optima = radius.map(|radius| {
             let mut held = vec![best];
             held.extend(
@@ -156,14 +172,14 @@ impl Instance {
             );
             niche::peaks(search.space(), &held, radius)
                 .into_iter()
-                .cloned()
+                .map(reported)
                 .collect()
         });
         Ok(Solved {
             problem: self
                 .schedule
                 .state_at(&self.problem, account.iterations.saturating_sub(1))?,
-            best: best.clone(),
+            best: reported(best),
             optima,
             local_search: method,
             account,

@@ -42,8 +42,8 @@ pub struct ToursTask {
 /// What a run on a [`ToursTask`] found.
 #[derive(Clone, Debug)]
 pub struct ToursSolved {
-    /// The feasible tours that no other dominates, by rising first cost, with cities numbered from
-    /// 1. It is empty if none was feasible.
+    /// The feasible tours that no other dominates, by rising first cost. Cities count from 0, as
+    /// in [`ToursTask::start`]. It is empty if none was feasible.
     pub front: Front<Vec<u32>>,
     /// The local search that was used.
     pub local_search: Method,
@@ -83,7 +83,8 @@ impl ToursTask {
         let fault = |cause| Error::Setting(format!("the tour to start from is wrong: {cause}"));
         let check = |tour: &Vec<u32>| check_permutation(tour, size).map_err(fault);
         self.start.iter().try_for_each(check)?;
-        search.start_from(self.start.clone())?;
+        let fitted = |tour: &Vec<u32>| self.objectives[0].fitted_to_ends(tour);
+        search.start_from(self.start.iter().map(fitted).collect())?;
         let evaluations = match method {
             Method::None => USUAL_EVALUATIONS,
             _ => (USUAL_CELLS / (size * size) as u64).clamp(100, USUAL_EVALUATIONS),
@@ -105,10 +106,15 @@ impl ToursTask {
             began,
         };
         let (search, account) = settings.drive(prepared, observer)?;
-        let entry = |tour: &Tour| Entry {
-            costs: search.space().costs(&tour.solution).collect(),
-            solution: tour.solution.iter().map(|city| city + 1).collect(),
-            feasible: true,
+        let entry = |tour: &Tour| {
+            let mut solution = tour.solution.clone();
+            self.objectives[0].orient(&mut solution);
+            Entry {
+                costs: search.space().unchecked_costs(&solution).collect(),
+                // TEMP
+                solution: solution.iter().map(|city| city + 1).collect(),
+                feasible: true,
+            }
         };
         let tours = front::front(search.members()).into_iter().map(entry);
         Ok(ToursSolved {

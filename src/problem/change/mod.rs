@@ -4,6 +4,7 @@ mod pool;
 mod repair;
 mod schedule;
 mod turnover;
+mod unrounded;
 
 use serde::Serialize;
 
@@ -43,6 +44,19 @@ pub enum Change {
     SetA { from: Label, to: Label, value: i64 },
     /// Sets the entry in row `from` and column `to` of a QAP's second matrix.
     SetB { from: Label, to: Label, value: i64 },
+    /// A change to a TSP with a [scale](super::Tsp::scale), and the user's own numbers that it was
+    /// rounded from: a point's three coordinates, a length, or a row and then its column.
+    #[serde(untagged, serialize_with = "rounded_only")]
+    Rounded(Box<Change>, Vec<f64>),
+}
+
+/// A checkpoint identifies a schedule by what the search sees of it.
+fn rounded_only<S: serde::Serializer>(
+    change: &Change,
+    _: &[f64],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    change.serialize(serializer)
 }
 
 /// A matrix's new last row and column. Each has an entry for every label so far, absent or not,
@@ -73,9 +87,9 @@ pub struct ChangeError {
 /// let tsp = Tsp::from_points("", &[[0.0, 0.0], [4.0, 0.0], [9.0, 9.0], [0.0, 3.0]])?;
 /// let mut changing = Changing::new(tsp.into());
 /// changing.apply(&[Change::Remove(3), Change::AddPoint([4.0, 3.0, 0.0])])?;
-/// let tour = changing.repair(&[0, 1, 2, 3]);
-/// assert_eq!(changing.labelled(&tour), [1, 2, 5, 4]);
-/// assert_eq!(changing.problem().cost(&tour), 14);
+/// let tour = changing.repair(&[0, 1, 2, 3])?;
+/// assert_eq!(changing.labelled(&tour)?, [1, 2, 5, 4]);
+/// assert_eq!(changing.problem().cost(&tour)?, 14);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -110,10 +124,8 @@ impl Changing {
 
     /// A solution of the current problem in the user's terms.
     pub fn labelled(&self, solution: &[u32]) -> Vec<Label> {
-        solution
-            .iter()
-            .map(|&item| self.labels[item as usize])
-            .collect()
+        let label = |&item: &u32| self.labels[item as usize];
+        solution.iter().map(label).collect()
     }
 
     /// Applies changes in order: all of them or, on an error, none.
@@ -136,13 +148,13 @@ impl Changing {
     /// Turns a solution of the problem before the last batch into one of the current problem.
     ///
     /// What left is dropped, and what came is inserted where it costs least. A tour ends with all
-    /// its fixed edges. Insertion avoids forbidden edges, but dropping a city may leave one.
+    /// its fixed edges and ends. Insertion avoids forbidden edges, but dropping a city may leave one.
     pub fn repair(&self, solution: &[u32]) -> Vec<u32> {
-        assert_eq!(
-            solution.len(),
-            self.earlier_labels.len(),
-            "the solution is of another problem"
-        );
+        self.unchecked_repair(solution)
+    }
+
+    /// [`Changing::repair`] of what is known to be a solution.
+    pub(crate) fn unchecked_repair(&self, solution: &[u32]) -> Vec<u32> {
         let now = |item: u32| index_of(&self.labels, self.earlier_labels[item as usize]);
         match &self.problem {
             Problem::Tsp(tsp) => {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::unrounded::Given;
 use super::{Border, Change, Label, index_of};
 use crate::problem::{
     Error, MAX_MATRIX_SIZE, Metric, Point, Problem, Qap, Tsp, check_costs, check_size,
@@ -13,6 +14,7 @@ pub(super) struct Pool {
     original: Problem,
     present: Vec<bool>,
     data: Data,
+    given: Given,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +56,7 @@ impl Pool {
             original: problem.clone(),
             present: vec![true; size],
             data,
+            given: Given::default(),
         }
     }
 
@@ -65,13 +68,36 @@ impl Pool {
     }
 
     pub fn apply(&mut self, change: &Change) -> Result<(), Error> {
+        let (change, given) = match change {
+            Change::Rounded(change, given) => (&**change, &given[..]),
+            change => (change, &[][..]),
+        };
+        if !given.iter().all(|number| number.is_finite()) {
+            return Err(Error::Unsuited("a change's numbers must be finite"));
+        }
+        self.edit(change)?;
+        if let Problem::Tsp(original) = &self.original {
+            let last = self.present.len() as Label;
+            self.given.note(original, change, given, last);
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, change: &Change) -> Result<(), Error> {
         let count = self.present.len();
         let index = |label: Label| match label as usize {
             number if (1..=count).contains(&number) => Ok(number - 1),
             _ => Err(Error::UnknownLabel { label, count }),
         };
         let is_sparse = matches!(&self.original, Problem::Tsp(tsp) if tsp.is_sparse());
+        let is_end = |label: Label| {
+            let city = Some(label.wrapping_sub(1));
+            matches!(&self.original, Problem::Tsp(tsp) if tsp.given_ends().contains(&city))
+        };
         match (change, &mut self.data) {
+            (&Change::Remove(label), _) if is_end(label) => {
+                return Err(Error::EndRemoved { label });
+            }
             (&(Change::Remove(label) | Change::Restore(label)), _) => {
                 let wanted = matches!(change, Change::Restore(_));
                 if std::mem::replace(&mut self.present[index(label)?], wanted) == wanted {
@@ -179,7 +205,8 @@ impl Pool {
         };
         match &self.original {
             Problem::Tsp(original) => {
-                constrain(tsp.in_units_of(original), original, labels).map(Problem::Tsp)
+                let tsp = constrain(tsp, original, labels)?;
+                self.given.restore(tsp, original, labels).map(Problem::Tsp)
             }
             Problem::Qap(_) => unreachable!("an assignment's data are two tables"),
         }
@@ -204,7 +231,7 @@ fn check_point(metric: Metric, city: usize, point: Point) -> Result<Point, Error
     if !point.iter().all(|value| value.is_finite()) {
         return Err(Error::NotFinite { city: city as u32 });
     }
-    if point[2] != 0.0 && matches!(metric, Metric::Geographic | Metric::Att | Metric::Ceiling) {
+    if point[2] != 0.0 && (metric.is_on_globe() || metric == Metric::Att) {
         return Err(Error::Unsuited(
             "this TSP's cities have only two coordinates",
         ));
@@ -224,6 +251,10 @@ fn constrain(mut tsp: Tsp, original: &Tsp, labels: &[Label]) -> Result<Tsp, Erro
     }
     if original.is_open() {
         tsp = tsp.open()?;
+    }
+    let [from, to] = (original.given_ends()).map(|end| index_of(labels, end? + 1));
+    if from.or(to).is_some() {
+        tsp = tsp.with_ends(from, to)?;
     }
     let listed: Vec<_> = original
         .listed_edges()

@@ -2,7 +2,7 @@
 
 use crate::problem::{Qap, Tsp};
 
-/// A tour that keeps the order of `kept` as far as the fixed edges allow.
+/// A tour that keeps the order of `kept` as far as the fixed edges and ends allow.
 pub(crate) fn tour(tsp: &Tsp, kept: &[u32]) -> Vec<u32> {
     let mut place = vec![None; tsp.size()];
     for (index, &city) in kept.iter().enumerate() {
@@ -10,7 +10,7 @@ pub(crate) fn tour(tsp: &Tsp, kept: &[u32]) -> Vec<u32> {
     }
     // A path of fixed edges moves as one piece, so no insertion can break it.
     let is_kept = |path: &Vec<u32>| path.iter().all(|&city| place[city as usize].is_some());
-    let (mut pieces, new): (Vec<_>, Vec<_>) = fixed_paths(tsp).into_iter().partition(is_kept);
+    let (mut pieces, mut new): (Vec<_>, Vec<_>) = fixed_paths(tsp).into_iter().partition(is_kept);
     for path in pieces
         .iter_mut()
         .filter(|path| tsp.is_symmetric() && path.len() > 1)
@@ -21,10 +21,36 @@ pub(crate) fn tour(tsp: &Tsp, kept: &[u32]) -> Vec<u32> {
         }
     }
     pieces.sort_unstable_by_key(|path| place[path[0] as usize]);
+    place_ends(tsp, &mut pieces, &mut new);
     for path in new {
         insert(tsp, &mut pieces, path);
     }
     pieces.concat()
+}
+
+/// Makes the pieces with a path's ends the first and the last, taking them from `new` if need be.
+fn place_ends(tsp: &Tsp, pieces: &mut Vec<Vec<u32>>, new: &mut Vec<Vec<u32>>) {
+    let [from, to] = tsp.ends();
+    for (city, is_start) in [(to, false), (from, true)] {
+        let Some(city) = city else { continue };
+        let has_it = |path: &Vec<u32>| path.contains(&city);
+        if let Some(index) = new.iter().position(has_it) {
+            pieces.insert(if is_start { 0 } else { pieces.len() }, new.remove(index));
+        }
+        let index = pieces.iter().position(has_it).unwrap_or(0);
+        if (pieces[index][0] == city) != is_start {
+            pieces[index].reverse();
+        }
+        // Cutting the cycle at an end keeps more edges than moving the end would.
+        match (is_start, to) {
+            (false, _) => pieces.rotate_left(index + 1),
+            (true, None) => pieces.rotate_left(index),
+            (true, Some(_)) => {
+                let last = pieces.len() - 1;
+                pieces[..last].rotate_left(index);
+            }
+        }
+    }
 }
 
 /// Puts a path between two pieces, where it adds the fewest forbidden edges and then the least length.
@@ -52,7 +78,8 @@ fn insert(tsp: &Tsp, pieces: &mut Vec<Vec<u32>>, mut path: Vec<u32>) {
     } else {
         &[false]
     };
-    let gaps = usize::from(!tsp.is_open())..=pieces.len();
+    let [from, to] = tsp.ends().map(|end| end.is_some());
+    let gaps = usize::from(!tsp.is_open() || from)..=pieces.len() - usize::from(to);
     let choices = gaps.flat_map(|gap| turns.iter().map(move |&turn| (gap, turn)));
     let (gap, turn) = choices.min_by_key(extra).unwrap_or_default();
     if turn {

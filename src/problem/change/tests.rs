@@ -28,10 +28,13 @@ fn repairs_are_valid_and_restoring_everything_gives_the_original() {
             };
             let batch: Vec<_> = (2..=size as Label).filter_map(change).collect();
             changing.apply(&batch).unwrap();
-            solution = changing.repair(&solution);
+            solution = changing.unchecked_repair(&solution);
             check_permutation(&solution, changing.problem().size()).unwrap();
             assert_eq!(
-                changing.problem().violations(&solution).fixed_missing,
+                changing
+                    .problem()
+                    .unchecked_violations(&solution)
+                    .fixed_missing,
                 [],
                 "seed {seed}"
             );
@@ -39,8 +42,8 @@ fn repairs_are_valid_and_restoring_everything_gives_the_original() {
             changing.apply(&[]).unwrap();
             let problem = changing.problem();
             assert_eq!(
-                problem.cost(&changing.repair(&solution)),
-                problem.cost(&solution),
+                problem.unchecked_cost(&changing.unchecked_repair(&solution)),
+                problem.unchecked_cost(&solution),
                 "seed {seed}"
             );
         }
@@ -59,11 +62,20 @@ fn a_returning_city_goes_where_it_costs_least() {
         changing.apply(&[Change::Remove(8)]).unwrap();
         changing.apply(&[Change::Restore(8)]).unwrap();
         let old = permutation(&mut random, 7);
-        let standing = |tour: &[u32]| (original.violations(tour).count(), original.cost(tour));
+        let standing = |tour: &[u32]| {
+            (
+                original.unchecked_violations(tour).count(),
+                original.unchecked_cost(tour),
+            )
+        };
         let best = (0..8)
             .map(|gap| standing(&[&old[..gap], &[7], &old[gap..]].concat()))
             .min();
-        assert_eq!(Some(standing(&changing.repair(&old))), best, "seed {seed}");
+        assert_eq!(
+            Some(standing(&changing.unchecked_repair(&old))),
+            best,
+            "seed {seed}"
+        );
     }
 }
 
@@ -107,7 +119,7 @@ fn matrices_grow_by_a_border() {
     changing
         .apply(&[Change::AddCity(border(&[10, 20, 0], &[100, 200, 0]))])
         .unwrap();
-    assert_eq!(changing.problem().cost(&[0, 1, 2]), 211);
+    assert_eq!(changing.problem().unchecked_cost(&[0, 1, 2]), 211);
 
     let mut changing = Changing::new(
         Qap::new("", 2, vec![0, 1, 3, 0], vec![0, 7, 2, 0])
@@ -128,8 +140,8 @@ fn matrices_grow_by_a_border() {
             },
         ])
         .unwrap();
-    assert_eq!(changing.problem().cost(&[1, 2, 0]), 79);
-    assert_eq!(changing.repair(&[1, 0]), [1, 0, 2]);
+    assert_eq!(changing.problem().unchecked_cost(&[1, 2, 0]), 79);
+    assert_eq!(changing.unchecked_repair(&[1, 0]), [1, 0, 2]);
 }
 
 #[test]

@@ -28,6 +28,16 @@ impl Schedule {
     /// Adds a rule's changes for an instance of `size` items. Items that the schedule already
     /// removes or restores are left alone, so the two cannot conflict.
     pub fn add_turnover(&mut self, size: usize, rule: Turnover) -> Result<(), Error> {
+        self.add_turnover_sparing(size, rule, &[])
+    }
+
+    /// The same, where the `spared` items, such as a path's ends, are left alone too.
+    pub fn add_turnover_sparing(
+        &mut self,
+        size: usize,
+        rule: Turnover,
+        spared: &[Label],
+    ) -> Result<(), Error> {
         let refuse = |cause: String| Err(Error::Turnover(cause));
         for (name, share) in [("fraction", rule.fraction), ("spare", rule.spare)] {
             if !(share > 0.0 && share <= 1.0) {
@@ -40,6 +50,7 @@ impl Schedule {
             return refuse("every must be at least 1, and until at least as large".into());
         }
         let mut present = self.untouched(size);
+        present.retain(|label| !spared.contains(label));
         let spares = (rule.spare * present.len() as f64).round() as usize;
         let active = present.len() - spares;
         let count = ((rule.fraction * active as f64).round() as usize).max(1);

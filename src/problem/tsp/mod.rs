@@ -1,6 +1,9 @@
 //! The travelling salesman problem: symmetric or not, closed or open, with constrained edges.
 
+mod ends;
+mod lengths;
 mod own;
+mod precision;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -9,13 +12,14 @@ use super::edges::{self, Forbidden, Violations};
 use super::matrix::{self, Matrix};
 use super::metric::{Metric, Point, Space};
 use super::{Error, MAX_CITIES, check_costs, check_size, generate, inverse};
+pub(super) use lengths::Unrounded;
 
 /// A travelling salesman instance. Cheap to clone.
 ///
 /// ```
 /// let tsp = paco::problem::Tsp::from_points("triangle", &[[0.0, 0.0], [3.0, 0.0], [3.0, 4.0]])?;
-/// assert_eq!(tsp.cost(&[0, 1, 2]), 12);
-/// assert_eq!(tsp.open()?.cost(&[0, 1, 2]), 7);
+/// assert_eq!(tsp.cost(&[0, 1, 2])?, 12);
+/// assert_eq!(tsp.open()?.cost(&[0, 1, 2])?, 7);
 /// # Ok::<(), paco::problem::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -26,10 +30,14 @@ pub struct Tsp {
     bound: i64,
     symmetric: bool,
     open: bool,
+    /// The first and last cities. Those of a closed tour are the same, and constrain nothing.
+    ends: [Option<u32>; 2],
     fixed: Arc<[(u32, u32)]>,
     forbidden: Option<Arc<Forbidden>>,
     display: Option<Arc<[[f64; 2]]>>,
     scale: Option<f64>,
+    /// `None` if the distances lost nothing.
+    unrounded: Option<Arc<Unrounded>>,
     names: Option<Arc<[String]>>,
 }
 
@@ -111,10 +119,12 @@ impl Tsp {
             bound: bound as i64,
             symmetric,
             open: false,
+            ends: [None; 2],
             fixed: Arc::default(),
             forbidden: None,
             display: None,
             scale: None,
+            unrounded: None,
             names: None,
         })
     }
@@ -126,7 +136,7 @@ impl Tsp {
         self.checked()
     }
 
-    /// Asks for an open path with free ends: there is no closing edge.
+    /// Asks for an open path: there is no closing edge. [`Tsp::with_ends`] fixes its ends.
     pub fn open(mut self) -> Result<Self, Error> {
         self.open = true;
         self.checked()
@@ -186,11 +196,16 @@ impl Tsp {
 
     fn checked(self) -> Result<Self, Error> {
         if self.fixed.is_empty() {
-            return Ok(self);
+            return self.check_path_ends().map(|()| self);
         }
         edges::check_fixed(self.size, &self.fixed, self.symmetric)?;
         if self.open && self.fixed.len() == self.size {
             return Err(Error::FixedTourIsClosed);
+        }
+        self.check_path_ends()?;
+        let is_capped = |edge: &&(u32, u32)| self.is_capped(edge.0 as usize, edge.1 as usize);
+        if let Some(&(from, to)) = self.fixed.iter().find(is_capped) {
+            return Err(Error::Imprecise { from, to });
         }
         let forbidden = |edge: &&(u32, u32)| self.is_forbidden(edge.0 as usize, edge.1 as usize);
         match self.fixed.iter().find(forbidden) {
@@ -260,7 +275,8 @@ impl Tsp {
 
     /// The exact length of an edge: 0 from a city to itself, and perhaps negative in a matrix.
     ///
-    /// A forbidden edge has an ordinary length too, so ask [`Tsp::is_forbidden`].
+    /// A forbidden edge has an ordinary length too, so ask [`Tsp::is_forbidden`]. Like a slice's
+    /// index, each city must be below the size.
     #[inline]
     pub fn distance(&self, from: usize, to: usize) -> i64 {
         match &*self.distances {
@@ -312,9 +328,15 @@ impl Tsp {
             .chain(closing)
     }
 
-    /// The length of a tour, which must be a permutation of `0..size`. It cannot overflow, and
-    /// holds no penalty for [`Tsp::violations`].
+    /// The sum of a tour's distances, or an error if it is no permutation of `0..size`. It cannot
+    /// overflow, and holds no penalty for [`Tsp::violations`]. For an instance with a
+    /// [scale](Tsp::scale), the cost to report is [`Tsp::user_cost`].
     pub fn cost(&self, tour: &[u32]) -> i64 {
+        self.unchecked_cost(tour)
+    }
+
+    /// [`Tsp::cost`] of what is known to be a tour.
+    pub(crate) fn unchecked_cost(&self, tour: &[u32]) -> i64 {
         let edges = self
             .edges(tour)
             .map(|(from, to)| (from as usize, to as usize));
@@ -330,10 +352,21 @@ impl Tsp {
         }
     }
 
-    /// The forbidden edges that a tour uses and the fixed edges that it lacks.
+    /// The forbidden edges that a tour uses, and the fixed edges and ends that it lacks.
     pub fn violations(&self, tour: &[u32]) -> Violations {
+        self.unchecked_violations(tour)
+    }
+
+    /// [`Tsp::violations`] of what is known to be a tour.
+    pub(crate) fn unchecked_violations(&self, tour: &[u32]) -> Violations {
+        let [from, to] = self.ends();
+        let ends = Violations {
+            start_missed: from.filter(|city| tour.first() != Some(city)),
+            end_missed: to.filter(|city| tour.last() != Some(city)),
+            ..Violations::default()
+        };
         if self.fixed.is_empty() && self.forbidden.is_none() {
-            return Violations::default();
+            return ends;
         }
         let positions = inverse(tour);
         let travels = |from: u32, to: u32| {
@@ -346,6 +379,7 @@ impl Tsp {
         Violations {
             forbidden_used: self.edges(tour).filter(forbidden).collect(),
             fixed_missing: self.fixed.iter().copied().filter(missing).collect(),
+            ..ends
         }
     }
 }

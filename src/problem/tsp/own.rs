@@ -1,18 +1,23 @@
 //! Users' own data: real coordinates and costs, places on the globe, and names.
 //!
 //! Real lengths are held as whole multiples of a power of ten, about 13 digits below the longest.
-//! Searches then add and compare exactly, and decimals such as 0.1 lose nothing.
+//! Searches then add and compare exactly, and decimals such as 0.1 lose nothing. Where digits are
+//! lost, `lengths` keeps them for the reported cost, and `precision` sees that they do not matter.
 
-use super::Tsp;
+use super::precision::{cap, imprecise, outlier};
+use super::{Tsp, Unrounded};
 use crate::problem::metric::GREAT_CIRCLE_SCALE;
-use crate::problem::{Error, MAX_CITIES, MAX_MATRIX_SIZE, Metric, Point, check_size, matrix};
+use crate::problem::{
+    Error, MAX_CITIES, MAX_COST, MAX_ENTRY, MAX_MATRIX_SIZE, Metric, Point, check_size, matrix,
+};
 
 impl Tsp {
     /// Cities in the plane or in space, with distances that are not rounded to whole numbers.
+    /// A city so far from the rest that their tours cannot be told apart is an error.
     ///
     /// ```
     /// let tsp = paco::problem::Tsp::from_real_points("", &[[0.0, 0.0, 0.0], [0.3, 0.4, 0.0]])?;
-    /// assert_eq!(tsp.cost(&[0, 1]) as f64 / tsp.scale().unwrap(), 1.0);
+    /// assert_eq!(tsp.user_cost(&[0, 1])?.real(), 1.0);
     /// # Ok::<(), paco::problem::Error>(())
     /// ```
     pub fn from_real_points(name: &str, points: &[Point]) -> Result<Self, Error> {
@@ -26,14 +31,20 @@ impl Tsp {
         let offsets = points
             .iter()
             .flat_map(|point| (0..3).map(|axis| point[axis] - points[0][axis]));
+        let spread = largest(offsets);
         // No two cities are farther apart than twice the root of 3 times the largest offset.
-        let scale = scale_for(3.5 * largest(offsets), points.len())?;
-        let scaled = points.iter().map(|point| point.map(|value| value * scale));
-        let tsp = Self::from_coordinates(name, Metric::Euclidean, scaled.collect())?;
-        Ok(Self {
-            scale: Some(scale),
-            ..tsp
-        })
+        let scale = scale_for(3.5 * spread, points.len()).ok_or_else(|| outlier(points))?;
+        // Scaling coordinates that are far from 0 would round their differences.
+        let is_remote = largest(points[0].into_iter()) > 1e7 * spread && spread > 0.0;
+        let origin = if is_remote { points[0] } else { [0.0; 3] };
+        let scaled = |point: &Point| [0, 1, 2].map(|axis| (point[axis] - origin[axis]) * scale);
+        let scaled = points.iter().map(scaled).collect();
+        let unrounded = Unrounded::Points {
+            points: points.into(),
+            origin,
+            edits: Default::default(),
+        };
+        Self::from_coordinates(name, Metric::Euclidean, scaled)?.rounded_from(unrounded, scale)
     }
 
     /// Places by latitude and longitude in decimal degrees. Costs are great-circle kilometres.
@@ -42,19 +53,34 @@ impl Tsp {
         if let Some(city) = places.iter().position(|place| !is_on_globe(place)) {
             return Err(Error::OffTheGlobe { city: city as u32 });
         }
-        let points = places
+        let points: Vec<_> = places
             .iter()
-            .map(|&[latitude, longitude]| [latitude, longitude, 0.0]);
-        let tsp = Self::from_coordinates(name, Metric::GreatCircle, points.collect())?;
-        Ok(Self {
-            scale: Some(GREAT_CIRCLE_SCALE),
-            ..tsp
-        })
+            .map(|&[latitude, longitude]| [latitude, longitude, 0.0])
+            .collect();
+        let tsp = Self::from_coordinates(name, Metric::GreatCircle, points.clone())?;
+        let unrounded = Unrounded::Points {
+            points,
+            origin: [0.0; 3],
+            edits: Default::default(),
+        };
+        tsp.rounded_from(unrounded, GREAT_CIRCLE_SCALE)
     }
 
     /// A full matrix of real costs, row by row. Infinity forbids an edge, and the diagonal is
-    /// ignored. If every cost is a whole number, so is a tour's.
-    pub fn from_real_matrix(name: &str, size: usize, mut costs: Vec<f64>) -> Result<Self, Error> {
+    /// ignored. If every cost is a whole number below 2^53, so is a tour's. Magnitudes so mixed
+    /// that tours cannot be told apart are an error.
+    pub fn from_real_matrix(name: &str, size: usize, costs: Vec<f64>) -> Result<Self, Error> {
+        Self::from_costs(name, size, costs, f64::abs)
+    }
+
+    /// The same, where a forbidden edge is as long as the largest `measure` of a cost. That length
+    /// shows only in an infeasible tour's cost.
+    pub(crate) fn from_costs(
+        name: &str,
+        size: usize,
+        mut costs: Vec<f64>,
+        measure: fn(f64) -> f64,
+    ) -> Result<Self, Error> {
         matrix::check_square(size, &costs)?;
         costs
             .iter_mut()
@@ -75,21 +101,37 @@ impl Tsp {
             .collect();
         let finite = costs.iter().copied().filter(|cost| cost.is_finite());
         let longest = largest(finite.clone());
-        let is_whole = finite.clone().all(|cost| cost.fract() == 0.0);
-        let scale = (!is_whole).then(|| scale_for(longest, size)).transpose()?;
-        // A forbidden edge still has a length, which shows only in an infeasible tour's cost.
-        let entry = |cost: f64| (cost.min(longest) * scale.unwrap_or(1.0)).round() as i64;
-        let tsp = Self::from_matrix(name, size, costs.into_iter().map(entry).collect())?;
-        let tsp = Self {
-            scale,
-            symmetric: is_symmetric,
-            ..tsp
+        let stand_in = finite.clone().map(measure).fold(0.0, f64::max);
+        let is_whole = finite.clone().all(|cost| cost.fract() == 0.0)
+            && longest < MAX_ENTRY as f64
+            && longest as u128 * size as u128 <= MAX_COST as u128;
+        let rounded = |most: f64, scale: f64| {
+            let entry = |cost: &f64| (cost.min(most) * scale).round() as i64;
+            let mut tsp = Self::from_matrix(name, size, costs.iter().map(entry).collect())?;
+            tsp.symmetric = is_symmetric;
+            match forbidden.is_empty() {
+                true => Ok(tsp),
+                false => tsp.with_forbidden_edges(&forbidden),
+            }
         };
-        if forbidden.is_empty() {
-            Ok(tsp)
-        } else {
-            tsp.with_forbidden_edges(&forbidden)
+        if is_whole {
+            return rounded(stand_in, 1.0);
         }
+        let cost = |from: usize, to: usize| costs[from * size + to];
+        let scaled = |most: f64| {
+            let most = most.min(stand_in);
+            let scale = scale_for(largest(finite.clone().map(|cost| cost.min(most))), size);
+            let scale = scale.filter(|_| (longest * size as f64).is_finite());
+            let scale = scale.ok_or_else(|| imprecise(size, cost))?;
+            let given = |&cost: &f64| if cost.is_finite() { cost } else { most };
+            let given = Unrounded::Matrix(costs.iter().map(given).collect());
+            rounded(most, scale)?.rounded_from(given, scale)
+        };
+        // Entries that no best tour can use, such as stand-ins for infinity, need not set the unit.
+        scaled(stand_in).or_else(|error| match cap(size, cost) {
+            cap if cap > 0.0 && cap < stand_in => scaled(cap),
+            _ => Err(error),
+        })
     }
 
     /// The matrix that a closure gives for each pair of cities; see [`Tsp::from_real_matrix`].
@@ -140,17 +182,10 @@ impl Tsp {
         }
     }
 
-    /// For an instance with real lengths, what every distance and cost must be divided by to give
-    /// the user's own. Coordinates in the plane are multiplied by it too.
+    /// For an instance with real lengths, what they were multiplied by, before rounding, to give
+    /// its distances. Coordinates in the plane are multiplied by it too.
     pub fn scale(&self) -> Option<f64> {
         self.scale
-    }
-
-    pub(in crate::problem) fn in_units_of(self, other: &Self) -> Self {
-        Self {
-            scale: other.scale,
-            ..self
-        }
     }
 }
 
@@ -159,12 +194,12 @@ fn largest(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 /// The largest power of ten that leaves room for a changing problem to grow sixteenfold.
-fn scale_for(longest: f64, size: usize) -> Result<f64, Error> {
+fn scale_for(longest: f64, size: usize) -> Option<f64> {
     let room = ((1_u64 << 56) / size as u64).min(1 << 48) as f64;
     let digits = libm::log10(room / if longest > 0.0 { longest } else { 1.0 }).floor();
     // Parsing gives the nearest number, which a power function need not.
     let scale = format!("1e{}", digits.min(200.0)).parse().ok();
-    scale.filter(|&scale| scale > 1e-200).ok_or(Error::Overflow)
+    scale.filter(|&scale| scale > 1e-200)
 }
 
 #[cfg(test)]
@@ -172,7 +207,7 @@ mod tests {
     use super::*;
 
     fn length(tsp: &Tsp, tour: &[u32]) -> f64 {
-        tsp.cost(tour) as f64 / tsp.scale().unwrap()
+        tsp.user_cost(tour).unwrap().real()
     }
 
     #[test]

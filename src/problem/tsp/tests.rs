@@ -8,7 +8,7 @@ fn square() -> Tsp {
 fn tiny_and_huge_tours_are_exact() {
     let cost = |points: &[[f64; 2]]| {
         let tour: Vec<u32> = (0..points.len() as u32).collect();
-        Tsp::from_points("", points).map(|tsp| tsp.cost(&tour))
+        Tsp::from_points("", points).map(|tsp| tsp.unchecked_cost(&tour))
     };
     assert_eq!(cost(&[[1.0, 1.0]]), Ok(0));
     assert_eq!(cost(&[[0.0, 0.0], [7.0, 0.0]]), Ok(14));
@@ -26,7 +26,11 @@ fn tiny_and_huge_tours_are_exact() {
 fn a_matrix_ignores_its_diagonal() {
     let tsp = Tsp::from_matrix("", 2, vec![i64::MAX, -3, 5, 9_999_999]).unwrap();
     assert_eq!(
-        (tsp.distance(1, 1), tsp.distance_bound(), tsp.cost(&[0, 1])),
+        (
+            tsp.distance(1, 1),
+            tsp.distance_bound(),
+            tsp.unchecked_cost(&[0, 1])
+        ),
         (0, 5, 2)
     );
     assert!(!tsp.is_symmetric());
@@ -68,7 +72,7 @@ fn violations_follow_direction_and_openness() {
         let tsp = tsp.with_fixed_edges(&[(0, 3)]).unwrap();
         tsp.with_forbidden_edges(&[(2, 1)])
             .unwrap()
-            .violations(tour)
+            .unchecked_violations(tour)
             .count()
     };
     assert_eq!(count(square(), &[0, 1, 2, 3]), 1);
@@ -77,9 +81,9 @@ fn violations_follow_direction_and_openness() {
     let ring = square()
         .with_only_edges(&[(0, 1), (1, 2), (2, 3), (3, 0)])
         .unwrap();
-    assert!(ring.violations(&[3, 2, 1, 0]).is_empty());
+    assert!(ring.unchecked_violations(&[3, 2, 1, 0]).is_empty());
     assert_eq!(
-        ring.violations(&[0, 2, 1, 3]).forbidden_used,
+        ring.unchecked_violations(&[0, 2, 1, 3]).forbidden_used,
         [(0, 2), (1, 3)]
     );
 }

@@ -181,7 +181,9 @@ impl Tables {
 
         // The gap of an open path is no one's neighbour, or every path would end at once.
         let unlisted = |to: u32| {
-            layout.is_gap(city) || layout.is_gap(to) || Some(lengths[to as usize]) == self.penalty
+            layout.leaves_gap(city)
+                || layout.is_gap(to)
+                || Some(lengths[to as usize]) == self.penalty
         };
         let key = |to: u32| {
             let class = u64::from(unlisted(to));

@@ -23,7 +23,7 @@ impl Lengths {
         let pays =
             || self.table.get().is_some() || self.scored.fetch_add(1, Ordering::Relaxed) >= size;
         if !(suits && pays()) {
-            return tsp.cost(tour);
+            return tsp.unchecked_cost(tour);
         }
         let row = |from| (0..size).map(move |to| tsp.distance(from, to) as i32);
         let table = self.table.get_or_init(|| (0..size).flat_map(row).collect());
@@ -53,7 +53,11 @@ mod tests {
             let (tsp, lengths) = (samples::tsp_or_path(&mut random, size), Lengths::default());
             for _ in 0..3 * size {
                 let tour = permutation(&mut random, size);
-                assert_eq!(lengths.cost(&tsp, &tour), tsp.cost(&tour), "seed {seed}");
+                assert_eq!(
+                    lengths.cost(&tsp, &tour),
+                    tsp.unchecked_cost(&tour),
+                    "seed {seed}"
+                );
             }
         }
     }

@@ -54,7 +54,7 @@ impl Changes<Permutations> for Scheduled {
     }
 
     fn repair(&self, solution: &Vec<u32>) -> Vec<u32> {
-        self.changing.repair(solution)
+        self.changing.unchecked_repair(solution)
     }
 
     fn algorithm(&self, space: &Permutations) -> Result<Box<dyn Algorithm<Permutations>>, Error> {

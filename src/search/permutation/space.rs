@@ -24,7 +24,7 @@ pub struct Permutations {
 /// How good a permutation is: first by the constraints that it breaks, and then by its cost.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Grade {
-    /// Forbidden edges used, and fixed edges missing.
+    /// Forbidden edges used, and fixed edges and ends missing.
     pub violations: usize,
     /// In the user's units.
     pub cost: Cost,
@@ -112,7 +112,7 @@ impl Space for Permutations {
         let mut solution: Vec<_> = (0..self.problem.size() as u32).collect();
         solution.shuffle(random);
         match &self.problem {
-            Problem::Tsp(tsp) if !tsp.fixed_edges().is_empty() => {
+            Problem::Tsp(tsp) if tsp.has_fixed_parts() => {
                 crate::problem::completed_tour(tsp, &solution)
             }
             _ => solution,
@@ -126,11 +126,12 @@ impl Space for Permutations {
 
 impl Objective for Permutations {
     fn score(&self, solution: &Vec<u32>) -> Grade {
-        let violations = self.problem.violations(solution).count();
+        let violations = self.problem.unchecked_violations(solution).count();
         let cost = match self.cost.as_ref().map(|cost| cost(solution)) {
             None => match &self.problem {
-                Problem::Tsp(tsp) => Cost::scaled(self.lengths.cost(tsp, solution), tsp.scale()),
-                Problem::Qap(qap) => qap.cost(solution).into(),
+                Problem::Tsp(tsp) if tsp.scale().is_some() => tsp.unchecked_user_cost(solution),
+                Problem::Tsp(tsp) => self.lengths.cost(tsp, solution).into(),
+                Problem::Qap(qap) => qap.unchecked_cost(solution).into(),
             },
             Some(cost) if cost.is_finite() => Cost::Real(cost),
             Some(_) => {

@@ -163,7 +163,7 @@ impl Team {
     }
 
     pub fn solutions(self) -> impl Iterator<Item = Vec<u32>> {
-        self.walks.into_iter().map(|walk| walk.solution)
+        self.walks.into_iter().map(Walk::finish)
     }
 }
 

@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::graph::power;
 use super::{Choice, Graph, Trails};
+use crate::problem::Problem;
 use crate::search::Random;
 
 /// The items that one ant has visited. A team shares its marks, which then fit the nearest cache.
@@ -40,6 +41,8 @@ pub(super) struct Walk {
     /// Its bit in the team's marks.
     bit: u32,
     pub solution: Vec<u32>,
+    /// The last cities of a path with a fixed end, which no ant may choose before.
+    tail: Vec<u32>,
     exhausted: Vec<bool>,
     /// The facilities after `row`, last first.
     waiting: Vec<u32>,
@@ -60,6 +63,7 @@ impl Walk {
             row: 0,
             bit,
             solution: Vec::with_capacity(size),
+            tail: Vec::new(),
             exhausted: Vec::new(),
             waiting: Vec::new(),
             decisions: 0,
@@ -70,9 +74,26 @@ impl Walk {
                 .inner
                 .iter()
                 .for_each(|&city| marks[city as usize] |= bit);
+            let [mut from, to] = match graph.problem() {
+                Problem::Tsp(tsp) => tsp.ends(),
+                Problem::Qap(_) => [None; 2],
+            };
+            if let Some(to) = to {
+                let mut paths = (0..).zip(&roads.onward);
+                let tail = match paths.find(|(_, path)| path.last() == Some(&to)) {
+                    Some((first, path)) => [&[first], &path[..]].concat(),
+                    None => vec![to],
+                };
+                if tail.len() == size {
+                    from = Some(tail[0]);
+                } else {
+                    tail.iter().for_each(|&city| marks[city as usize] |= bit);
+                    (walk.tail, walk.decisions) = (tail, walk.decisions - 1);
+                }
+            }
             let drawn = random.random_range(0..size as u32);
             let mut cities = (drawn..size as u32).chain(0..drawn);
-            let city = cities.find(|&city| !walk.visited(marks).has(city));
+            let city = from.or_else(|| cities.find(|&city| !walk.visited(marks).has(city)));
             walk.take(
                 graph,
                 city.expect("a path of fixed edges has a first city"),
@@ -96,6 +117,12 @@ impl Walk {
         walk.decisions = walk.waiting.len();
         walk.row = walk.waiting.pop().unwrap_or(0);
         walk
+    }
+
+    /// The solution, once every decision is made.
+    pub fn finish(mut self) -> Vec<u32> {
+        self.solution.append(&mut self.tail);
+        self.solution
     }
 
     #[inline(always)]

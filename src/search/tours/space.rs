@@ -24,6 +24,7 @@ pub struct Tours {
 struct Rules {
     is_directed: bool,
     is_open: bool,
+    ends: [Option<u32>; 2],
     fixed: Vec<(u32, u32)>,
     forbidden: Vec<(u32, u32)>,
 }
@@ -36,6 +37,9 @@ impl Rules {
         }
         if self.is_open {
             tsp = tsp.open()?;
+        }
+        if self.ends != [None; 2] {
+            tsp = tsp.with_ends(self.ends[0], self.ends[1])?;
         }
         if self.fixed.is_empty() && self.forbidden.is_empty() {
             return Ok(tsp);
@@ -59,6 +63,7 @@ impl Tours {
         let rules = Rules {
             is_directed: objectives.iter().any(|tsp| !tsp.is_symmetric()),
             is_open: objectives[0].is_open(),
+            ends: objectives[0].ends(),
             fixed: (objectives.iter().flat_map(Tsp::fixed_edges).copied()).collect(),
             forbidden: edges.filter(is_forbidden).collect(),
         };
@@ -83,10 +88,15 @@ impl Tours {
         self.frame.size()
     }
 
-    /// A tour's exact cost in each objective.
-    pub fn costs(&self, tour: &[u32]) -> impl Iterator<Item = Cost> {
+    /// A tour's cost in each objective, from the user's own numbers.
+    pub fn costs(&self, tour: &[u32]) -> Result<Vec<Cost>, problem::Error> {
+        problem::check_permutation(tour, self.size()).map(|()| self.unchecked_costs(tour).collect())
+    }
+
+    /// [`Tours::costs`] of what is known to be a tour.
+    pub(crate) fn unchecked_costs(&self, tour: &[u32]) -> impl Iterator<Item = Cost> {
         let objectives = self.objectives.iter();
-        objectives.map(|tsp| Cost::scaled(tsp.cost(tour), tsp.scale()))
+        objectives.map(|tsp| tsp.unchecked_user_cost(tour))
     }
 
     pub(super) fn frame(&self) -> &Tsp {
@@ -114,6 +124,8 @@ fn check(objectives: &[Tsp]) -> Result<(), String> {
             ));
         } else if other.is_open() != first.is_open() {
             return Err(format!("only one of {a} and {b} is an open path"));
+        } else if other.ends() != first.ends() {
+            return Err(format!("the paths of {a} and {b} have different ends"));
         }
         let (ours, theirs) = (named.and_then(Tsp::names), other.names());
         let mut pairs = (1..).zip(ours.into_iter().flatten().zip(theirs.into_iter().flatten()));
@@ -160,8 +172,8 @@ impl Space for Tours {
 impl Objective for Tours {
     fn score(&self, tour: &Vec<u32>) -> Outcome {
         Outcome {
-            costs: self.costs(tour).map(Cost::real).collect(),
-            violation: self.frame.violations(tour).count() as f64,
+            costs: self.unchecked_costs(tour).map(Cost::real).collect(),
+            violation: self.frame.unchecked_violations(tour).count() as f64,
             sense: None,
         }
     }

@@ -50,8 +50,11 @@ impl Tables {
         };
         let (mut heuristics, mut lengths, mut units) = (Vec::new(), Vec::new(), Vec::new());
         for tsp in space.objectives() {
-            let length =
-                |cell| is_edge(cell).then(|| tsp.distance(cell / size, cell % size) as f64);
+            // These tables keep few digits, so stand-ins for infinity must not set their unit.
+            let most = tsp.useful_distance();
+            let length = |cell| {
+                is_edge(cell).then(|| (tsp.distance(cell / size, cell % size) as f64).min(most))
+            };
             let all = || (0..size * size).filter_map(length);
             // The heuristic needs lengths above 0. A shift changes every tour's cost alike.
             let shift = -all().fold(0.0, f64::min);
@@ -106,7 +109,7 @@ impl Tables {
         space.with_lengths(sums.into_iter().map(whole).collect())
     }
 
-    /// A tour from a random city, on a [weighed](Tables::weighed) trail.
+    /// A tour from a path's start or a random city, on a [weighed](Tables::weighed) trail.
     pub fn walk(
         &self,
         space: &Tours,
@@ -114,15 +117,21 @@ impl Tables {
         weights: &[f32],
         random: &mut Random,
     ) -> Vec<u32> {
-        let tour = self.cities(trail, weights, random);
-        if space.frame().fixed_edges().is_empty() {
-            tour
-        } else {
+        let tour = self.cities(space.frame().ends(), trail, weights, random);
+        if space.frame().has_fixed_parts() {
             completed_tour(space.frame(), &tour)
+        } else {
+            tour
         }
     }
 
-    fn cities(&self, trail: &Trail, weights: &[f32], random: &mut Random) -> Vec<u32> {
+    fn cities(
+        &self,
+        [from, to]: [Option<u32>; 2],
+        trail: &Trail,
+        weights: &[f32],
+        random: &mut Random,
+    ) -> Vec<u32> {
         vectorised!({
             let (size, vectors) = (self.size, self.size.div_ceil(LANES));
             // 0 for a city that is still to visit, and minus infinity for any other.
@@ -131,11 +140,19 @@ impl Tables {
             let (mut scores, mut own) = (closed.clone(), closed.clone());
             let mut felt = vec![(0, 0.0); vectors * LANES];
             let mut tour = Vec::with_capacity(size);
-            let mut city = random.random_range(0..size as u32) as usize;
+            // A path's end is kept for the last step.
+            let last = to.filter(|_| size > 1);
+            let drawn = random.random_range(0..size as u32 - u32::from(last.is_some()));
+            let drawn = drawn + u32::from(last.is_some_and(|last| drawn >= last));
+            let mut city = from.unwrap_or(drawn) as usize;
+            if let Some(last) = last {
+                closed.as_flattened_mut()[last as usize] = f32::NEG_INFINITY;
+            }
             loop {
                 tour.push(city as u32);
                 closed.as_flattened_mut()[city] = f32::NEG_INFINITY;
-                if tour.len() == size {
+                if tour.len() + usize::from(last.is_some()) == size {
+                    tour.extend(last);
                     break tour;
                 }
                 scores.copy_from_slice(&closed);
