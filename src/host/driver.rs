@@ -276,8 +276,9 @@ impl<D: Device> Colony for Driver<D> {
         };
         let watchdog = Watchdog::new(&self.build, ants, size, limits.iteration);
         if self.finish(stride, watchdog, observer)? & status::FAULT.value != 0 {
+            let [cycle, iteration] = read(&mut self.device, [r::CYCLES, r::ITERATION])?;
             return Err(Error::Broken(format!(
-                "the engine reports a fault. {}",
+                "the engine reports a fault at cycle {cycle}, in iteration {iteration}. {}",
                 status::FAULT.meaning
             )));
         }

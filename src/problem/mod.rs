@@ -80,7 +80,9 @@ impl Problem {
     pub fn user_cost(&self, solution: &[u32]) -> Result<Cost, Error> {
         match self {
             Self::Tsp(tsp) => tsp.user_cost(solution),
-            Self::Qap(qap) => check_permutation(solution, qap.size()).map(|()| qap.cost(solution).into()),
+            Self::Qap(qap) => {
+                check_permutation(solution, qap.size()).map(|()| qap.cost(solution).into())
+            }
         }
     }
 

@@ -114,10 +114,7 @@ mod tests {
     fn a_permutation_and_its_inverse_differ() {
         let a = vec![0, 1, 2, 3, 0, 4, 5, 6, 0];
         let qap = Qap::new("", 3, a, vec![0, 7, 1, 2, 0, 9, 4, 3, 0]).unwrap();
-        assert_eq!(
-            (qap.cost(&[1, 2, 0]), qap.cost(&[2, 0, 1])),
-            (79, 98)
-        );
+        assert_eq!((qap.cost(&[1, 2, 0]), qap.cost(&[2, 0, 1])), (79, 98));
         assert!(!qap.is_symmetric());
     }
 

@@ -30,7 +30,7 @@ impl Table {
         let Self { name, rows, .. } = *self;
         let each = BANK_ROWS.max(rows.div_ceil(MAX_BANKS).next_power_of_two());
         (0..rows.div_ceil(each)).map(move |bank| {
-            let own = bank * each..rows.min((bank + 1) * each);
+            let own = bank * each..rows.min((bank + 1).saturating_mul(each));
             (format!("{name}_bank{bank}"), own)
         })
     }
@@ -39,7 +39,7 @@ impl Table {
 impl Build {
     /// Places for a solution: the members, the pending winner and the best.
     pub fn places(&self) -> u32 {
-        self.wiring.members + 2
+        self.wiring.members.saturating_add(2)
     }
 
     /// Table 0. Row `place << item_bits | position` holds an item of the solution at that place.
@@ -47,14 +47,17 @@ impl Build {
         Table {
             number: 0,
             name: "solutions",
-            rows: self.places() << self.item_bits(),
+            rows: self.places().unbounded_shl(self.item_bits()),
             columns: 1,
             width: self.item_bits(),
         }
     }
 
-    /// Every table, by number.
+    /// Every table, by number. A build that fails its [`check`](Self::check) has none.
     pub fn tables(&self) -> Vec<Table> {
+        if self.check().is_err() {
+            return Vec::new();
+        }
         let own = match self.problem {
             Kind::Tsp => tsp::Geometry::of(self).tables().to_vec(),
             Kind::Qap => qap::Geometry::of(self).tables().to_vec(),

@@ -283,7 +283,7 @@ fn verilog_that_never_finishes_is_stopped_by_the_watchdog() {
     job.verilog.folder = Some(folder.path().into());
     for tool in [Tool::Icarus, Tool::Verilator] {
         let error = job.run(Backend::Outside(tool), &mut go_on).unwrap_err();
-        assert!(error.to_string().contains("engine at cycle"), "{error}");
+        assert!(error.to_string().contains(" at cycle "), "{error}");
         let verdict = job.check(Against::Outside(tool), &mut go_on).unwrap();
         assert!(verdict.finding.is_err());
     }

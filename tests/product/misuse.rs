@@ -38,6 +38,7 @@ fn a_build_out_of_range_is_refused_by_all_that_take_one() {
             assert!(engine::axi_lite(&bad).is_err() && engine::linked(&bad, 8).is_err());
             assert!(Simulated::new(&bad).is_err() && Emulated::new(&bad, 8).is_err());
             assert!(paco::check::Traced::new(&bad, None).is_err());
+            assert!(bad.tables().is_empty() && bad.population().number == 0);
             assert!(Export::new(&bad, "paco").is_err());
             // A plan is told its share apart from the build.
             let plan = || Plan::fit(bad, 1, Freedom::default(), &board, clock);
