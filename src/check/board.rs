@@ -184,7 +184,8 @@ impl Colony for Paired<'_> {
         let work = self.simulated.run(limits, &mut |glimpse| {
             let flow = observer(glimpse);
             paused |= flow.is_break();
-            flow
+            // Only whole iterations can be compared.
+            flow.map_break(|_| crate::host::Urgency::AfterIteration)
         })?;
         let end = self.simulated.state()?.iteration;
         // No pause reaches a board in a chosen cycle, and the counters depend on that cycle.

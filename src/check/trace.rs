@@ -120,6 +120,10 @@ impl Colony for Traced {
 impl Watcher for Tracer {
     const PACE: u64 = 1 << 17;
 
+    fn resetting(&mut self) {
+        self.running = false;
+    }
+
     fn clock(
         &mut self,
         simulator: &mut Simulator,

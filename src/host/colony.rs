@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 use crate::rule::{Instance, Reference, State};
 
+/// Within an iteration, the reference's observer looks after ants worth this many cycles.
+const ANTS_WORK: u64 = 1 << 16;
+
 /// When [`Colony::run`] returns. They are looked at before each iteration.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Limits {
@@ -57,8 +60,26 @@ impl Glimpse {
     }
 }
 
-/// Sees a colony now and then, and may ask it to stop at the end of an iteration.
-pub type Observer<'a> = &'a mut dyn FnMut(Glimpse) -> ControlFlow<()>;
+/// How soon an observer wants a colony to stop.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Urgency {
+    /// At the end of the iteration.
+    AfterIteration,
+    /// Now. If that is within an iteration, [`Colony::run`] gives [`Error::Abandoned`].
+    AtOnce,
+}
+
+/// Sees a colony now and then, and may ask it to stop.
+pub type Observer<'a> = &'a mut dyn FnMut(Glimpse) -> ControlFlow<Urgency>;
+
+/// What is left of a run that was abandoned within an iteration. It is too little to go on from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Remains {
+    /// The iteration, stagnation, signature and best solution after the last whole iteration.
+    pub state: State,
+    /// The counters of the call that was abandoned.
+    pub work: Work,
+}
 
 /// An engine's counters. All are 0 for the reference.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -125,7 +146,17 @@ impl Colony for Reference {
             {
                 return Ok(Work::default());
             }
-            self.iterate(|_| {});
+            // Reading the clock takes as long as a small ant.
+            let stride = (ANTS_WORK / self.instance.solution_cycles()).max(1);
+            let mut built = 0;
+            let is_whole = self.iterate_while(|_| {
+                built += 1;
+                built % stride != 0 || observer(now) != ControlFlow::Break(Urgency::AtOnce)
+            });
+            if !is_whole {
+                let (state, work) = (self.state.clone(), Work::default());
+                return Err(Error::Abandoned(Some(Box::new(Remains { state, work }))));
+            }
         }
     }
 }

@@ -23,6 +23,11 @@ pub trait Device {
     /// than a moment.
     fn wait(&mut self, cycles: u64) -> Result<(), Error>;
 
+    /// Raises `rst`, which leaves the tables as they are. False if the device has no way to.
+    fn try_reset(&mut self) -> Result<bool, Error> {
+        Ok(false)
+    }
+
     /// Writes whole rows of a table, from `first_row` on.
     fn fill(&mut self, table: &Table, first_row: u32, entries: &[u32]) -> Result<(), Error> {
         fill_over_bus(self, table, first_row, entries)
@@ -72,6 +77,10 @@ impl<D: Device + ?Sized> Device for &mut D {
 
     fn wait(&mut self, cycles: u64) -> Result<(), Error> {
         (**self).wait(cycles)
+    }
+
+    fn try_reset(&mut self) -> Result<bool, Error> {
+        (**self).try_reset()
     }
 
     fn fill(&mut self, table: &Table, first_row: u32, entries: &[u32]) -> Result<(), Error> {

@@ -1,8 +1,10 @@
 //! Runs instances on an engine through its registers. It cannot tell what is behind the device.
 
+use std::ops::ControlFlow;
+
 use super::device::window;
 use super::watchdog::{self, Activity, Watchdog};
-use super::{Colony, Device, Error, Glimpse, Limits, Observer, Work, qap, tsp};
+use super::{Colony, Device, Error, Glimpse, Limits, Observer, Remains, Urgency, Work, qap, tsp};
 use crate::protocol::registers::{self as r, Code, command, status};
 use crate::protocol::{Register, Transfer};
 use crate::rule::{self, Build, Instance, Member, State, Tables};
@@ -112,6 +114,49 @@ impl<D: Device> Driver<D> {
         Ok((now == u64::from(iteration)).then_some(Activity { decisions, working }))
     }
 
+    fn counters(&mut self) -> Result<Work, Error> {
+        let [a, b, c, d] = r::ACTIVITIES;
+        let [cycles, activities @ ..] = read(&mut self.device, [r::CYCLES, a, b, c, d])?;
+        Ok(Work { cycles, activities })
+    }
+
+    /// Stops the engine within an iteration. A busy engine shows no solution, so its registers
+    /// are read first, and its RAM after a reset. `None` if the device cannot be reset.
+    fn abandon(&mut self) -> Result<Option<Remains>, Error> {
+        let (instance, build) = (self.loaded()?, self.build);
+        self.instance = None;
+        let scalars = [
+            r::ITERATION,
+            r::STAGNATION,
+            r::SIGNATURE,
+            r::BEST_COST,
+            r::ITERATION,
+        ];
+        let [iteration, stagnation, signature, cost, again] = read(&mut self.device, scalars)?;
+        let work = self.counters()?;
+        if iteration != again || !self.device.try_reset()? {
+            return Ok(None);
+        }
+        let size = instance.needs().size as usize;
+        if iteration == 0 {
+            return Ok(None);
+        }
+        let best = reading(&build, build.places() - 1, size);
+        let items = self.device.transfer(&Vec::from_iter(best))?;
+        let state = State {
+            iteration: iteration as u32,
+            stagnation: stagnation as u32,
+            signature: signature as u32,
+            best: Some(Member { cost, items }),
+            ..State::empty(build.wiring.members)
+        };
+        // The reset may have met a new best solution half copied.
+        Ok(instance
+            .check_state(&state)
+            .ok()
+            .map(|()| Remains { state, work }))
+    }
+
     /// Waits until the engine is no longer busy, and gives its status.
     fn finish(
         &mut self,
@@ -136,8 +181,12 @@ impl<D: Device> Driver<D> {
                     false => None,
                 };
                 watchdog.check(glimpse, activity)?;
-                if observer(glimpse).is_break() && !std::mem::replace(&mut paused, true) {
+                let urgency = observer(glimpse).break_value();
+                if urgency.is_some() && !std::mem::replace(&mut paused, true) {
                     self.command(command::PAUSE)?;
+                }
+                if urgency == Some(Urgency::AtOnce) {
+                    return Err(Error::Abandoned(self.abandon()?.map(Box::new)));
                 }
             }
             self.device.wait(stride)?;
@@ -151,11 +200,9 @@ impl<D: Device> Colony for Driver<D> {
         self.build.admits(needs, parameters)?;
         (self.instance, self.known) = (None, None);
         let watchdog = Watchdog::new(&self.build, rule::MAX_ANTS, self.build.size, u32::MAX);
-        self.finish(
-            u64::MAX,
-            watchdog,
-            &mut |_| std::ops::ControlFlow::Break(()),
-        )?;
+        self.finish(u64::MAX, watchdog, &mut |_| {
+            ControlFlow::Break(Urgency::AfterIteration)
+        })?;
         self.write(&[
             (r::SIZE, needs.size.into()),
             (r::ANTS, parameters.ants.into()),
@@ -196,11 +243,7 @@ impl<D: Device> Colony for Driver<D> {
         let mut batch = Vec::new();
         for place in (0..build.places()).filter(holds) {
             batch.extend(r::PLACE.write(place.into()).chain(r::COST.read()));
-            batch.extend(window(&build.population(), place << build.item_bits()));
-            batch.extend(std::iter::repeat_n(
-                Transfer::Read(r::TABLE_DATA.address),
-                size,
-            ));
+            batch.extend(reading(&build, place, size));
         }
         let words = self.device.transfer(&batch)?;
         let mut members = words.chunks_exact(2 + size).map(|words| Member {
@@ -282,10 +325,14 @@ impl<D: Device> Colony for Driver<D> {
                 status::FAULT.meaning
             )));
         }
-        let [a, b, c, d] = r::ACTIVITIES;
-        let [cycles, activities @ ..] = read(&mut self.device, [r::CYCLES, a, b, c, d])?;
-        Ok(Work { cycles, activities })
+        self.counters()
     }
+}
+
+/// The transfers that read the `size` items of the solution at a place.
+fn reading(build: &Build, place: u32, size: usize) -> impl Iterator<Item = Transfer> + use<> {
+    let items = std::iter::repeat_n(Transfer::Read(r::TABLE_DATA.address), size);
+    window(&build.population(), place << build.item_bits()).chain(items)
 }
 
 /// The values of `registers`, in one batch.

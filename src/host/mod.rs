@@ -15,7 +15,7 @@ mod simulated;
 mod tsp;
 mod watchdog;
 
-pub use colony::{Colony, Glimpse, Limits, Observer, Work};
+pub use colony::{Colony, Glimpse, Limits, Observer, Remains, Urgency, Work};
 pub use device::Device;
 pub use driver::Driver;
 #[cfg(unix)]
@@ -54,6 +54,12 @@ pub enum Error {
     /// The checkpoint is another run's, or cannot be read or written.
     #[error(transparent)]
     Checkpoint(#[from] CheckpointError),
+    /// The observer ended a run within an iteration. The colony must be loaded again.
+    #[error("the run was abandoned within an iteration")]
+    Abandoned(Option<Box<Remains>>),
+    /// The time ran out, or the run was interrupted, before its first iteration ended.
+    #[error("{}", .0.before_any_result())]
+    NoResult(crate::run::Stop),
     /// The device itself failed.
     #[error(transparent)]
     Device(Box<dyn std::error::Error + Send + Sync>),

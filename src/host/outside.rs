@@ -97,6 +97,12 @@ impl Device for Verilog {
         Ok(values)
     }
 
+    fn try_reset(&mut self) -> Result<bool, Error> {
+        let mut batch = Batch::new();
+        self.outside.run(batch.reset(true).step(1).reset(false))?;
+        Ok(true)
+    }
+
     fn wait(&mut self, cycles: u64) -> Result<(), Error> {
         let mut batch = Batch::new();
         batch.run_until(self.outside.output("done_o")?, 1, cycles.min(self.pace));

@@ -33,6 +33,9 @@ pub trait Watcher {
 
     /// Says that a run will have its first cycle at `cycle` of the simulator.
     fn starting(&mut self, _cycle: u64) {}
+
+    /// Says that a reset is about to end whatever the engine does.
+    fn resetting(&mut self) {}
 }
 
 impl Watcher for () {
@@ -160,6 +163,7 @@ impl<W: Watcher> Simulated<W> {
 
     /// Raises `rst` for one cycle. The tables keep their contents.
     pub fn reset(&mut self) -> Result<(), Error> {
+        self.watcher.resetting();
         self.simulator.set_reset(true);
         self.watcher.clock(&mut self.simulator, 1, None)?;
         self.simulator.set_reset(false);
@@ -230,6 +234,10 @@ impl<W: Watcher> Device for Simulated<W> {
         let cycles = cycles.min(W::PACE / self.lanes);
         self.watcher
             .clock(&mut self.simulator, cycles, Some(self.ports.done))
+    }
+
+    fn try_reset(&mut self) -> Result<bool, Error> {
+        self.reset().map(|()| true)
     }
 
     fn fill(&mut self, table: &Table, first_row: u32, entries: &[u32]) -> Result<(), Error> {

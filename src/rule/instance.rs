@@ -53,6 +53,12 @@ impl Instance {
         &self.problem
     }
 
+    /// About how many cycles a lane takes for one solution.
+    pub(crate) fn solution_cycles(&self) -> u64 {
+        let needs = self.needs();
+        needs.problem.usual_cycles(needs.size.into())
+    }
+
     /// The rule's parameters.
     pub fn parameters(&self) -> &Parameters {
         &self.parameters

@@ -38,6 +38,14 @@ impl Reference {
 
     /// Runs one iteration, and shows each ant to `observe`.
     pub fn iterate(&mut self, mut observe: impl FnMut(&Ant)) {
+        self.iterate_while(|ant| {
+            observe(ant);
+            true
+        });
+    }
+
+    /// The same, unless `goes_on` says no to an ant. The state is then as before, and this is false.
+    pub(crate) fn iterate_while(&mut self, mut goes_on: impl FnMut(&Ant) -> bool) -> bool {
         let (state, parameters) = (&mut self.state, self.instance.parameters());
         let build: Box<dyn Fn(Stream) -> Member> = match self.instance.tables() {
             Tables::Tsp(tables) => {
@@ -51,16 +59,19 @@ impl Reference {
         };
 
         let mut winner: Option<Member> = None;
+        let mut signature = state.signature;
         for number in 0..parameters.ants {
             let stream = Stream::new(self.seed, state.iteration, number);
             let solution = build(stream.clone());
-            state.signature = state.signature.wrapping_add(hash(&solution, stream));
+            signature = signature.wrapping_add(hash(&solution, stream));
             let ant = Ant {
                 iteration: state.iteration,
                 number,
                 solution,
             };
-            observe(&ant);
+            if !goes_on(&ant) {
+                return false;
+            }
             if winner
                 .as_ref()
                 .is_none_or(|best| ant.solution.cost < best.cost)
@@ -70,10 +81,12 @@ impl Reference {
         }
 
         drop(build);
+        state.signature = signature;
         replacement::admit(state, parameters, self.seed);
         state.iteration += 1;
         state.stagnation = state.stagnation.wrapping_add(1);
         state.offer(winner.expect("an iteration has at least one ant"));
+        true
     }
 }
 

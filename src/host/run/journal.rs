@@ -17,6 +17,14 @@ pub(super) struct Journal {
 }
 
 impl Journal {
+    /// Adds an engine's work, and the decisions of the iterations that it finished.
+    pub fn count(&mut self, work: Work, decisions: u64) {
+        self.work += work;
+        if work.cycles > 0 {
+            self.decisions += decisions;
+        }
+    }
+
     /// What has been used at the time of a glimpse, and the best feasible cost.
     pub fn spent(&self, instance: &Instance, now: Glimpse) -> (Spent, Option<Cost>) {
         let spent = Spent {

@@ -3,14 +3,15 @@
 
 mod journal;
 mod plan;
+mod salvage;
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use journal::Journal;
 pub use plan::{Outcome, Plan};
 
-use super::{Colony, Error, Glimpse, Limits, Work};
+use super::{Colony, Error, Glimpse, Limits, Urgency, Work};
 use crate::local::{Improver, Method};
 use crate::problem::{Changing, ScheduleError};
 use crate::rule::{Instance, Needs, State};
@@ -19,6 +20,9 @@ use crate::run::{Budget, Checkpoint, Progress, Stop};
 /// Under a budget of cycles, a checkpoint is due after about this many decisions and not after
 /// some time: each stop costs cycles, so the clock must not decide when to stop.
 const DECISIONS_BETWEEN_CHECKPOINTS: u64 = 1 << 25;
+
+/// How long the iteration in hand may go on after the time has run out, or after an interrupt.
+const GRACE: Duration = Duration::from_millis(400);
 
 /// A run that may be moved from one colony to another.
 pub struct Run {
@@ -29,6 +33,10 @@ pub struct Run {
     state: State,
     journal: Journal,
     checkpoint: Option<Checkpoint>,
+    /// Whether the colony may vanish, as a board whose cable is pulled does.
+    is_fragile: bool,
+    /// The last look at the colony since its state was read.
+    unread: Option<Glimpse>,
 }
 
 impl Run {
@@ -72,6 +80,8 @@ impl Run {
             state,
             journal,
             checkpoint,
+            is_fragile: false,
+            unread: None,
         })
     }
 
@@ -107,39 +117,42 @@ impl Run {
         colony.set_state(&self.state)
     }
 
-    /// Runs until a limit is reached or the observer breaks, and at least until there is a solution.
+    /// Runs until a limit is reached or the observer breaks. Only the time limit and the observer
+    /// end a run that has no solution yet.
     pub fn drive(
         &mut self,
         colony: &mut dyn Colony,
         budget: &Budget,
         observer: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Outcome, Error> {
+        self.checkpoint
+            .iter_mut()
+            .try_for_each(Checkpoint::reserve)?;
+        let ended = self.iterate_until(colony, budget, observer);
+        let outcome = ended.or_else(|error| self.salvage(error, budget));
+        self.checkpoint.iter_mut().for_each(Checkpoint::release);
+        outcome
+    }
+
+    fn iterate_until(
+        &mut self,
+        colony: &mut dyn Colony,
+        whole_budget: &Budget,
+        observer: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<Outcome, Error> {
         let (began, earlier) = (Instant::now(), self.journal.seconds);
         let clock = || earlier + began.elapsed().as_secs_f64();
-        let (mut interrupted, mut unsaved) = (false, None);
+        let (mut interrupted, mut unsaved, mut told_to_end) = (false, None, None);
         loop {
             let (spent, cost) = self
                 .journal
                 .spent(&self.instance, Glimpse::of(&self.state, 0));
-            let stop = budget.reached(&spent, cost);
+            let stop = self.in_force(whole_budget).reached(&spent, cost);
             let stop = stop.or(interrupted.then_some(Stop::Interrupted));
             let stop = stop.or((self.state.iteration == u32::MAX).then_some(Stop::Iterations));
-            if let (Some(stop), Some(best)) = (stop, &self.state.best) {
-                let (mut solution, cost) = self.instance.solution(best)?;
-                self.problem.problem().orient(&mut solution);
+            if let Some(stop) = stop.filter(|_| self.state.best.is_some()) {
                 let failure = self.save().err().or(unsaved).map(|error| error.to_string());
-                return Ok(Outcome {
-                    problem: self.problem.clone(),
-                    solution,
-                    cost,
-                    stop,
-                    spent,
-                    work: self.journal.work,
-                    decisions: self.journal.decisions,
-                    signature: self.state.signature,
-                    history: self.journal.history.clone(),
-                    failure,
-                });
+                return self.outcome(&self.state, &self.journal, stop, failure);
             }
             let is_due = self.checkpoint.as_ref().is_some_and(Checkpoint::is_due);
             if is_due
@@ -150,6 +163,7 @@ impl Run {
                 continue;
             }
             self.change(colony)?;
+            let budget = &self.in_force(whole_budget);
             let limits = match stop {
                 Some(_) => Limits::until(self.state.iteration + 1),
                 None => self.limits(budget),
@@ -159,10 +173,12 @@ impl Run {
                 journal,
                 instance,
                 checkpoint,
+                unread,
                 ..
             } = self;
             let mut look = |now: Glimpse, has_stopped: bool| {
                 journal.seconds = clock();
+                *unread = (!has_stopped).then_some(now);
                 // A winner that is still to be improved is no row of the history.
                 if has_stopped || !searches {
                     journal.note(instance, now, has_stopped);
@@ -177,15 +193,18 @@ impl Run {
                 interrupted |= observer(&progress).is_break();
                 let saves =
                     budget.cycles.is_none() && checkpoint.as_ref().is_some_and(Checkpoint::is_due);
-                interrupted || saves || budget.seconds.is_some_and(|limit| spent.seconds >= limit)
-            };
-            let work = colony.run(
-                &limits,
-                &mut |now| match look(now, false) && stop.is_none() {
-                    true => ControlFlow::Break(()),
+                if interrupted || budget.seconds.is_some_and(|limit| spent.seconds >= limit) {
+                    let since: &Instant = told_to_end.get_or_insert_with(Instant::now);
+                    if since.elapsed() > GRACE {
+                        return ControlFlow::Break(Urgency::AtOnce);
+                    }
+                }
+                match (told_to_end.is_some() || saves) && stop.is_none() {
+                    true => ControlFlow::Break(Urgency::AfterIteration),
                     false => ControlFlow::Continue(()),
-                },
-            )?;
+                }
+            };
+            let work = colony.run(&limits, &mut |now| look(now, false))?;
             let mut state = colony.state()?;
             instance.check_state(&state)?;
             let iterations = u64::from(state.iteration.wrapping_sub(self.state.iteration));
@@ -193,13 +212,42 @@ impl Run {
                 improve(&mut state, instance, &mut self.improver)?;
                 colony.set_state(&state)?;
             }
-            look(Glimpse::of(&state, work.cycles), true);
-            self.journal.work += work;
-            if work.cycles > 0 {
-                self.journal.decisions += iterations * self.decisions_per_iteration();
-            }
+            let _ = look(Glimpse::of(&state, work.cycles), true);
+            (self.journal).count(work, iterations * self.decisions_per_iteration());
             self.state = state;
         }
+    }
+
+    /// The limits that hold for the problem as it stands.
+    fn in_force(&self, budget: &Budget) -> Budget {
+        match self.plan.schedule.after(self.journal.changed).next() {
+            Some(_) => budget.before_last_change(),
+            None => *budget,
+        }
+    }
+
+    fn outcome(
+        &self,
+        state: &State,
+        journal: &Journal,
+        stop: Stop,
+        failure: Option<String>,
+    ) -> Result<Outcome, Error> {
+        let best = state.best.as_ref().ok_or(Error::NoResult(stop))?;
+        let (mut solution, cost) = self.instance.solution(best)?;
+        self.problem.problem().orient(&mut solution);
+        Ok(Outcome {
+            problem: self.problem.clone(),
+            solution,
+            cost,
+            stop,
+            spent: journal.spent(&self.instance, Glimpse::of(state, 0)).0,
+            work: journal.work,
+            decisions: journal.decisions,
+            signature: state.signature,
+            history: journal.history.clone(),
+            failure,
+        })
     }
 
     fn decisions_per_iteration(&self) -> u64 {
@@ -225,6 +273,7 @@ impl Run {
                 .cycles
                 .and(self.checkpoint.as_ref())
                 .map(|_| (now / stride + 1) * stride),
+            self.next_reading(),
         ];
         let narrow = |count: u64| u32::try_from(count).unwrap_or(u32::MAX);
         Limits {

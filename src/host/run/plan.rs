@@ -91,6 +91,7 @@ pub struct Outcome {
     pub signature: u32,
     /// Its improvements.
     pub history: Vec<Improvement>,
-    /// Why a checkpoint or a waveform was not written. A checkpoint that fails ends the run.
+    /// Why a checkpoint or a waveform was not written, or how the engine was lost. All but a
+    /// waveform end the run.
     pub failure: Option<String>,
 }

@@ -62,7 +62,7 @@ pub enum LinkError {
     },
     /// The port failed, as when its cable is pulled.
     #[error("the serial port failed: {0}")]
-    Port(#[from] io::Error),
+    Port(io::Error),
     /// Nothing answered a greeting.
     #[error(
         "no board answers ({0} bytes came back); check the port, the baud rate, and that the \
@@ -81,6 +81,13 @@ pub enum LinkError {
     /// A reply with a right checksum makes no sense.
     #[error("the board's reply does not fit the request")]
     Garbled,
+}
+
+// The message holds the cause, which as a source would be printed twice.
+impl From<io::Error> for LinkError {
+    fn from(cause: io::Error) -> Self {
+        Self::Port(cause)
+    }
 }
 
 impl From<LinkError> for Error {

@@ -31,8 +31,9 @@ impl Job {
         observer: Observer,
     ) -> Result<Report, Error> {
         self.refuse_waveform()?;
-        self.prepare_for(driver.build(), USUAL_CYCLES)?
-            .drive(driver, observer)
+        let mut prepared = self.prepare_for(driver.build(), USUAL_CYCLES)?;
+        prepared.run.expect_loss();
+        prepared.drive(driver, observer)
     }
 
     /// Runs on the engine behind `driver` and on the simulator, and compares their states and

@@ -161,6 +161,7 @@ impl Job {
             (Backend::Outside(tool), _) => {
                 self.refuse_long_run(&build, backend.usual_cycles())?;
                 let device = Verilog::start(tool, &build, &self.verilog)?;
+                prepared.run.expect_loss();
                 prepared.drive(&mut Driver::connect(device)?, observer)
             }
             (Backend::Simulator, None) => {

@@ -1,0 +1,116 @@
+//! The best so far of a run that did not reach the end of an iteration: one that was abandoned
+//! within it, or whose engine was lost.
+//!
+//! A busy engine shows its best cost, but not the solution. As every colony makes the same states,
+//! the reference can find that solution again, from the last state that was read.
+
+use super::{Outcome, Run};
+use crate::host::serial::LinkError;
+use crate::host::{Error, Glimpse, Remains};
+use crate::local::Method;
+use crate::outside;
+use crate::rule::Reference;
+use crate::run::{Budget, Stop};
+
+/// Cycles of one lane that the reference makes again after a loss, in a few seconds.
+const REPLAY_CYCLES: u64 = 1 << 27;
+/// The same when the run was asked to end at once.
+const HASTY_REPLAY_CYCLES: u64 = 1 << 23;
+/// The most cycles of one lane between two readings of a fragile colony.
+const MOST_UNREAD_CYCLES: u64 = 1 << 32;
+
+impl Run {
+    /// Says that the colony may vanish, as a board or an outside simulator can. The run then
+    /// gives its best so far, with the cause as its failure.
+    pub(crate) fn expect_loss(&mut self) {
+        self.is_fragile = true;
+    }
+
+    /// The iteration at which a fragile colony's state is next read. Each stop costs cycles, so
+    /// the clock has no say in it, and the intervals double.
+    pub(super) fn next_reading(&self) -> Option<u64> {
+        let now = u64::from(self.state.iteration);
+        let [least, most] = [REPLAY_CYCLES, MOST_UNREAD_CYCLES].map(|at| self.iterations_in(at));
+        (self.is_fragile).then_some(now + now.clamp(least.max(1), most.max(1)))
+    }
+
+    /// What can be saved of a run that `error` ended, or else that error.
+    pub(super) fn salvage(&mut self, error: Error, budget: &Budget) -> Result<Outcome, Error> {
+        let is_late = (budget.seconds).is_some_and(|limit| self.journal.seconds >= limit);
+        let stop = if is_late {
+            Stop::Seconds
+        } else {
+            Stop::Interrupted
+        };
+        let loss = match error {
+            Error::Abandoned(Some(remains)) if remains.state.iteration > self.state.iteration => {
+                return self.outcome_of(&remains, stop);
+            }
+            Error::Abandoned(_) => None,
+            error if self.is_fragile && is_loss(&error) => Some(error),
+            error => return Err(error),
+        };
+        self.replay(if loss.is_some() {
+            REPLAY_CYCLES
+        } else {
+            HASTY_REPLAY_CYCLES
+        });
+        let reached = self.state.iteration.into();
+        self.journal.history.retain(|row| row.iterations <= reached);
+        match (loss, &self.state.best) {
+            (Some(loss), None) => Err(loss),
+            (None, None) => Err(Error::NoResult(stop)),
+            (loss, Some(_)) => {
+                let failure = loss.or(self.save().err()).map(|error| error.to_string());
+                self.outcome(&self.state, &self.journal, stop, failure)
+            }
+        }
+    }
+
+    /// The run itself stays at its last whole state, which is also what its checkpoint holds.
+    fn outcome_of(&self, Remains { state, work }: &Remains, stop: Stop) -> Result<Outcome, Error> {
+        let mut journal = self.journal.clone();
+        journal.note(&self.instance, Glimpse::of(state, work.cycles), true);
+        let iterations = u64::from(state.iteration - self.state.iteration);
+        journal.count(*work, iterations * self.decisions_per_iteration());
+        self.outcome(state, &journal, stop, None)
+    }
+
+    /// Takes the state on to the best solution that the colony last showed, if that needs at most
+    /// `cycles`, and if the reference finds the same cost there.
+    fn replay(&mut self, cycles: u64) {
+        let Some(seen) = self
+            .unread
+            .take()
+            .filter(|_| self.plan.local_search == Method::None)
+        else {
+            return;
+        };
+        let found = seen.iteration.saturating_sub(seen.stagnation);
+        if u64::from(found.saturating_sub(self.state.iteration)) > self.iterations_in(cycles) {
+            return;
+        }
+        let mut reference = Reference::new(&self.instance, self.plan.seed);
+        reference.state = self.state.clone();
+        while reference.state.iteration < found {
+            reference.iterate(|_| {});
+        }
+        if Glimpse::of(&reference.state, 0).best == seen.best {
+            self.state = reference.state;
+            (self.journal).note(&self.instance, Glimpse::of(&self.state, 0), true);
+        }
+    }
+
+    fn iterations_in(&self, cycles: u64) -> u64 {
+        cycles / self.instance.solution_cycles() / u64::from(self.instance.parameters().ants)
+    }
+}
+
+/// Whether the device has gone, as opposed to having done something wrong.
+fn is_loss(error: &Error) -> bool {
+    let Error::Device(cause) = error else {
+        return false;
+    };
+    let has_ended = |error: &outside::Error| matches!(error, outside::Error::Stopped(_));
+    cause.is::<LinkError>() || cause.downcast_ref().is_some_and(has_ended)
+}
