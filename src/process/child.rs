@@ -37,6 +37,8 @@ pub(crate) struct Child {
     process: std::process::Child,
     patience: Duration,
     input: Option<Sender<Vec<u8>>>,
+    /// The program's end of its input, to see what it has not read.
+    unread: io::PipeReader,
     output: Option<Receiver<Vec<u8>>>,
     log: Receiver<Vec<u8>>,
     received: Vec<u8>,
@@ -59,13 +61,17 @@ impl Child {
     pub fn start(name: &str, command: &mut Command, patience: Duration) -> Result<Self, Error> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
-        command.stdin(Stdio::piped());
-        command.stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut process = command.spawn().map_err(|cause| Error::System {
+        let system = |cause| Error::System {
             program: name.into(),
             cause,
-        })?;
-        let mut stdin = process.stdin.take().expect("it is piped");
+        };
+        let (unread, mut stdin) = io::pipe().map_err(system)?;
+        command.stdin(unread.try_clone().map_err(system)?);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let process = command.spawn();
+        // The command would otherwise keep its copy of the pipe open.
+        command.stdin(Stdio::null());
+        let mut process = process.map_err(system)?;
         let stdout = process.stdout.take().expect("it is piped");
         let stderr = process.stderr.take().expect("it is piped");
 
@@ -89,14 +95,14 @@ impl Child {
             process,
             patience,
             input: Some(input),
+            unread,
             output: Some(output),
             log,
             received: Vec::new(),
             taken: 0,
             guard: None,
         };
-        let program = name.into();
-        (sender.and(reader).and(logger)).map_err(|cause| Error::System { program, cause })?;
+        sender.and(reader).and(logger).map_err(system)?;
         Ok(child)
     }
 
@@ -179,11 +185,26 @@ impl Child {
         }
     }
 
-    /// Whether it has printed more than was received, other than white space.
-    pub fn has_spoken(&mut self) -> bool {
+    /// The first line that it has printed beyond those received, other than white space.
+    pub fn unreceived(&mut self) -> Option<String> {
         let waiting = self.output.iter().flat_map(Receiver::try_iter);
         self.received.extend(waiting.take(BACKLOG).flatten());
-        !self.received[self.taken..].trim_ascii().is_empty()
+        let rest = String::from_utf8_lossy(self.received[self.taken..].trim_ascii());
+        rest.lines().next().map(Into::into)
+    }
+
+    /// The bytes that wait in its input, even after its end; 0 where the system does not tell.
+    pub fn unread_input(&self) -> u64 {
+        #[cfg(unix)]
+        let count = rustix::io::ioctl_fionread(&self.unread).unwrap_or(0);
+        #[cfg(not(unix))]
+        let (count, _) = (0, &self.unread);
+        count
+    }
+
+    /// Ends its input after all that was sent. Its output can still be received.
+    pub fn close_input(&mut self) {
+        self.input = None;
     }
 
     /// Closes its pipes, and kills it unless it then ends by itself.
@@ -201,7 +222,8 @@ impl Child {
         }
     }
 
-    fn kill(&mut self) {
+    /// Ends it at once.
+    pub fn kill(&mut self) {
         if let Some(mut guard) = self.guard.take() {
             // The guard may have been stopped with its group, whose number it still holds.
             #[cfg(unix)]

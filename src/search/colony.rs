@@ -2,6 +2,9 @@
 
 use super::{Algorithm, Member, Space, State, Turn};
 
+/// Random solutions that are drawn between two looks at the clock.
+const UNTIMED: usize = 16;
+
 /// Builds solutions from a memory of type `M`.
 ///
 /// A closure of a turn, the memory and an ant's random stream is one, on a single thread.
@@ -103,6 +106,7 @@ impl<P: Space, M: Memory<P>> Algorithm<P> for Colony<P, M> {
         let mut solutions = match self.memory.wants_random() {
             0 => self.construct.build(turn, &mut self.memory, count),
             _ => (0..count)
+                .take_while(|&ant| ant % UNTIMED != 1 || !turn.must_stop())
                 .map(|ant| turn.space.random(&mut turn.random(ant)))
                 .collect(),
         };

@@ -274,11 +274,36 @@ impl<P: Objective> Search<P> {
     }
 
     /// The same for an objective that may be dear: they count as evaluations.
-    pub(crate) fn start_counted(&mut self, solutions: Vec<P::Solution>) -> Result<(), Error> {
-        let members = self.scored(solutions)?;
-        self.record.note(&members, 1);
-        self.welcome(&members);
-        Ok(())
+    pub(crate) fn start_counted(
+        &mut self,
+        solutions: Vec<P::Solution>,
+        seconds: Option<f64>,
+    ) -> Result<(), Error> {
+        let began = Instant::now();
+        self.threads.halt = Some(Box::new(Halt::new(seconds, self.interrupt.clone())));
+        let members = self.scored(solutions);
+        self.threads.halt = None;
+        self.record.spent.seconds += began.elapsed().as_secs_f64();
+        members.map(|members| self.welcome_counted(&members))
+    }
+
+    fn welcome_counted(&mut self, members: &[Member<P>]) {
+        self.record.note(members, 1);
+        self.welcome(members);
+    }
+
+    /// Takes in those solutions of an iteration that was cut short whose scores came out of turn.
+    fn count_finished(&mut self, skipped: Vec<P::Solution>) {
+        let member = |solution| {
+            Some(Member {
+                score: self.space.finished(&solution)?,
+                solution,
+            })
+        };
+        let members: Vec<_> = skipped.into_iter().filter_map(member).collect();
+        if !members.is_empty() {
+            self.welcome_counted(&members);
+        }
     }
 
     fn scored(&mut self, solutions: Vec<P::Solution>) -> Result<Vec<Member<P>>, Error> {
@@ -351,10 +376,11 @@ impl<P: Objective> Search<P> {
                 .score_all(&self.asked, &mut self.scorers, &self.threads)?;
             self.record.spent.seconds = clock();
             let mut is_cut = scores.len() < self.asked.len();
-            self.asked.truncate(scores.len());
+            let skipped = self.asked.split_off(scores.len());
             if !scores.is_empty() {
                 self.tell(scores)?;
             }
+            self.count_finished(skipped);
             let halt = self.threads.halt.as_deref();
             is_cut |= halt.is_some_and(Halt::was_obeyed);
             if is_cut {

@@ -78,6 +78,25 @@ pub trait Objective: Space {
             |(), solution| self.score(solution),
         ))
     }
+
+    /// After [`Objective::score_all`] was cut short, the score of a later solution if it was
+    /// finished ahead of its turn.
+    fn finished(&self, _solution: &Self::Solution) -> Option<Self::Score> {
+        None
+    }
+
+    /// An objective that can change between runs fails here unless the members of a checkpoint,
+    /// of which the first is the best, have its scores.
+    fn confirm_restored(
+        &self,
+        _members: &[&Member<Self>],
+        _must_stop: &(dyn Fn() -> bool + Sync),
+    ) -> Result<(), Error>
+    where
+        Self: Sized,
+    {
+        Ok(())
+    }
 }
 
 /// A solution with its score.

@@ -36,6 +36,8 @@ mod command;
 #[cfg(feature = "cli")]
 mod defaults;
 #[cfg(feature = "cli")]
+mod equalities;
+#[cfg(feature = "cli")]
 mod files;
 #[cfg(all(feature = "cli", unix))]
 mod fpga;
@@ -53,6 +55,8 @@ mod outputs;
 mod package;
 #[cfg(feature = "cli")]
 mod pages;
+#[cfg(all(feature = "cli", unix))]
+mod pairing;
 #[cfg(all(feature = "cli", unix))]
 mod programs;
 #[cfg(feature = "cli")]

@@ -54,7 +54,7 @@ fn no_output_replaces_the_start_or_another_output() {
 #[test]
 fn a_resumed_run_does_not_evaluate_its_start_again() {
     let scratch = Scratch::with(&[("p", "0.5\n0.25")]);
-    let run = "solve --variable x=0..1 --start p --iterations 1 --checkpoint c --command";
+    let run = "solve --variable x=0..1 --start p --iterations 1 --checkpoint c --noisy --command";
     let calls = || {
         assert!(
             scratch

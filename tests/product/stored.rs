@@ -104,11 +104,11 @@ fn a_checkpoint_of_every_algorithm_opens_and_goes_on() {
 #[test]
 fn a_programs_log_is_replayed() {
     let scratch = stored();
-    let run = "solve --command false --variable x=0..1 -a random --evaluations 5 --log s/log.csv";
+    let run = "solve --command cat --variable x=0..1 -a random --evaluations 5 --log s/log.csv";
     let result = scratch.json(run, 0);
     assert_eq!(
-        (&result["evaluations"], &result["failures"]),
-        (&5.into(), &0.into())
+        (&result["evaluations"], &result["replayed"]),
+        (&5.into(), &5.into())
     );
 }
 

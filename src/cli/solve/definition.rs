@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use paco::format::formula::parse_tolerance;
 use paco::format::function::{Description, Role, builtin, parse_variables};
 use paco::format::program::Program;
 use paco::job::solve::Settings;
@@ -38,6 +39,10 @@ pub struct Definition {
     variable: Vec<String>,
     #[command(flatten)]
     formulas: Formulas,
+    /// The share of an equality's size by which its sides may differ [default: 1e-6]
+    #[arg(long, alias = "tolerance", value_name = "SHARE", value_parser = parse_tolerance,
+        conflicts_with_all = ["function", "command"], help_heading = FORMULAS)]
+    equality_tolerance: Option<f64>,
 
     /// A shell command that reads a line of variables, answers a line of objectives and then
     /// constraints, and goes on until its input ends
@@ -56,16 +61,22 @@ pub struct Definition {
     /// Count a point as failed after this long, and start its worker again
     #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "command", help_heading = PROGRAMS)]
     timeout: Option<f64>,
-    /// Append each evaluation to this CSV file, and repeat none that it holds
+    /// Append each evaluation to this CSV file, and replay those that it holds
     #[arg(long, value_name = "FILE", requires = "command", help_heading = PROGRAMS)]
     pub log: Option<PathBuf>,
+    /// The program's answers vary, so trust stored ones without evaluating any again
+    #[arg(long, requires = "command", help_heading = PROGRAMS)]
+    noisy: bool,
 }
 
 impl Definition {
     /// Whether the options speak of a function.
     pub fn is_given(&self) -> bool {
         let is_named = self.function.is_some() || self.command.is_some();
-        is_named || !self.variable.is_empty() || !self.formulas.0.is_empty()
+        is_named
+            || self.equality_tolerance.is_some()
+            || !self.variable.is_empty()
+            || !self.formulas.0.is_empty()
     }
 
     /// The function. The options add to what the file says.
@@ -79,6 +90,7 @@ impl Definition {
             description.variables.extend(parse_variables(text)?);
         }
         description.formulas.extend(self.formulas.0.iter().cloned());
+        description.equality_tolerance = self.equality_tolerance.or(description.equality_tolerance);
         let mut roles = description.formulas.iter().map(|formula| formula.0);
         ensure!(
             self.command.is_some() || roles.any(|role| matches!(role, Role::Objective(_))),
@@ -125,6 +137,7 @@ impl Definition {
             workers: self.workers.unwrap_or(1).into(),
             timeout: (self.timeout).and_then(|limit| Duration::try_from_secs_f64(limit).ok()),
             log: self.log.clone().map(|path| (path, settings.seed)),
+            is_noisy: self.noisy,
             interrupt: settings.interrupt.clone(),
             listener: Some(Arc::new(listener)),
         };

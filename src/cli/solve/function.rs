@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use paco::format::function::{Description, Reported, read_points, write_points};
-use paco::format::program::logged_seed;
+use paco::format::program::{Mismatch, logged_seed};
 use paco::job::solve::{Account, FunctionSolved, FunctionTask};
 use paco::measure::max_peak_ratio;
 use paco::problem::function::builtin::Builtin;
 use paco::problem::function::{Function, Variable};
 use paco::run::Cost;
 use paco::search::function::Sample;
-use paco::{format, plot};
+use paco::{format, plot, search};
 use serde::Serialize;
 
 use super::{Arguments, account_rows};
@@ -37,6 +37,9 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     max_peak_ratio: Option<f64>,
     failures: u64,
+    /// For a program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replayed: Option<u64>,
     #[serde(flatten)]
     account: &'a Account,
 }
@@ -65,7 +68,8 @@ pub fn run(
     }
     let reading = began.elapsed();
     let mut monitor = Monitor::start();
-    let mut solved = task.solve_observed(&settings, &mut |progress| monitor.observe(progress))?;
+    let solved = task.solve_observed(&settings, &mut |progress| monitor.observe(progress));
+    let mut solved = solved.map_err(with_remedy)?;
     drop(monitor);
     solved.account.setup_seconds += reading.as_secs_f64();
 
@@ -94,6 +98,21 @@ pub fn run(
         ),
     });
     Ok(ExitCode::FAILURE)
+}
+
+/// Names the option that lets a program go on whose answers have changed.
+fn with_remedy(error: search::Error) -> anyhow::Error {
+    match &error {
+        search::Error::Objective(cause)
+            if matches!(cause.downcast_ref(), Some(Mismatch::Changed(_))) =>
+        {
+            anyhow::anyhow!(
+                "{error}\nfor a changed program, name a new --log or --checkpoint; if its answers \
+                 vary by themselves, add --noisy"
+            )
+        }
+        _ => error.into(),
+    }
 }
 
 /// One output that fails does not keep back the others.
@@ -146,6 +165,7 @@ impl<'a> Report<'a> {
             solutions: (solved.solutions.as_ref()).map(|all| all.iter().map(reported).collect()),
             max_peak_ratio: None,
             failures: solved.failures,
+            replayed: solved.replayed,
             account: &solved.account,
         }
     }
@@ -196,6 +216,9 @@ impl fmt::Display for Report<'_> {
         }
         if self.failures > 0 {
             row(out, "failures", self.failures)?;
+        }
+        if let Some(count @ 1..) = self.replayed {
+            row(out, "replayed", count)?;
         }
         account_rows(out, self.account)
     }

@@ -3,14 +3,20 @@
 //! The registers are the variables, then one for each constant and each step.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 
 use super::operation::{Operation, POWER};
-use crate::problem::function::{Evaluator, Fatal, Values};
+use crate::problem::function::{Evaluator, Fatal, MustStop, Values};
 
 /// Points computed together, which share the cost of decoding a step.
 const LANES: usize = 4;
 /// Greater whole powers are left to `pow`, which is more exact.
 const LARGEST_UNROLLED: f64 = 16.0;
+
+/// Steps between two looks at the clock: a few milliseconds.
+const STEPS_UNTIMED: usize = 1 << 18;
+/// A sum is taken apart in at most this many steps, from the outside in.
+const MOST_SPLITS: usize = 64;
 
 /// A part of a formula.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,6 +91,58 @@ impl Builder {
                 _ => self.apply(Operation::Multiply, &[square, base]),
             }
         })
+    }
+
+    /// A value as a constant plus terms, each with its constant factor.
+    pub fn terms(&mut self, sum: Value) -> (f64, Vec<(f64, Value)>) {
+        let (mut constant, mut terms) = (0.0, Vec::new());
+        let mut parts = VecDeque::from([(1.0, self.register(sum))]);
+        for _ in 0..MOST_SPLITS {
+            let Some((factor, part)) = parts.pop_front() else {
+                break;
+            };
+            let value = |register: u32| match self.nodes[register as usize] {
+                Node::Constant(value) => Some(value),
+                _ => None,
+            };
+            match self.nodes[part as usize] {
+                Node::Constant(value) => constant += factor * value,
+                Node::Step(Operation::Add, [a, b, _]) => parts.extend([(factor, a), (factor, b)]),
+                Node::Step(Operation::Subtract, [a, b, _]) => {
+                    parts.extend([(factor, a), (-factor, b)])
+                }
+                Node::Step(Operation::MultiplyAdd, [a, b, c]) => {
+                    let product = self.push(Node::Step(Operation::Multiply, [a, b, a]));
+                    parts.extend([(factor, product), (factor, c)]);
+                }
+                Node::Step(Operation::Multiply, [a, b, _]) => match (value(a), value(b)) {
+                    (Some(a), _) => parts.push_back((factor * a, b)),
+                    (_, Some(b)) => parts.push_back((factor * b, a)),
+                    _ => terms.push((factor, part)),
+                },
+                Node::Step(Operation::Divide, [a, b, _]) => match value(b) {
+                    Some(b) => parts.push_back((factor / b, a)),
+                    None => terms.push((factor, part)),
+                },
+                _ => terms.push((factor, part)),
+            }
+        }
+        let terms = terms.into_iter().chain(parts);
+        let terms = terms.map(|(factor, part)| (factor, Value::Register(part)));
+        (constant, terms.collect())
+    }
+
+    /// For each register, whether it depends on a variable whose index is `chosen`.
+    pub fn dependents(&self, chosen: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut marks: Vec<bool> = Vec::with_capacity(self.nodes.len());
+        for (index, node) in self.nodes.iter().enumerate() {
+            marks.push(match node {
+                Node::Variable => chosen(index),
+                Node::Constant(_) => false,
+                Node::Step(_, operands) => operands.iter().any(|&at| marks[at as usize]),
+            });
+        }
+        marks
     }
 
     /// The code of these outputs, without the steps that they do not need.
@@ -178,8 +236,21 @@ impl Evaluator for Code {
     }
 
     fn evaluate_all(&self, points: &[Vec<f64>]) -> Option<Result<Vec<Values>, Fatal>> {
+        self.evaluate_until(points, &|| false)
+    }
+
+    fn evaluate_until(
+        &self,
+        points: &[Vec<f64>],
+        must_stop: MustStop,
+    ) -> Option<Result<Vec<Values>, Fatal>> {
         let mut rows = Vec::with_capacity(points.len());
-        self.run(points, |values| rows.push(values));
+        for points in points.chunks(LANES * STEPS_UNTIMED.div_ceil(self.registers)) {
+            if !rows.is_empty() && must_stop() {
+                break;
+            }
+            self.run(points, |values| rows.push(values));
+        }
         Some(Ok(rows))
     }
 }

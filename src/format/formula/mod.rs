@@ -12,6 +12,7 @@
 //! ```
 
 mod code;
+mod equality;
 mod operation;
 mod parser;
 #[cfg(test)]
@@ -25,7 +26,8 @@ use std::sync::Arc;
 
 use crate::problem::function::{self, Function, Goal, Sense, Variable};
 use code::{Builder, Value};
-use parser::Parser;
+use equality::EQUALITY_TOLERANCE;
+use parser::{Link, Parser};
 pub(super) use token::is_name;
 
 /// Characters shown on each side of a mistake.
@@ -62,6 +64,12 @@ impl fmt::Display for Error {
     }
 }
 
+/// Reads a value for [`Formulas::equality_tolerance`].
+pub fn parse_tolerance(text: &str) -> Result<f64, function::Error> {
+    let share = text.parse().ok().filter(|share| (0.0..1.0).contains(share));
+    share.ok_or_else(|| function::Error("a tolerance is at least 0, and less than 1".into()))
+}
+
 /// A function that is put together from formulas.
 #[derive(Clone)]
 pub struct Formulas {
@@ -69,7 +77,8 @@ pub struct Formulas {
     names: HashMap<String, Value>,
     code: Builder,
     objectives: Vec<(Sense, Option<String>, Value)>,
-    constraints: Vec<Value>,
+    constraints: Vec<Link>,
+    tolerance: f64,
     /// Every formula so far.
     text: String,
 }
@@ -84,6 +93,7 @@ impl Formulas {
             variables,
             objectives: Vec::new(),
             constraints: Vec::new(),
+            tolerance: EQUALITY_TOLERANCE,
             text: String::new(),
         }
     }
@@ -109,17 +119,42 @@ impl Formulas {
         Ok(())
     }
 
+    /// Sets the share of an equality's size by which its sides may differ. The default is 1e-6.
+    pub fn equality_tolerance(&mut self, share: f64) {
+        self.tolerance = share;
+    }
+
     /// The function, with its objectives in the order in which they were added.
-    pub fn function(self) -> Result<Function, function::Error> {
+    pub fn function(mut self) -> Result<Function, function::Error> {
         let senses: Vec<_> = self.objectives.iter().map(|goal| goal.0).collect();
         let (mut goals, mut outputs) = (Goal::numbered(&senses), Vec::new());
         for (goal, (_, name, value)) in goals.iter_mut().zip(self.objectives) {
             name.into_iter().for_each(|name| goal.name = name);
             outputs.push(value);
         }
-        outputs.extend(&self.constraints);
-        Ok(Function::new(self.variables, goals)?
-            .with_constraints(self.constraints.len())?
+        let shape =
+            Function::new(self.variables, goals)?.with_constraints(self.constraints.len())?;
+        let equalities = self.constraints.iter().filter(|link| link.is_equality);
+        let differences: Vec<_> = equalities.map(|link| link.value).collect();
+        let excesses = equality::excesses(
+            &mut self.code,
+            shape.variables(),
+            &differences,
+            self.tolerance,
+        );
+        let mut excesses = excesses.into_iter();
+        outputs.extend(
+            self.constraints
+                .iter()
+                .filter_map(|link| match link.is_equality {
+                    true => excesses.next(),
+                    false => Some(link.value),
+                }),
+        );
+        if self.tolerance != EQUALITY_TOLERANCE {
+            self.text += &format!("within {}\n", self.tolerance);
+        }
+        Ok(shape
             .with_evaluator(Arc::new(self.code.finish(&outputs)))
             .named("formula")
             .defined_as(&self.text))

@@ -1,7 +1,7 @@
 //! What a formula can compute. NaN passes through everything, so that its point counts as failed.
 
-/// How far apart the sides of an equality constraint may be.
-const TOLERANCE: f64 = 1e-6;
+/// The excess of a strict inequality whose sides are equal.
+const TIE: f64 = 1e-6;
 
 pub(super) type Unary = fn(f64) -> f64;
 pub(super) type Binary = fn(f64, f64) -> f64;
@@ -102,9 +102,10 @@ pub(super) const FUNCTIONS: &[(&str, usize, usize, Operation)] = {
 };
 
 /// A comparison as 1 or 0, and as a constraint's excess, which is 0 or less where it holds.
+/// An equality gives the difference of its sides instead, for [`super::equality`] to judge.
 pub(super) fn comparison(sign: &str) -> Option<[Operation; 2]> {
     fn strictly(excess: f64) -> f64 {
-        if excess == 0.0 { TOLERANCE } else { excess }
+        if excess == 0.0 { TIE } else { excess }
     }
     let pair: [Binary; 2] = match sign {
         "<=" => [|a, b| known(a, b, a <= b), |a, b| a - b],
@@ -112,7 +113,10 @@ pub(super) fn comparison(sign: &str) -> Option<[Operation; 2]> {
         "<" => [|a, b| known(a, b, a < b), |a, b| strictly(a - b)],
         ">" => [|a, b| known(a, b, a > b), |a, b| strictly(b - a)],
         "!=" => [|a, b| known(a, b, a != b), |a, b| known(a, b, a == b)],
-        "==" | "=" => [|a, b| known(a, b, a == b), |a, b| (a - b).abs() - TOLERANCE],
+        "==" | "=" => {
+            let truth = Operation::Binary(|a, b| known(a, b, a == b));
+            return Some([truth, Operation::Subtract]);
+        }
         _ => return None,
     };
     Some(pair.map(Operation::Binary))

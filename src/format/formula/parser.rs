@@ -17,6 +17,14 @@ const LONGEST: usize = 1_000_000;
 
 type Parsed<T = Value> = Result<T, Error>;
 
+/// One comparison of a chain.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub value: Value,
+    /// In a constraint, its value is then its left side less its right.
+    pub is_equality: bool,
+}
+
 pub(super) struct Parser<'a, 't> {
     text: &'t str,
     tokens: Vec<(Token<'t>, Range<usize>)>,
@@ -62,7 +70,7 @@ impl<'a, 't> Parser<'a, 't> {
         Ok((name, value))
     }
 
-    pub fn constraint(mut self) -> Parsed<Vec<Value>> {
+    pub fn constraint(mut self) -> Parsed<Vec<Link>> {
         let first = self.sum()?;
         let excesses = self.links(first, true)?;
         if excesses.is_empty() {
@@ -83,13 +91,13 @@ impl<'a, 't> Parser<'a, 't> {
 
     fn expression(&mut self) -> Parsed {
         let first = self.sum()?;
-        let links = self.links(first, false)?.into_iter();
+        let links = self.links(first, false)?.into_iter().map(|link| link.value);
         let all = links.reduce(|a, b| self.code.apply(Operation::Multiply, &[a, b]));
         Ok(all.unwrap_or(first))
     }
 
     /// Each link of a chain of comparisons, as a constraint's excess or else as 1 or 0.
-    fn links(&mut self, mut left: Value, is_constraint: bool) -> Parsed<Vec<Value>> {
+    fn links(&mut self, mut left: Value, is_constraint: bool) -> Parsed<Vec<Link>> {
         let mut links = Vec::new();
         while let Token::Sign(sign) = self.peek()
             && (is_constraint || sign != "=")
@@ -97,7 +105,10 @@ impl<'a, 't> Parser<'a, 't> {
         {
             self.next += 1;
             let right = self.sum()?;
-            links.push((self.code).apply(forms[usize::from(is_constraint)], &[left, right]));
+            links.push(Link {
+                value: (self.code).apply(forms[usize::from(is_constraint)], &[left, right]),
+                is_equality: matches!(sign, "==" | "="),
+            });
             left = right;
         }
         Ok(links)

@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::format::Error;
-use crate::format::formula::{self, Formulas, is_name};
+use crate::format::formula::{self, Formulas, is_name, parse_tolerance};
 use crate::format::source::{Source, quoted};
 use crate::problem::function::{self, Function, MAX_VARIABLES, Sense, Variable};
 
@@ -65,6 +65,8 @@ pub struct Description {
     pub variables: Vec<Variable>,
     /// Each formula with its role, and its origin for a message: an option, or a file and line.
     pub formulas: Vec<(Role, String, String)>,
+    /// See [`Formulas::equality_tolerance`].
+    pub equality_tolerance: Option<f64>,
 }
 
 type Entry<'a> = Spanned<DeValue<'a>>;
@@ -89,13 +91,20 @@ impl Description {
                     description.name = Some(text(source, value)?);
                     continue;
                 }
+                "equality_tolerance" => {
+                    let fault =
+                        |cause| source.error_at_offset(value.span().start, format!("{cause}"));
+                    let share = parse_tolerance(&text(source, value)?).map_err(fault)?;
+                    description.equality_tolerance = Some(share);
+                    continue;
+                }
                 "variable" | "variables" => None,
                 "define" => Some(Role::Definition),
                 "minimize" | "minimise" => Some(Role::Objective(Sense::Minimize)),
                 "maximize" | "maximise" => Some(Role::Objective(Sense::Maximize)),
                 "subject_to" => Some(Role::Constraint),
                 _ => {
-                    let keys = "name, variables, define, minimize, maximize and subject_to";
+                    let keys = "name, variables, define, minimize, maximize, subject_to and equality_tolerance";
                     let cause = format!("{} is not one of {keys}", quoted(key));
                     return Err(source.error_at_offset(value.span().start, cause));
                 }
@@ -144,6 +153,9 @@ impl Description {
     /// The function that the formulas describe.
     pub fn function(&self) -> Result<Function, function::Error> {
         let mut formulas = Formulas::new(self.variables.clone());
+        if let Some(share) = self.equality_tolerance {
+            formulas.equality_tolerance(share);
+        }
         let mut all: Vec<_> = self.formulas.iter().collect();
         all.sort_by_key(|formula| formula.0 != Role::Definition);
         for (role, text, origin) in all {

@@ -1,7 +1,7 @@
 //! Each evaluation as a row of CSV: the variables, objectives, constraints and the run's seed.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -15,13 +15,20 @@ use crate::run::Cost;
 /// A row is in the file at once. It is forced onto the disk if the last one was this long ago.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
-type Rows = Vec<(Vec<f64>, Values)>;
+/// Marks a point that is to be tried again. A failure that would only recur is spelt `nan`.
+const UNANSWERED: &str = "NaN";
+
+pub(super) type Rows = Vec<(Vec<f64>, Values)>;
 
 pub(super) struct Log {
     path: PathBuf,
     file: File,
     seed: u64,
     synced: Instant,
+    /// The file's length when it was opened.
+    start: u64,
+    /// The bytes of each row since then, and the copy of the program that it came from.
+    added: Vec<(usize, usize)>,
 }
 
 /// The seed of a log's last row, if there is one: a run resumes without being told it.
@@ -40,13 +47,17 @@ fn whole_lines(text: &str) -> &str {
 }
 
 impl Log {
-    /// Opens or starts a log, and gives the rows that it has.
+    /// Opens or starts a log, and gives the rows that it has, but for the unanswered.
     pub fn open(path: &Path, shape: &Function, seed: u64) -> Result<(Self, Rows), Error> {
         let refusal = |cause| Error::write(path, cause);
         if path == "-" || path.exists() && !path.is_file() {
             return Err(refusal(io::Error::other("a log must be an ordinary file")));
         }
-        let file = File::options().append(true).create(true).open(path);
+        let file = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path);
         let mut file = file.map_err(refusal)?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(refusal(io::Error::other("another run is using it")));
@@ -62,7 +73,9 @@ impl Log {
             return Err(source.error_at(first, cause));
         }
         let rows = lines(body).map(|line| row(&source, line, shape));
-        let rows = rows.collect::<Result<_, _>>()?;
+        let rows = rows
+            .filter_map(Result::transpose)
+            .collect::<Result<_, _>>()?;
 
         let (length, torn) = (
             file.metadata().map_err(refusal)?.len(),
@@ -78,6 +91,8 @@ impl Log {
         }
         let log = Self {
             path: path.into(),
+            start: file.metadata().map_err(refusal)?.len(),
+            added: Vec::new(),
             file,
             seed,
             synced: Instant::now(),
@@ -85,9 +100,20 @@ impl Log {
         Ok((log, rows))
     }
 
-    pub fn append(&mut self, mut cells: Vec<String>, values: &[f64]) -> Result<(), Error> {
-        cells.extend(values.iter().map(|&value| Cost::Real(value).to_string()));
+    /// Adds the row of a copy of the program. Unless it `is_final`, a later run tries it again.
+    pub fn append(
+        &mut self,
+        mut cells: Vec<String>,
+        values: &[f64],
+        is_final: bool,
+        copy: usize,
+    ) -> Result<(), Error> {
+        cells.extend(values.iter().map(|&value| match is_final {
+            true => Cost::Real(value).to_string().to_lowercase(),
+            false => UNANSWERED.into(),
+        }));
         let row = format!("{},{}\n", cells.join(","), self.seed);
+        self.added.push((row.len(), copy));
         let mut written = self.file.write_all(row.as_bytes());
         if self.synced.elapsed() >= SYNC_INTERVAL {
             written = written.and_then(|()| self.file.sync_data());
@@ -95,9 +121,46 @@ impl Log {
         }
         written.map_err(|cause| Error::write(&self.path, cause))
     }
+
+    /// Moves a copy's rows to a file beside the log that no run reads, and says so.
+    pub fn reject(&mut self, copy: usize) -> Result<Option<String>, Error> {
+        let count = self.added.iter().filter(|row| row.1 == copy).count();
+        if count == 0 {
+            return Ok(None);
+        }
+        let rejected = self.remove(copy);
+        let rejected = rejected.map_err(|cause| Error::write(&self.path, cause))?;
+        let path = self.path.with_added_extension("rejected");
+        let file = File::options().append(true).create(true).open(&path);
+        (file.and_then(|mut file| file.write_all(&rejected)))
+            .map_err(|cause| Error::write(&path, cause))?;
+        Ok(Some(format!(
+            "{count} rows of the log were moved to {}",
+            path.display()
+        )))
+    }
+
+    /// Takes a copy's rows out of the file, which is rewritten in place to keep its lock.
+    fn remove(&mut self, copy: usize) -> io::Result<Vec<u8>> {
+        let (mut kept, mut removed) = (Vec::new(), Vec::new());
+        self.file.seek(SeekFrom::Start(self.start))?;
+        let mut rows = io::BufReader::new(&self.file);
+        for &(length, from) in &self.added {
+            let into = if from == copy {
+                &mut removed
+            } else {
+                &mut kept
+            };
+            rows.by_ref().take(length as u64).read_to_end(into)?;
+        }
+        self.added.retain(|row| row.1 != copy);
+        self.file.set_len(self.start)?;
+        self.file.write_all(&kept)?;
+        self.file.sync_data().map(|()| removed)
+    }
 }
 
-fn row(source: &Source, line: &str, shape: &Function) -> Result<(Vec<f64>, Values), Error> {
+fn row(source: &Source, line: &str, shape: &Function) -> Result<Option<(Vec<f64>, Values)>, Error> {
     let number = |word: &str| {
         let fault = |_| source.error_at(word, format!("{} is not a number", quoted(word)));
         word.parse().map_err(fault)
@@ -110,5 +173,6 @@ fn row(source: &Source, line: &str, shape: &Function) -> Result<(Vec<f64>, Value
         return Err(source.error_at(line, cause));
     }
     let (point, values) = numbers[..columns - 1].split_at(variables);
-    Ok((point.into(), values.into()))
+    let is_answered = words(line).all(|word| word != UNANSWERED);
+    Ok(is_answered.then(|| (point.into(), values.into())))
 }

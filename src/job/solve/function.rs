@@ -1,9 +1,11 @@
 //! A run on a function of real and integer variables.
 
+use std::fs;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::{Account, Observer, Prepared, Settings};
+use crate::format::program::Mismatch;
 use crate::problem::function::Function;
 use crate::run::Budget;
 use crate::search::function::{Points, Preset, Sample};
@@ -43,6 +45,8 @@ pub struct FunctionSolved {
     pub members: Vec<Sample>,
     /// How many points could not be computed.
     pub failures: u64,
+    /// For an outside program, how many of the evaluations came from a log or a checkpoint.
+    pub replayed: Option<u64>,
     /// The work done.
     pub account: Account,
 }
@@ -130,12 +134,50 @@ impl FunctionTask {
         settings: &Settings,
         observer: Observer,
     ) -> Result<FunctionSolved, Error> {
+        let checkpoint = settings.checkpoint.as_deref();
+        let earlier = checkpoint.filter(|path| path.is_file()).map(fs::read);
+        let searched = self.run(settings, observer);
+        let reported = searched.iter().flat_map(|solved| {
+            (solved.solutions.as_deref()).unwrap_or(std::slice::from_ref(&solved.best))
+        });
+        let reported: Vec<_> = reported.map(|sample| &sample.solution[..]).collect();
+        let must_stop = settings.stop_after(
+            searched
+                .as_ref()
+                .map_or(f64::INFINITY, |solved| solved.account.seconds),
+        );
+        let concluded = self
+            .function
+            .evaluator()
+            .map(|at| at.conclude(&reported, &must_stop));
+        let computed = concluded.unwrap_or(Ok(None)).map_err(Error::Objective);
+        let solved = computed.and_then(|computed| {
+            let mut solved = searched?;
+            solved.replayed =
+                computed.map(|count| solved.account.evaluations.saturating_sub(count));
+            Ok(solved)
+        });
+        if let (Some(path), Err(Error::Objective(cause))) = (checkpoint, &solved)
+            && matches!(cause.downcast_ref(), Some(Mismatch::Stray(_)))
+        {
+            // This run may have saved shifted answers. If they stay, a resumed run checks them.
+            match earlier {
+                Some(Ok(bytes)) => _ = crate::format::write_atomically(path, bytes),
+                Some(Err(_)) => {}
+                None => _ = fs::remove_file(path),
+            }
+        }
+        solved
+    }
+
+    /// A run whose values the evaluator has not yet vouched for.
+    fn run(&self, settings: &Settings, observer: Observer) -> Result<FunctionSolved, Error> {
         let began = Instant::now();
         let mut parameters = settings.parameters();
         let (aim, preset, mut search) = self.search(settings, &mut parameters)?;
         // A checkpoint holds their values, and the function may be dear.
         if !(settings.checkpoint.as_ref()).is_some_and(|path| path.exists()) {
-            self.warm(&mut search)?;
+            self.warm(&mut search, settings.budget.seconds)?;
         }
         let prepared = Prepared {
             search,
@@ -155,6 +197,7 @@ impl FunctionTask {
             solutions: aim.solutions(&search),
             members: search.members().into_iter().cloned().collect(),
             failures: search.failures(),
+            replayed: None,
             account,
         })
     }
@@ -182,10 +225,14 @@ impl FunctionTask {
     }
 
     /// Evaluates the points to start from, and gives them to the search.
-    pub(super) fn warm(&self, search: &mut Search<Points>) -> Result<(), Error> {
+    pub(super) fn warm(
+        &self,
+        search: &mut Search<Points>,
+        seconds: Option<f64>,
+    ) -> Result<(), Error> {
         match self.start.is_empty() {
             true => Ok(()),
-            false => search.start_counted(self.start.clone()),
+            false => search.start_counted(self.start.clone(), seconds),
         }
     }
 }

@@ -22,7 +22,7 @@ mod tours;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use serde::Serialize;
@@ -143,6 +143,13 @@ impl Settings {
         }
     }
 
+    /// Says when work outside the search must stop, if it begins now with these seconds `spent`.
+    fn stop_after(&self, spent: f64) -> impl Fn() -> bool + Sync {
+        let (began, limit) = (Instant::now(), self.budget.seconds.unwrap_or(f64::INFINITY));
+        let flag = self.interrupt.clone().unwrap_or_default();
+        move || flag.load(Ordering::Relaxed) || spent + began.elapsed().as_secs_f64() >= limit
+    }
+
     /// Fails if a setting needs one objective.
     fn check_for_front(&self) -> Result<(), Error> {
         let what = match (self.optima, self.budget.target) {
@@ -186,6 +193,10 @@ impl Settings {
                     identity.with(&format!("parameter {}", parameter.name), parameter.text())
                 });
             search = search.with_checkpoint(path, identity)?;
+            if search.spent().iterations > 0 {
+                let held: Vec<_> = search.best().into_iter().chain(search.members()).collect();
+                (search.space()).confirm_restored(&held, &self.stop_after(0.0))?;
+            }
         }
         let budget = self.budget_or(prepared.usual_budget);
         let setup_seconds = prepared.began.elapsed().as_secs_f64();

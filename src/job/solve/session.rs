@@ -31,7 +31,7 @@ impl FunctionTask {
     /// Starts ask and tell. The budget does not end it, and nothing is saved to a checkpoint.
     pub fn session(&self, settings: &Settings) -> Result<Session, Error> {
         let mut session = self.cold_session(settings)?;
-        self.warm(&mut session.search).map(|()| session)
+        self.warm(&mut session.search, None).map(|()| session)
     }
 
     fn cold_session(&self, settings: &Settings) -> Result<Session, Error> {

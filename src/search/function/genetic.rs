@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::sampling::gaussian;
+use super::sampling::{gaussian, in_time};
 use super::{Built, Points, Recipe, Sample};
 use crate::search::{Algorithm, Space, State, Turn};
 
@@ -65,12 +65,13 @@ impl Algorithm<Points> for Genetic {
     fn ask(&mut self, turn: &Turn<Points>, count: usize) -> Vec<Vec<f64>> {
         if self.members.len() < self.size {
             let uniform = |ant| turn.space.random(&mut turn.random(ant));
-            return (0..count).map(uniform).collect();
+            return in_time(turn, count).map(uniform).collect();
         }
         let pairing = self.pairing(turn);
         let pairs = pairing.as_chunks().0.iter();
         let children = pairs.flat_map(|pair| self.children(turn, pair));
-        children.take(count).collect()
+        let children = in_time(turn, count).zip(children);
+        children.map(|(_, child)| child).collect()
     }
 
     fn tell(&mut self, turn: &Turn<Points>, ants: &[Sample]) {

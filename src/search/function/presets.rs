@@ -6,6 +6,10 @@ use crate::search::{Algorithm, Error, Parameters};
 
 /// No population or iteration holds more numbers: about 1 GB.
 const MOST_ENTRIES: usize = 1 << 27;
+/// No default population or restart holds more: 64 MB.
+const USUAL_ENTRIES: usize = 1 << 23;
+/// A point is held as a member, as an ant of the last iteration, and while it is being built.
+const COPIES: usize = 3;
 const MOST_POINTS: usize = 100_000;
 /// The budget of the thesis's experiments (Angus 6.3.5).
 const USUAL_HORIZON: u64 = 50_000;
@@ -143,6 +147,20 @@ impl Recipe<'_> {
                 MOST_ENTRIES / variables
             )));
         }
+        let mut trial = Vec::<f64>::new();
+        if trial.try_reserve_exact(COPIES * count * variables).is_err() {
+            return Err(Error::Setting(format!(
+                "{count} {name} of {variables} variables need {} MB, which is not available; set fewer {name}",
+                (COPIES * count * variables * size_of::<f64>()) >> 20
+            )));
+        }
+        // The compiler may otherwise take an unused allocation to have succeeded.
+        std::hint::black_box(trial);
         Ok(count)
     }
+}
+
+/// The most points that an algorithm holds or builds at once, unless the user asks for more.
+pub(super) fn usual_most_points(space: &Points) -> usize {
+    USUAL_ENTRIES / space.variables().len()
 }

@@ -7,7 +7,8 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::climb::{Climb, usual_ants};
-use super::sampling::Wheel;
+use super::presets::usual_most_points;
+use super::sampling::{Wheel, in_time};
 use super::{Built, Points, Recipe, Sample};
 use crate::search::{Algorithm, Space, State, Turn, best_of};
 
@@ -60,7 +61,8 @@ impl Restarts {
         self.is_wide = self.lead <= 0 || self.members[0].score.is_failed();
         if self.is_wide {
             self.doublings = (self.doublings + 1).min(MOST_DOUBLINGS);
-            let ants = (self.ants << self.doublings).min(self.ants.max(4096));
+            let most = usual_most_points(space).min(4096);
+            let ants = (self.ants << self.doublings).min(self.ants.max(most));
             return Climb::new(space, &space.random(random), WIDE, ants).lenient();
         }
         let ranks = 1..=self.members.len();
@@ -79,7 +81,7 @@ impl Algorithm<Points> for Restarts {
         let uniform = |ant| turn.space.random(&mut turn.random(ant));
         match &mut self.climb {
             Some(climb) => climb.ask(turn, count),
-            None => (0..count).map(uniform).collect(),
+            None => in_time(turn, count).map(uniform).collect(),
         }
     }
 
@@ -116,7 +118,12 @@ impl Algorithm<Points> for Restarts {
     }
 
     fn restore(&mut self, state: &State) -> Option<()> {
-        *self = (state.get()).filter(|saved: &Self| saved.variables == self.variables)?;
+        let fits = |saved: &Self| {
+            (saved.variables, saved.ants, saved.capacity)
+                == (self.variables, self.ants, self.capacity)
+                && saved.climb.iter().all(|climb| climb.fits(self.variables))
+        };
+        *self = state.get().filter(fits)?;
         Some(())
     }
 }

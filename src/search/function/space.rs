@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use crate::problem::function::{Function, Outcome, Sense, Variable};
+use crate::problem::function::{Function, MustStop, Outcome, Sense, Variable};
 use crate::run::Cost;
 use crate::search::{Crew, Error, Member, Objective, Random, Score, Space, Threads};
 
@@ -39,6 +39,34 @@ impl Points {
     /// The function's variables.
     pub fn variables(&self) -> &[Variable] {
         self.function.variables()
+    }
+
+    /// The few samples that stand for all when they are evaluated again: the first, which should be
+    /// the best, and the worst that did not fail.
+    pub(crate) fn witnesses<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> Vec<&'a Sample> {
+        let mut answered = samples.into_iter().filter(|at| !at.score.is_failed());
+        let first = answered.next();
+        let others = answered.filter(|at| first.is_some_and(|first| first.solution != at.solution));
+        let worst = others.max_by(|a, b| a.score.order(&b.score));
+        first.into_iter().chain(worst).collect()
+    }
+
+    /// Fails unless the function still gives the samples, which come from `store`, their outcomes.
+    pub(crate) fn confirm(
+        &self,
+        store: &str,
+        samples: &[&Sample],
+        must_stop: MustStop,
+    ) -> Result<(), Error> {
+        let pairs: Vec<_> = samples
+            .iter()
+            .map(|at| (&at.solution[..], &at.score))
+            .collect();
+        let confirmed = self
+            .function
+            .evaluator()
+            .map(|at| at.confirm(store, &pairs, must_stop));
+        confirmed.unwrap_or(Ok(())).map_err(Error::Objective)
     }
 }
 
@@ -77,13 +105,26 @@ impl Objective for Points {
         let evaluator = self.function.evaluator().ok_or_else(|| {
             Error::Setting("nothing computes the function, so it suits only ask and tell".into())
         })?;
-        let Some(rows) = evaluator.evaluate_all(points) else {
-            return Ok(crew.map(threads, points, || (), |(), point| self.score(point)));
+        let Some(rows) = evaluator.evaluate_until(points, &|| threads.must_stop()) else {
+            return Ok(crew.map_until(threads, points, || (), |(), point| self.score(point)));
         };
         let rows = rows.map_err(Error::Objective)?;
         let outcomes = rows.iter().map(|values| self.function.outcome(values));
         let outcomes: Result<_, _> = outcomes.collect();
         outcomes.map_err(|error| Error::Objective(error.into()))
+    }
+
+    fn finished(&self, point: &Vec<f64>) -> Option<Outcome> {
+        let values = self.function.evaluator()?.finished(point)?;
+        self.function.outcome(&values).ok()
+    }
+
+    fn confirm_restored(&self, members: &[&Sample], must_stop: MustStop) -> Result<(), Error> {
+        self.confirm(
+            "the checkpoint",
+            &Self::witnesses(members.iter().copied()),
+            must_stop,
+        )
     }
 }
 

@@ -2,7 +2,8 @@
 
 use libm::{exp, pow};
 
-use super::sampling::{Wheel, gaussian, shrinking, stepwise};
+use super::presets::usual_most_points;
+use super::sampling::{Wheel, gaussian, in_time, shrinking, stepwise};
 use super::{Built, Points, Recipe, Sample};
 use crate::problem::function::Variable;
 use crate::search::niche::Sharing;
@@ -14,7 +15,8 @@ type Members = Population<Points>;
 /// ACO for continuous domains (Algorithm 2).
 pub(super) fn continuous_domains(recipe: &mut Recipe) -> Built {
     let ants = recipe.ants(2)?;
-    let members = recipe.members(recipe.space.variables().len().max(50), 2)?;
+    let members = recipe.space.variables().len().max(50);
+    let members = recipe.members(members.min(usual_most_points(recipe.space)), 2)?;
     let about = "how far selection reaches down the ranks";
     let q = recipe.parameters.real("q", 1e-4, 1e-9..=100.0, about);
     let about = "the deviation over the mean distance to the other members";
@@ -45,7 +47,7 @@ impl Construct<Points, Members> for AroundOne {
             };
             (turn.space.variables().iter().enumerate().map(draw)).collect()
         };
-        (0..count).map(ant).collect()
+        in_time(turn, count).map(ant).collect()
     }
 }
 
@@ -174,7 +176,7 @@ impl Construct<Points, Members> for AroundMany {
         }
         let wheel = Wheel::new(weights.into_iter().map(|weight| pow(weight, self.alpha)));
         let deviation = shrinking(turn.evaluations, self.horizon);
-        (0..count)
+        in_time(turn, count)
             .map(|ant| stepwise(space, members, &wheel, deviation, &mut turn.random(ant)))
             .collect()
     }

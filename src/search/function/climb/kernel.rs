@@ -104,6 +104,15 @@ impl Kernel {
         kernel
     }
 
+    /// Whether the parts of a kernel from a checkpoint agree with each other and the variables.
+    pub fn fits(&self, variables: usize) -> bool {
+        let vectors = [&self.centre, &self.units, &self.trail, &self.round_trail];
+        vectors.iter().all(|vector| vector.len() == self.axes.len())
+            && self.axes.iter().all(|axis| axis.index < variables)
+            && self.shape.fits(self.axes.len())
+            && self.ants() >= 4
+    }
+
     pub fn ants(&self) -> usize {
         self.rates.weights.len()
     }

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::sampling::in_time;
 use super::{Points, Sample};
 use crate::problem::function::Outcome;
 use crate::search::Turn;
@@ -69,6 +70,19 @@ impl Climb {
         self
     }
 
+    /// Whether a climb from a checkpoint can be one of this many variables.
+    pub fn fits(&self, variables: usize) -> bool {
+        self.kernel.fits(variables)
+            && self
+                .best
+                .iter()
+                .all(|best| best.solution.len() == variables && best.score.costs.len() == 1)
+            && self
+                .best_median
+                .iter()
+                .all(|median| median.costs.len() == 1)
+    }
+
     pub fn ants(&self) -> usize {
         self.kernel.ants()
     }
@@ -106,7 +120,7 @@ impl Climb {
 
     pub fn ask(&mut self, turn: &Turn<Points>, count: usize) -> Vec<Vec<f64>> {
         let draw = |ant| self.kernel.draw(turn.space, ant, &mut turn.random(ant));
-        (0..count).map(draw).collect()
+        in_time(turn, count).map(draw).collect()
     }
 
     pub fn tell(&mut self, space: &Points, ants: &[Sample]) {

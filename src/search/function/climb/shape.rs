@@ -35,6 +35,13 @@ impl Shape {
         }
     }
 
+    /// Whether its rows are those of this many variables.
+    pub fn fits(&self, size: usize) -> bool {
+        let round = Self::round(size).factor;
+        let is_like = |rows: &[Vec<f64>]| rows.iter().map(Vec::len).eq(round.iter().map(Vec::len));
+        is_like(&self.covariance) && is_like(&self.factor)
+    }
+
     /// How much faster than a full matrix it may learn (Ros and Hansen, 2008).
     pub fn haste(&self) -> f64 {
         match self.covariance.len() {

@@ -11,6 +11,7 @@ use super::edge::Edge;
 use crate::measure::extents;
 use crate::problem::function::Variable;
 use crate::search::front::{Selection, Survivors, Watched, costs};
+use crate::search::function::sampling::in_time;
 use crate::search::function::sampling::normal;
 use crate::search::function::{Built, Points, Recipe, Sample};
 use crate::search::{Colony, Construct, Random, State, Turn};
@@ -120,7 +121,7 @@ impl Construct<Points, Survivors<Points>> for Kernels {
             }
             point
         };
-        (0..count).map(ant).collect()
+        in_time(turn, count).map(ant).collect()
     }
 
     fn learn(&mut self, _: &Turn<Points>, population: &mut Survivors<Points>, ants: &[Sample]) {

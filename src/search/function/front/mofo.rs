@@ -4,7 +4,7 @@ use libm::pow;
 
 use crate::measure::{normalised, squared_distance};
 use crate::search::front::{FrontCrowding, Watched, costs, ranks};
-use crate::search::function::sampling::{Wheel, shrinking, stepwise};
+use crate::search::function::sampling::{Wheel, in_time, shrinking, stepwise};
 use crate::search::function::{Built, Points, Recipe};
 use crate::search::niche::Sharing;
 use crate::search::{Colony, Construct, Intake, Memory, Population, Turn};
@@ -68,6 +68,6 @@ impl Construct<Points, Population<Points>> for Shared {
             let random = &mut turn.random(ant);
             stepwise(turn.space, population.queue(), &wheel, deviation, random)
         };
-        (0..count).map(ant).collect()
+        in_time(turn, count).map(ant).collect()
     }
 }

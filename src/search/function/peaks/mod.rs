@@ -12,6 +12,7 @@ mod valley;
 
 use serde::{Deserialize, Serialize};
 
+use super::sampling::in_time;
 use super::{Built, Points, Recipe, Sample};
 use crate::problem::function::Outcome;
 use crate::search::{Algorithm, Random, Score, Space, State, Turn};
@@ -245,7 +246,7 @@ impl Algorithm<Points> for Peaks {
     fn ask(&mut self, turn: &Turn<Points>, count: usize) -> Vec<Vec<f64>> {
         let (space, archive, random) = (turn.space, &self.archive, &mut turn.random(0));
         match &mut self.step {
-            Step::Scout => (0..count).map(|_| space.random(random)).collect(),
+            Step::Scout => in_time(turn, count).map(|_| space.random(random)).collect(),
             Step::Blend => source::blends(space, archive, count, random),
             Step::Leap(troupe) => (0..count).map(|_| troupe.leap(space, random)).collect(),
             Step::Climb(ascent) => ascent.climb.ask(turn, count),
@@ -283,7 +284,15 @@ impl Algorithm<Points> for Peaks {
     }
 
     fn restore(&mut self, state: &State) -> Option<()> {
-        *self = (state.get()).filter(|saved: &Self| saved.variables == self.variables)?;
+        let fits = |saved: &Self| match &saved.step {
+            _ if (saved.variables, saved.ants) != (self.variables, self.ants) => false,
+            Step::Test(peak, ..) if *peak >= saved.archive.peaks.len() => false,
+            Step::Climb(ascent) | Step::Test(.., Subject::Climb(ascent)) => {
+                ascent.climb.fits(self.variables)
+            }
+            _ => true,
+        };
+        *self = state.get().filter(fits)?;
         Some(())
     }
 }
