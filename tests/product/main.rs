@@ -34,6 +34,8 @@ mod board;
 #[cfg(feature = "cli")]
 mod command;
 #[cfg(feature = "cli")]
+mod costs;
+#[cfg(feature = "cli")]
 mod defaults;
 #[cfg(feature = "cli")]
 mod equalities;
@@ -70,3 +72,5 @@ mod solve;
 mod stored;
 #[cfg(feature = "cli")]
 mod study;
+#[cfg(feature = "cli")]
+mod weight_types;
