@@ -7,11 +7,13 @@ use std::time::Duration;
 
 use paco::engine::MIN_CLOCKS_PER_BIT;
 use paco::format::read_problem;
-use paco::host::serial::{Emulated, Terminal};
-use paco::host::{Colony, Device, Driver, Serial, Simulated};
-use paco::job::hardware::Choice;
+use paco::host::serial::{Emulated, LinkError, Terminal};
+use paco::host::{Colony, Device, Driver, Error, Serial, Simulated};
+use paco::job::hardware::{Backend, Choice, Job};
+use paco::protocol::Transfer;
 use paco::protocol::registers::{STATUS, status};
 use paco::rule::Build;
+use paco::run::Budget;
 use paco::sim::Simulator;
 use serde_json::Value;
 
@@ -244,4 +246,63 @@ fn a_wrong_cycle_count_that_does_not_come_again_is_caught() {
     let found = with_faulty_board(&choice.build(Some(instance.needs())).unwrap(), upset, check);
     let signal = found["signal"].as_str().unwrap();
     assert!(signal.starts_with("CYCLES (not repeatable"), "{found}");
+}
+
+#[test]
+fn a_board_that_is_unplugged_leaves_its_best_so_far() {
+    let scratch = scratch();
+    let (board, port) = emulate(&scratch, "a.tsp");
+    let mut command = scratch.command(&format!(
+        "fpga run {RUN} --port {port} --iterations 4000000000 --json -o a.tour --checkpoint state"
+    ));
+    let run = command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let run = run.spawn().unwrap();
+    while !scratch.path("state").exists() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    drop(board);
+    let output = run.wait_with_output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(message.matches("disconnected").count() <= 1, "{message}");
+    let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(scratch.json("eval a.tsp a.tour", 0)["cost"], result["cost"]);
+    let expected = scratch.json(
+        &format!("sim {RUN} --iterations {}", result["iterations"]),
+        0,
+    );
+    assert_eq!(results(&result)[..3], results(&expected)[..3]);
+}
+
+#[test]
+fn the_reference_finds_the_best_that_a_lost_board_last_showed() {
+    /// A device whose cable is pulled after some waits.
+    struct Pulled(Simulated, u32);
+
+    impl Device for Pulled {
+        fn transfer(&mut self, batch: &[Transfer]) -> Result<Vec<u32>, Error> {
+            self.0.transfer(batch)
+        }
+
+        fn wait(&mut self, _: u64) -> Result<(), Error> {
+            self.1 = self.1.checked_sub(1).ok_or(LinkError::Lost(0))?;
+            self.0.wait(5000)
+        }
+    }
+
+    let mut job = Job::new(paco::problem::Tsp::example().into(), 5);
+    job.engine.set = vec![("ants".into(), "12".into())];
+    job.budget = Budget::iterations(1);
+    let observer = &mut |_: &_| std::ops::ControlFlow::Continue(());
+    let build = job.run(Backend::Reference, observer).unwrap().build;
+    let mut board = Driver::connect(Pulled(Simulated::new(&build).unwrap(), 10)).unwrap();
+    job.budget = Budget::iterations(1000);
+    let outcome = job.run_on(&mut board, observer).unwrap().outcome;
+    assert!(outcome.failure.is_some() && outcome.spent.iterations > 10);
+    job.budget = Budget::iterations(outcome.spent.iterations);
+    let expected = job.run(Backend::Reference, observer).unwrap().outcome;
+    assert_eq!(
+        (outcome.solution, outcome.signature),
+        (expected.solution, expected.signature)
+    );
 }

@@ -37,6 +37,8 @@ mod command;
 mod costs;
 #[cfg(feature = "cli")]
 mod defaults;
+#[cfg(all(feature = "cli", unix))]
+mod ending;
 #[cfg(feature = "cli")]
 mod equalities;
 #[cfg(feature = "cli")]
