@@ -2,6 +2,7 @@
 //! for assignments.
 
 mod assignment;
+mod clusters;
 mod near;
 mod tour;
 
@@ -9,6 +10,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::problem::Problem;
+pub(crate) use clusters::Clusters;
 pub(crate) use near::Near;
 pub(crate) use tour::{Editor, Flip, editor, improve_once};
 
@@ -17,6 +19,12 @@ pub(crate) const TABU_SWAPS: usize = 4;
 
 /// Asked now and then whether a long search must end early.
 pub type Stop<'a> = &'a dyn Fn() -> bool;
+
+/// For a loop over cities: `None` if it must end at this one. It asks only now and then.
+#[inline]
+pub(crate) fn go_on(step: u32, stop: Stop) -> Option<()> {
+    (step % 64 != 63 || !stop()).then_some(())
+}
 
 /// A local search, named as on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -175,7 +183,7 @@ impl Clone for Improver {
 }
 
 impl Improver {
-    /// Builds the neighbour lists or tables that the method needs.
+    /// Prepares the method. A tour's neighbour lists are built when they are first needed.
     pub fn new(problem: &Problem, method: Method) -> Result<Self, Error> {
         Self::with_tabu_swaps(problem, method, TABU_SWAPS)
     }
@@ -191,7 +199,7 @@ impl Improver {
             (_, Method::None) => None,
             (Problem::Qap(qap), Method::Tabu) => Some(assignment::tabu::search(qap, swaps)),
             (Problem::Qap(qap), _) => Some(assignment::exchange::search(qap)),
-            (Problem::Tsp(tsp), _) => Some(editor(tsp, method) as _),
+            (Problem::Tsp(tsp), _) => Some(Box::new(tour::Staged::new(tsp, method)) as _),
         };
         Ok(Self {
             size: problem.size(),

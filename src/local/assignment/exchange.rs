@@ -115,8 +115,11 @@ impl<T: Entry> Exchange<T> {
         let size = solution.len();
         let pairs = size * (size - 1) / 2;
         let mut untried = pairs;
-        while untried > 0 && !stop() {
+        while untried > 0 {
             for r in 0..size {
+                if r % 32 == 0 && stop() {
+                    return;
+                }
                 for s in r + 1..size {
                     if self.difference(solution, r, s) < 0 {
                         self.swap(r, s);

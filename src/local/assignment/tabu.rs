@@ -135,13 +135,14 @@ impl<W: Word> Tabu<W> {
     }
 
     #[inline(always)]
-    fn load(&mut self, solution: &[u32]) {
+    fn load(&mut self, solution: &[u32], stop: Stop) -> Option<()> {
         let stride = self.stride;
         self.placed.fill(W::default());
         self.banned.fill(W::default());
         // The layers' rows serve as their columns, since each has its transpose among them.
         for [a, b] in self.layers.iter() {
             for (facility, &location) in solution.iter().enumerate() {
+                self.go_on(facility + 1, stop)?;
                 let (a, b) = (
                     &a[facility * stride..][..stride],
                     &b[location as usize * stride..][..stride],
@@ -150,6 +151,15 @@ impl<W: Word> Tabu<W> {
             }
         }
         (0..self.size).for_each(|facility| self.refresh(solution, facility));
+        Some(())
+    }
+
+    /// `None` if the search must end. Each step is a pass over a table, so it asks more often the
+    /// larger that is.
+    #[inline(always)]
+    fn go_on(&self, step: usize, stop: Stop) -> Option<()> {
+        let period = if self.size > 256 { 8 } else { 256 };
+        (!step.is_multiple_of(period) || !stop()).then_some(())
     }
 
     /// Works out every swap of facility `r` afresh.
@@ -260,12 +270,14 @@ impl<W: Word> Tabu<W> {
             seed.wrapping_mul(1_000_003).wrapping_add(location.into())
         });
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        self.load(&solution);
+        if self.load(&solution, stop).is_none() {
+            return;
+        }
         // How much more the solution costs than the best.
         let mut excess = 0_i64;
         let longest = self.size;
         for step in 1..=self.swaps {
-            if step.is_multiple_of(256) && stop() {
+            if self.go_on(step, stop).is_none() {
                 break;
             }
             let aspiration = W::narrow((-excess).max(W::MIN.widen()));
@@ -334,7 +346,7 @@ mod tests {
         let size = qap.size();
         let mut tabu = Tabu::<W>::new(qap, &super::super::layers(qap), 20);
         let mut solution = permutation(random, size);
-        tabu.load(&solution);
+        tabu.load(&solution, &|| false);
         for _ in 0..4 {
             let r = random.random_range(1..size);
             tabu.swap(&mut solution, r, random.random_range(0..r));

@@ -2,7 +2,8 @@
 
 mod tree;
 
-use crate::problem::Tsp;
+use super::{Stop, go_on};
+use crate::problem::{Tsp, fixed_paths};
 use tree::Tree;
 
 /// Finds the edges of a city that are worth a look.
@@ -133,16 +134,50 @@ impl Near {
             .expect("a city is unvisited")
     }
 
-    /// The tour that always goes to the nearest unvisited city, with its fixed edges then put in.
-    pub fn nearest_neighbour_tour(&self, start: u32) -> Vec<u32> {
-        let (tsp, size) = (&self.tsp, self.tsp.size());
-        let (mut tour, mut city) = (vec![start], start);
+    /// The walk that always goes to the nearest unvisited city, and from an end of one of `paths`
+    /// along it. If it must stop, the remaining cities follow in any order.
+    pub fn walk(&self, start: u32, paths: &[Vec<u32>], stop: Stop) -> Vec<u32> {
+        let size = self.tsp.size();
         let (mut visited, mut exhausted) = (vec![false; size], vec![false; size]);
-        while tour.len() < size {
-            visited[city as usize] = true;
-            city = self.nearest_unvisited(city, |other| visited[other as usize], &mut exhausted);
-            tour.push(city);
+        let mut path_of = vec![None; size];
+        for path in paths {
+            for &city in path {
+                (visited[city as usize], path_of[city as usize]) = (true, Some(path));
+            }
+            visited[path[0] as usize] = false;
+            visited[path[path.len() - 1] as usize] &= !self.tsp.is_symmetric();
         }
+        let (mut tour, mut city) = (Vec::with_capacity(size), start);
+        for step in 0.. {
+            let first = tour.len();
+            match path_of[city as usize] {
+                Some(path) if path[0] != city && !visited[city as usize] => {
+                    tour.extend(path.iter().rev());
+                }
+                Some(path) => tour.extend(path),
+                None => tour.push(city),
+            }
+            city = tour[tour.len() - 1];
+            (visited[tour[first] as usize], visited[city as usize]) = (true, true);
+            if tour.len() == size {
+                return tour;
+            } else if go_on(step, stop).is_none() {
+                break;
+            }
+            city = self.nearest_unvisited(city, |other| visited[other as usize], &mut exhausted);
+        }
+        visited.fill(false);
+        let rest = self.tree.iter().flat_map(Tree::cities);
+        (tour.into_iter().chain(rest).chain(0..size as u32))
+            .filter(|&city| !std::mem::replace(&mut visited[city as usize], true))
+            .collect()
+    }
+
+    /// That walk along the fixed edges, as a tour that has all of them.
+    pub fn nearest_neighbour_tour(&self, start: u32, stop: Stop) -> Vec<u32> {
+        let tsp = &self.tsp;
+        let paths = (!tsp.fixed_edges().is_empty()).then(|| fixed_paths(tsp));
+        let tour = self.walk(start, &paths.unwrap_or_default(), stop);
         if tsp.fixed_edges().is_empty() {
             tour
         } else {
@@ -162,7 +197,7 @@ mod tests {
             generate::clustered_tsp(400, 1).unwrap(),
             generate::asymmetric_tsp(30, 1).unwrap(),
         ] {
-            let tour = Near::new(&tsp).nearest_neighbour_tour(3);
+            let tour = Near::new(&tsp).nearest_neighbour_tour(3, &|| false);
             crate::problem::check_permutation(&tour, tsp.size()).unwrap();
             for step in 1..tour.len() {
                 let away = |&city: &u32| tsp.distance(tour[step - 1] as usize, city as usize);

@@ -69,6 +69,11 @@ impl Tree {
         query.found.first().map(|&(_, city)| city)
     }
 
+    /// Every city, with those of a branch together.
+    pub fn cities(&self) -> impl Iterator<Item = u32> {
+        self.nodes.iter().map(|node| node.city)
+    }
+
     /// Where `other` lies from `city`, if there is such a city and it lies elsewhere.
     pub fn quadrant(&self, city: u32, other: u32) -> Option<Quadrant> {
         quadrant(

@@ -5,7 +5,7 @@
 //! prices are moved until that tree is almost a tour. An edge's nearness is how much longer the
 //! tree gets if it must hold the edge. All of it is done on a sparse graph, in linear memory.
 
-use crate::local::Near;
+use crate::local::{Near, Stop, go_on};
 use crate::problem::Tsp;
 
 // These four gave the least time to 0.5% on pcb442, dsj1000, pr1002 and pcb1173.
@@ -39,8 +39,8 @@ struct Forest {
 }
 
 /// For a symmetric instance of at least three cities, keeping `count` candidates for each.
-pub(super) fn ascend(tsp: &Tsp, near: &Near, count: usize) -> Ascent {
-    let (edges, reach) = sparse_graph(tsp, near);
+pub(super) fn ascend(tsp: &Tsp, near: &Near, count: usize, stop: Stop) -> Option<Ascent> {
+    let (edges, reach) = sparse_graph(tsp, near, stop)?;
     let size = tsp.size();
     let mut forest = Forest {
         parents: vec![0; size],
@@ -51,6 +51,9 @@ pub(super) fn ascend(tsp: &Tsp, near: &Near, count: usize) -> Ascent {
     };
     let (mut prices, mut drift) = (vec![0.0_f32; size], vec![0.0; size]);
     for round in 0..ROUNDS {
+        if stop() {
+            return None;
+        }
         forest.grow(&edges, &prices);
         let left = 1.0 - round as f32 / ROUNDS as f32;
         for (city, (price, drift)) in prices.iter_mut().zip(&mut drift).enumerate() {
@@ -62,7 +65,8 @@ pub(super) fn ascend(tsp: &Tsp, near: &Near, count: usize) -> Ascent {
     forest.grow(&edges, &prices);
 
     let mut ranked = vec![Vec::new(); size];
-    for edge in &edges {
+    for (step, edge) in (0..).zip(&edges) {
+        go_on(step, stop)?;
         let ([a, b], weight) = (edge.ends, edge.weight(&prices));
         let nearness = (weight - forest.replaced(a, b)).max(0.0);
         ranked[a as usize].push((nearness, weight, b));
@@ -72,18 +76,19 @@ pub(super) fn ascend(tsp: &Tsp, near: &Near, count: usize) -> Ascent {
         edges.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         edges.iter().take(count).map(|&(.., end)| end).collect()
     };
-    Ascent {
+    Some(Ascent {
         prices: prices.into_iter().map(f64::from).collect(),
         candidates: ranked.into_iter().map(best).collect(),
-    }
+    })
 }
 
 /// The edges, and for each city the length of its short ones, which sets the pace of its price.
-fn sparse_graph(tsp: &Tsp, near: &Near) -> (Vec<Edge>, Vec<f32>) {
+fn sparse_graph(tsp: &Tsp, near: &Near, stop: Stop) -> Option<(Vec<Edge>, Vec<f32>)> {
     let length = |a: u32, b: u32| tsp.distance(a as usize, b as usize);
     let count = SPARSE * if tsp.positions().is_some() { 1 } else { 2 };
     let (mut pairs, mut reach) = (Vec::new(), Vec::new());
     for city in 0..tsp.size() as u32 {
+        go_on(city, stop)?;
         let cheapest = near.cheapest(city, count, |other| Some(length(city, other)));
         let nearest = cheapest.iter().map(|&(_, other)| other);
         let others = near.around(city, nearest.clone()).chain(nearest);
@@ -93,7 +98,10 @@ fn sparse_graph(tsp: &Tsp, near: &Near) -> (Vec<Edge>, Vec<f32>) {
         reach.push(mean - (cheapest[0].0 as f32).min(0.0));
     }
     // With a tour in it, the graph is connected and the prices are bounded.
-    let tour = near.nearest_neighbour_tour(0);
+    let tour = near.nearest_neighbour_tour(0, stop);
+    if stop() {
+        return None;
+    }
     pairs.extend(
         tour.iter()
             .zip(tour.iter().cycle().skip(1))
@@ -105,7 +113,7 @@ fn sparse_graph(tsp: &Tsp, near: &Near) -> (Vec<Edge>, Vec<f32>) {
         ends,
         length: length(ends[0], ends[1]) as f32,
     };
-    (pairs.into_iter().map(edge).collect(), reach)
+    Some((pairs.into_iter().map(edge).collect(), reach))
 }
 
 impl Edge {
@@ -208,7 +216,11 @@ mod tests {
             })
             .collect();
         let tsp = Tsp::from_points("", &points).unwrap();
-        for (city, ends) in (0..).zip(ascend(&tsp, &Near::new(&tsp), 3).candidates) {
+        for (city, ends) in (0..).zip(
+            ascend(&tsp, &Near::new(&tsp), 3, &|| false)
+                .unwrap()
+                .candidates,
+        ) {
             assert!(
                 ends.contains(&((city + 1) % 12)) && ends.contains(&((city + 11) % 12)),
                 "{city}: {ends:?}"

@@ -10,6 +10,7 @@
 use super::TourSearch;
 use super::costs::Costs;
 use super::cycle::Path;
+use super::layout::Layout;
 
 /// The most steps of a chain.
 pub(super) const DEEPEST: usize = 8;
@@ -56,15 +57,15 @@ fn mirrored(rank: u32, &[low, high]: &Range) -> u32 {
 }
 
 /// The path as it would be after the steps so far.
-struct Chain<'a> {
-    path: Path<'a>,
+struct Chain<'a, Y> {
+    path: Path<'a, Y>,
     anchor: u32,
     reversals: Pairs<{ 3 * DEEPEST }>,
     /// Edges that the chain has put in. It may not take them out again, or it could go in circles.
     added: Pairs<{ 2 * DEEPEST }>,
 }
 
-impl Chain<'_> {
+impl<Y: Layout> Chain<'_, Y> {
     #[inline]
     fn rank(&self, city: u32) -> u32 {
         self.reversals
@@ -136,7 +137,7 @@ impl<C: Costs> TourSearch<C> {
     #[inline]
     fn best_step<const FORWARD: bool>(
         &self,
-        chain: &Chain,
+        chain: &Chain<C::Layout>,
         t2: u32,
         gain: C::Length,
     ) -> Option<Step<C::Length>> {

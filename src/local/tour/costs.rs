@@ -3,6 +3,7 @@
 use std::ops::{Add, Sub};
 use std::sync::Arc;
 
+use super::layout::{Flat, Layout, Pieces};
 use crate::problem::{Metric, Tsp, euclidean};
 
 /// A number in which sums of lengths cannot overflow.
@@ -16,6 +17,8 @@ impl Length for i128 {}
 
 pub(super) trait Costs: Clone + Send + Sync + 'static {
     type Length: Length;
+    /// The layout that suits the moves under these costs.
+    type Layout: Layout;
 
     /// The city after the last one stands for the gap of an open path, and its edges are free.
     fn length(&self, from: u32, to: u32) -> Self::Length;
@@ -31,6 +34,7 @@ pub(super) struct Plain(pub Tsp);
 
 impl Costs for Plain {
     type Length = i64;
+    type Layout = Flat;
 
     #[inline]
     fn length(&self, from: u32, to: u32) -> i64 {
@@ -57,6 +61,7 @@ impl Plane {
 
 impl Costs for Plane {
     type Length = i64;
+    type Layout = Flat;
 
     #[inline]
     fn length(&self, from: u32, to: u32) -> i64 {
@@ -90,6 +95,7 @@ impl<C> Priced<C> {
 
 impl<C: Costs<Length = i64>> Costs for Priced<C> {
     type Length = i64;
+    type Layout = Flat;
 
     #[inline]
     fn length(&self, from: u32, to: u32) -> i64 {
@@ -132,6 +138,7 @@ impl Constrained {
 
 impl Costs for Constrained {
     type Length = i128;
+    type Layout = Pieces;
 
     #[inline]
     fn length(&self, from: u32, to: u32) -> i128 {

@@ -3,7 +3,7 @@
 
 use super::TourSearch;
 use super::costs::Costs;
-use crate::local::Search;
+use crate::local::{Search, Stop};
 
 /// A reversal: the city before a path, its first and last cities, and the city after it.
 pub(crate) type Flip = [u32; 4];
@@ -18,6 +18,9 @@ pub(crate) trait Editor: Search {
     /// Writes the tour out. A closed one starts with the city that `tour` starts with.
     fn store(&self, tour: &mut [u32]);
 
+    /// Searches a tour around the edges that `searched`, a local optimum, does not have.
+    fn improve_since(&mut self, searched: &[u32], tour: &mut [u32], stop: Stop);
+
     /// The cities after and before a city.
     fn beside(&self, city: u32) -> [u32; 2];
 
@@ -26,7 +29,7 @@ pub(crate) trait Editor: Search {
     fn splice(&mut self, forward: bool, city: u32, first: u32, count: u32) -> u32;
 
     /// Searches around the changes so far, and gives what they have saved in all.
-    fn settle(&mut self) -> i128;
+    fn settle(&mut self, stop: Stop) -> i128;
 
     /// Keeps the changes, and gives them in the form that [`Editor::replay`] takes.
     fn keep(&mut self) -> Vec<Flip>;
@@ -83,6 +86,19 @@ impl<C: Costs> Editor for TourSearch<C> {
         }
     }
 
+    fn improve_since(&mut self, searched: &[u32], tour: &mut [u32], stop: Stop) {
+        self.load(searched);
+        self.cycle.load(tour.iter().copied().chain(self.gap));
+        for &city in &*tour {
+            let (old, new) = (self.settled[city as usize], self.beside(city));
+            if !new.iter().all(|end| old.contains(end)) {
+                self.wake(&[city]);
+            }
+        }
+        self.descend(stop);
+        self.store(tour);
+    }
+
     fn beside(&self, city: u32) -> [u32; 2] {
         [self.next::<true>(city), self.previous::<true>(city)]
     }
@@ -95,8 +111,8 @@ impl<C: Costs> Editor for TourSearch<C> {
         }
     }
 
-    fn settle(&mut self) -> i128 {
-        self.descend(&|| false);
+    fn settle(&mut self, stop: Stop) -> i128 {
+        self.descend(stop);
         self.costs.saving(self.gain)
     }
 

@@ -5,44 +5,55 @@ mod chain;
 mod costs;
 mod cycle;
 mod edit;
+mod layout;
 mod moves;
 mod neighbours;
 mod skew;
+mod staged;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Method, Near, Search, Stop};
+use super::{Method, Near, Search, Stop, go_on};
 use crate::problem::Tsp;
 use costs::{Constrained, Costs, Plain, Plane, Priced};
 use cycle::Cycle;
 pub(crate) use edit::{Editor, Flip};
 use neighbours::Neighbours;
 use skew::Skew;
+pub(super) use staged::Staged;
 
 /// 2-opt and Or-opt stop at the first neighbour that is too far, so long lists cost them little.
 const NEIGHBOURS: usize = 16;
 /// Candidates chosen by nearness. With 4, some tours of 1,000 cities stuck above 0.5%; 6 gained nothing.
 const CHOSEN_NEIGHBOURS: usize = 5;
 
-/// A tour that is changed in place, and searched by `method`.
-pub(crate) fn editor(tsp: &Tsp, method: Method) -> Box<dyn Editor> {
+/// A tour that is changed in place, and searched by `method`. `None` if its set-up must stop.
+pub(crate) fn editor(
+    tsp: &Tsp,
+    near: &Near,
+    method: Method,
+    stop: Stop,
+) -> Option<Box<dyn Editor>> {
     if is_constrained(tsp) {
-        with_nearest(tsp, Constrained::new(tsp), method)
+        with_nearest(tsp, near, Constrained::new(tsp), method, stop)
     } else if let Some(plane) = Plane::new(tsp) {
-        with_best_lists(tsp, plane, method)
+        with_best_lists(tsp, near, plane, method, stop)
     } else {
-        with_best_lists(tsp, Plain(tsp.clone()), method)
+        with_best_lists(tsp, near, Plain(tsp.clone()), method, stop)
     }
 }
 
 /// Improves a single tour, for which the best lists would take longer to choose than they save.
 pub(crate) fn improve_once(tsp: &Tsp, method: Method, tour: &mut [u32], stop: Stop) {
-    let mut search = match is_constrained(tsp) {
-        true => editor(tsp, method),
-        false => with_nearest(tsp, Plain(tsp.clone()), method),
+    let near = &Near::new(tsp);
+    let search = match is_constrained(tsp) {
+        true => editor(tsp, near, method, stop),
+        false => with_nearest(tsp, near, Plain(tsp.clone()), method, stop),
     };
-    search.improve(tour, stop);
+    if let Some(mut search) = search {
+        search.improve(tour, stop);
+    }
 }
 
 fn is_constrained(tsp: &Tsp) -> bool {
@@ -50,16 +61,22 @@ fn is_constrained(tsp: &Tsp) -> bool {
 }
 
 /// Lin-Kernighan's work grows quickly with its lists, so they are worth the time to choose well.
-fn with_best_lists(tsp: &Tsp, costs: impl Costs<Length = i64>, method: Method) -> Box<dyn Editor> {
+fn with_best_lists(
+    tsp: &Tsp,
+    near: &Near,
+    costs: impl Costs<Length = i64>,
+    method: Method,
+    stop: Stop,
+) -> Option<Box<dyn Editor>> {
     if method != Method::LinKernighan || !tsp.is_symmetric() || tsp.size() <= NEIGHBOURS {
-        return with_nearest(tsp, costs, method);
+        return with_nearest(tsp, near, costs, method, stop);
     }
-    let ascent = ascent::ascend(tsp, &Near::new(tsp), CHOSEN_NEIGHBOURS);
+    let ascent = ascent::ascend(tsp, near, CHOSEN_NEIGHBOURS, stop)?;
     let costs = Priced::new(tsp, costs, &ascent.prices);
     let outgoing = Neighbours::new(tsp, ascent.candidates.into_iter(), |city, other| {
         costs.length(city, other)
     });
-    Box::new(TourSearch::new(
+    Some(Box::new(TourSearch::new(
         tsp,
         costs,
         Lists {
@@ -67,23 +84,33 @@ fn with_best_lists(tsp: &Tsp, costs: impl Costs<Length = i64>, method: Method) -
             incoming: None,
         },
         method,
-    ))
+    )))
 }
 
-fn with_nearest(tsp: &Tsp, costs: impl Costs, method: Method) -> Box<dyn Editor> {
-    let near = Near::new(tsp);
+fn with_nearest(
+    tsp: &Tsp,
+    near: &Near,
+    costs: impl Costs,
+    method: Method,
+    stop: Stop,
+) -> Option<Box<dyn Editor>> {
     let count = if method == Method::LinKernighan {
         NEIGHBOURS / 2
     } else {
         NEIGHBOURS
     };
-    let incoming =
-        || Neighbours::nearest(tsp, &near, count, |city, other| costs.length(other, city));
+    let (leaving, entering) = (
+        |city, to| costs.length(city, to),
+        |city, from| costs.length(from, city),
+    );
     let lists = Lists {
-        outgoing: Neighbours::nearest(tsp, &near, count, |city, other| costs.length(city, other)),
-        incoming: (!tsp.is_symmetric()).then(incoming),
+        outgoing: Neighbours::nearest(tsp, near, count, leaving, stop)?,
+        incoming: match tsp.is_symmetric() {
+            true => None,
+            false => Some(Neighbours::nearest(tsp, near, count, entering, stop)?),
+        },
     };
-    Box::new(TourSearch::new(tsp, costs, lists, method))
+    Some(Box::new(TourSearch::new(tsp, costs, lists, method)))
 }
 
 struct Lists<L> {
@@ -121,7 +148,7 @@ struct TourSearch<C: Costs> {
     lists: Arc<Lists<C::Length>>,
     /// Only an asymmetric instance needs this.
     skew: Option<Skew<C::Length>>,
-    cycle: Cycle,
+    cycle: Cycle<C::Layout>,
     /// The cities to look at: those whose don't-look bit is off.
     queue: VecDeque<u32>,
     queued: Vec<bool>,
@@ -207,7 +234,7 @@ impl<C: Costs> TourSearch<C> {
         let (mut looked, mut is_stopped) = (0_u32, false);
         while let Some(city) = self.queue.pop_front() {
             looked = looked.wrapping_add(1);
-            is_stopped = is_stopped || looked.is_multiple_of(1024) && stop();
+            is_stopped = is_stopped || go_on(looked, stop).is_none();
             while !is_stopped && self.improve_city(city) {}
             self.queued[city as usize] = false;
         }

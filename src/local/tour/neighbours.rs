@@ -1,7 +1,7 @@
 //! Each city's most promising edges, cheapest first.
 
 use super::costs::Length;
-use crate::local::Near;
+use crate::local::{Near, Stop, go_on};
 use crate::problem::Tsp;
 
 pub(super) struct Neighbours<L> {
@@ -11,13 +11,21 @@ pub(super) struct Neighbours<L> {
 
 impl<L: Length> Neighbours<L> {
     /// The `count` cheapest edges of each city, and one more into each quadrant that has none.
-    pub fn nearest(tsp: &Tsp, near: &Near, count: usize, length: impl Fn(u32, u32) -> L) -> Self {
+    pub fn nearest(
+        tsp: &Tsp,
+        near: &Near,
+        count: usize,
+        length: impl Fn(u32, u32) -> L,
+        stop: Stop,
+    ) -> Option<Self> {
         let ends = |city| {
+            go_on(city, stop)?;
             let edges = near.cheapest(city, count, |other| Some(length(city, other)));
             let nearest = edges.iter().map(|&(_, other)| other);
-            near.around(city, nearest.clone()).chain(nearest).collect()
+            Some(near.around(city, nearest.clone()).chain(nearest).collect())
         };
-        Self::new(tsp, (0..tsp.size() as u32).map(ends), &length)
+        let lists = Self::new(tsp, (0..tsp.size() as u32).map_while(ends), &length);
+        (lists.starts.len() == tsp.size() + 2).then_some(lists)
     }
 
     /// The edges from each city to the given ends, and to the gap of an open path.

@@ -2,6 +2,7 @@
 
 use super::costs::{Costs, Length};
 use super::cycle::Cycle;
+use super::layout::Layout;
 
 #[derive(Clone)]
 pub(super) struct Skew<L> {
@@ -38,7 +39,7 @@ impl<L: Length> Skew<L> {
     pub fn of_path(
         &mut self,
         costs: &impl Costs<Length = L>,
-        cycle: &Cycle,
+        cycle: &Cycle<impl Layout>,
         first: u32,
         last: u32,
     ) -> L {
@@ -54,7 +55,7 @@ impl<L: Length> Skew<L> {
         last.sum - first.sum + wrap
     }
 
-    fn update(&mut self, costs: &impl Costs<Length = L>, cycle: &Cycle) {
+    fn update(&mut self, costs: &impl Costs<Length = L>, cycle: &Cycle<impl Layout>) {
         let (mut city, mut sum) = (0, L::default());
         for rank in 0..self.cities.len() {
             let next = cycle.step::<true>(city);

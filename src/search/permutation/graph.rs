@@ -1,11 +1,11 @@
 //! The construction graph: what an ant may choose from, and what the heuristic says of each choice.
 
 use std::hint::select_unpredictable;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::team::{Abreast, TEAM};
 use super::walk::Visited;
-use crate::local::Near;
+use crate::local::{Near, Stop, go_on};
 use crate::problem::{Problem, Tsp, fixed_paths};
 use crate::vector::LANES;
 
@@ -34,7 +34,7 @@ pub struct Graph {
 /// What only a tour's graph has.
 pub(super) struct Roads {
     tsp: Tsp,
-    near: Near,
+    near: Arc<Near>,
     sorted: Vec<OnceLock<Vec<u16>>>,
     /// Makes every distance positive.
     shift: f64,
@@ -49,11 +49,35 @@ pub(super) struct Roads {
 impl Graph {
     /// A graph in which each city has up to `neighbours` candidates.
     pub fn new(problem: &Problem, neighbours: usize) -> Self {
-        let size = problem.size();
         let roads = match problem {
-            Problem::Tsp(tsp) => Some(Roads::new(tsp)),
+            Problem::Tsp(tsp) => Some(Roads::new(tsp, Arc::new(Near::new(tsp)))),
             Problem::Qap(_) => None,
         };
+        Self::with_roads(problem, roads, neighbours, &|| false).expect("nothing stops it")
+    }
+
+    /// The same for a tour. `None` if it must stop.
+    pub(super) fn of_tour(
+        tsp: &Tsp,
+        near: Arc<Near>,
+        neighbours: usize,
+        stop: Stop,
+    ) -> Option<Self> {
+        Self::with_roads(
+            &tsp.clone().into(),
+            Some(Roads::new(tsp, near)),
+            neighbours,
+            stop,
+        )
+    }
+
+    fn with_roads(
+        problem: &Problem,
+        roads: Option<Roads>,
+        neighbours: usize,
+        stop: Stop,
+    ) -> Option<Self> {
+        let size = problem.size();
         let neighbours = if roads.is_some() {
             neighbours.min(size - 1).max(1)
         } else {
@@ -69,13 +93,14 @@ impl Graph {
                     .for_each(|(end, location)| *end = location);
                 continue;
             };
+            go_on(row, stop)?;
             let edges = roads.cheapest(row, neighbours);
             for (slot, &(length, end)) in edges.iter().enumerate() {
                 ends[slot] = end;
                 closeness[slot] = (roads.positive(edges[0].0) / roads.positive(length)) as f32;
             }
         }
-        Self {
+        Some(Self {
             problem: problem.clone(),
             size,
             neighbours,
@@ -83,7 +108,7 @@ impl Graph {
             ends,
             closeness,
             roads,
-        }
+        })
     }
 
     /// The problem.
@@ -180,7 +205,7 @@ impl Graph {
     /// The nearest-neighbour tour from a city, or the assignment 1, 2, ..., n.
     pub(super) fn plain_solution(&self, start: u32) -> Vec<u32> {
         match &self.roads {
-            Some(roads) => roads.near.nearest_neighbour_tour(start),
+            Some(roads) => roads.near.nearest_neighbour_tour(start, &|| false),
             None => (0..self.size() as u32).collect(),
         }
     }
@@ -256,7 +281,7 @@ pub(super) fn power(base: f32, exponent: f64) -> f32 {
 }
 
 impl Roads {
-    fn new(tsp: &Tsp) -> Self {
+    fn new(tsp: &Tsp, near: Arc<Near>) -> Self {
         let size = tsp.size();
         let (mut onward, mut inner, mut implied) = (Vec::new(), Vec::new(), 0);
         if !tsp.fixed_edges().is_empty() {
@@ -282,7 +307,7 @@ impl Roads {
         let rows = if size <= MOST_SORTED { size } else { 0 };
         Self {
             tsp: tsp.clone(),
-            near: Near::new(tsp),
+            near,
             sorted: vec![OnceLock::new(); rows],
             shift: -least.unwrap_or(0).min(0) as f64,
             onward,

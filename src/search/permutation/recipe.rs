@@ -110,15 +110,19 @@ impl Recipe<'_> {
         Choice::chosen(self.parameters, beta, q0)
     }
 
-    pub fn graph(&mut self, default: usize) -> Arc<Graph> {
-        let neighbours = match self.is_tour() {
+    pub fn neighbours(&mut self, default: usize) -> usize {
+        match self.is_tour() {
             true => self.count(
                 "neighbours",
                 default,
                 "the nearest cities that an ant chooses among",
             ),
             false => self.size,
-        };
+        }
+    }
+
+    pub fn graph(&mut self, default: usize) -> Arc<Graph> {
+        let neighbours = self.neighbours(default);
         let build = || Arc::new(Graph::new(self.space.problem(), neighbours));
         self.graph.get_or_insert_with(build).clone()
     }

@@ -7,17 +7,21 @@
 //! In every cycle of iterations, ants for a while also keep changes that cost a little, as in
 //! simulated annealing. The next cycle starts from the elite, unless this one has matched it.
 
+use std::sync::Arc;
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::local::{Editor, Flip, editor};
+use super::coarse::Coarse;
+use crate::local::{Clusters, Editor, Flip, Method, Near, Stop, editor};
 use crate::problem::Tsp;
 use crate::search::permutation::presets::Built;
 use crate::search::permutation::recipe::Recipe;
-use crate::search::permutation::{Graph, Guided, Permutations};
+use crate::search::permutation::{Choice, Deposit, Graph, Guided, Permutations};
 use crate::search::replacement::Age;
 use crate::search::{
-    Colony, Construct, Crew, Intake, Memory, Objective, Population, Random, State, Turn, roulette,
+    Algorithm, Colony, Construct, Crew, Intake, Memory, Objective, Population, Random, Score,
+    State, Turn, roulette,
 };
 
 /// The iterations of a cycle, and the first of them, in which no loss is kept.
@@ -31,7 +35,7 @@ pub(super) fn make(recipe: &mut Recipe, tsp: &Tsp) -> Built {
     let usual = if recipe.space.has_own_cost() {
         1
     } else {
-        (recipe.size / 64).clamp(2, 1000)
+        usual_places(recipe.size)
     };
     let parameters = &mut *recipe.parameters;
     let habits = Habits {
@@ -57,29 +61,72 @@ pub(super) fn make(recipe: &mut Recipe, tsp: &Tsp) -> Built {
         ),
     };
     let deposit = super::deposit(parameters, 1.0);
-    let rebuild = Rebuild {
-        guided: Guided::new(recipe.graph(8), recipe.choice(0.0, 0.0), deposit),
-        editor: editor(tsp, recipe.method),
-        crew: Crew::default(),
+    let design = Design {
+        neighbours: recipe.neighbours(8),
+        choice: recipe.choice(0.0, 0.0),
+        method: recipe.method,
+        seeks_clusters: !recipe.space.has_own_cost(),
+        ants,
+        members,
+        deposit,
         habits,
-        current: Vec::new(),
     };
-    let population = Population::new(members - 1, Intake::Best, Box::new(Age)).with_elite(true);
-    Ok(Box::new(Colony::new(ants, rebuild, population)))
+    Ok(design.colony(tsp))
 }
 
+pub(super) fn usual_places(size: usize) -> usize {
+    (size / 64).clamp(2, 1000)
+}
+
+/// The parameters of a colony.
+#[derive(Clone, Copy)]
+pub(super) struct Design {
+    ants: usize,
+    members: usize,
+    neighbours: usize,
+    choice: Choice,
+    deposit: Deposit,
+    method: Method,
+    seeks_clusters: bool,
+    pub habits: Habits,
+}
+
+impl Design {
+    pub fn colony(self, tsp: &Tsp) -> Box<dyn Algorithm<Permutations>> {
+        let rebuild = Rebuild {
+            design: self,
+            tsp: tsp.clone(),
+            near: None,
+            coarse: None,
+            tools: None,
+            current: Vec::new(),
+        };
+        let population = Population::new(self.members - 1, Intake::Best, Box::new(Age));
+        Box::new(Colony::new(self.ants, rebuild, population.with_elite(true)))
+    }
+}
+
+/// Set-up takes seconds for a large tour, so it is left to an iteration, which can be stopped.
 struct Rebuild {
-    guided: Guided,
-    editor: Box<dyn Editor>,
-    crew: Crew<Box<dyn Editor>>,
-    habits: Habits,
+    design: Design,
+    tsp: Tsp,
+    near: Option<Arc<Near>>,
+    /// Only a tour with clusters has it.
+    coarse: Option<Coarse>,
+    tools: Option<Tools>,
     /// The tour that ants start from. Empty before the first iteration.
     current: Vec<u32>,
 }
 
+struct Tools {
+    guided: Guided,
+    editor: Box<dyn Editor>,
+    crew: Crew<Box<dyn Editor>>,
+}
+
 #[derive(Clone, Copy)]
-struct Habits {
-    places: usize,
+pub(super) struct Habits {
+    pub places: usize,
     edges: usize,
     segment: u32,
     temperature: f64,
@@ -138,11 +185,10 @@ impl Site<'_> {
             changes: Vec::new(),
         };
         editor.load(source);
-        for _ in
-            (0..self.habits.places).take_while(|place| place % 64 != 63 || !self.turn.must_stop())
-        {
+        let stop = &|| self.turn.must_stop();
+        for _ in (0..self.habits.places).take_while(|place| place % 8 != 7 || !stop()) {
             self.rebuild(editor, self.habits.edges, random);
-            match editor.settle() {
+            match editor.settle(stop) {
                 // Most often the search has only led back to the same tour.
                 0 => drop(editor.keep()),
                 saving if saving > 0 || saving as f64 > self.heat * libm::log(random.random()) => {
@@ -171,7 +217,7 @@ impl Site<'_> {
                 random.random_range(1..=self.habits.edges as u32) as usize,
                 random,
             );
-            editor.settle();
+            editor.settle(&|| self.turn.must_stop());
         }
         editor.store(&mut tour);
         // Such a cost may depend on where a tour starts, and on its direction.
@@ -184,23 +230,76 @@ impl Site<'_> {
 }
 
 impl Rebuild {
-    /// The elite of a warm start, or else a nearest-neighbour tour, searched to a local optimum.
+    fn near(&mut self) -> Arc<Near> {
+        let build = || Arc::new(Near::new(&self.tsp));
+        self.near.get_or_insert_with(build).clone()
+    }
+
+    fn find_clusters(&mut self, stop: Stop) {
+        if self.coarse.is_none() && self.design.seeks_clusters {
+            let near = self.near();
+            let clusters = Clusters::find(&self.tsp, &near, stop);
+            self.coarse = clusters.map(|clusters| Coarse::new(clusters, self.design));
+        }
+    }
+
+    fn set_up(&mut self, stop: Stop) -> Option<Tools> {
+        let (near, design) = (self.near(), self.design);
+        (!stop()).then(|| self.find_clusters(stop))?;
+        let editor = editor(&self.tsp, &near, design.method, stop)?;
+        let graph = Graph::of_tour(&self.tsp, near, design.neighbours, stop)?;
+        Some(Tools {
+            guided: Guided::new(Arc::new(graph), design.choice, design.deposit),
+            editor,
+            crew: Crew::default(),
+        })
+    }
+
+    /// The elite of a warm start, or else a nearest-neighbour tour.
     fn first_tour(
         &mut self,
         turn: &Turn<Permutations>,
         population: &Population<Permutations>,
     ) -> Vec<u32> {
-        let graph = self.guided.trails.graph();
-        let plain = || graph.plain_solution(turn.random(0).random_range(0..graph.size() as u32));
-        let mut tour = population
-            .elite()
-            .map_or_else(plain, |elite| elite.solution.clone());
-        self.editor.improve(&mut tour, &|| turn.must_stop());
-        tour
+        if let Some(elite) = population.elite() {
+            return elite.solution.clone();
+        }
+        let start = turn.random(0).random_range(0..self.tsp.size() as u32);
+        (self.near()).nearest_neighbour_tour(start, &|| turn.must_stop())
     }
 
-    /// Gives the best ant the changes of the others, wherever they still fit.
-    fn merge(&mut self, outcomes: &mut [Outcome]) {
+    /// Searches the order of the clusters. If a new order improves `best`, ants go on from that.
+    fn reorder(&mut self, turn: &Turn<Permutations>, best: &[u32]) {
+        let (Some(coarse), Some(tools)) = (&mut self.coarse, &mut self.tools) else {
+            return;
+        };
+        let Some(order) = coarse.advance(turn, best).map(<[u32]>::to_vec) else {
+            return;
+        };
+        let mut tour = coarse.clusters.arrange(best, &order);
+        (tools.editor).improve_since(best, &mut tour, &|| turn.must_stop());
+        if turn
+            .space
+            .score(&tour)
+            .beats(&turn.space.score(&best.to_vec()))
+        {
+            self.current = tour;
+        }
+    }
+
+    /// The length of the current tour's mean edge. Those between clusters would swamp the others.
+    fn mean_edge(&self) -> f64 {
+        let length = match &self.coarse {
+            Some(coarse) => coarse.clusters.inner_length(&self.tsp, &self.current),
+            None => self.tsp.cost(&self.current),
+        };
+        length.abs() as f64 / self.current.len() as f64
+    }
+}
+
+impl Tools {
+    /// Gives the best ant the changes of the others, wherever they still fit, and gives its tour.
+    fn merge<'a>(&mut self, outcomes: &'a mut [Outcome]) -> &'a Vec<u32> {
         let best = (0..outcomes.len())
             .min_by_key(|&ant| -outcomes[ant].saving)
             .unwrap_or(0);
@@ -213,7 +312,7 @@ impl Rebuild {
                 .for_each(|change| self.editor.replay(change));
             self.editor.store(&mut outcomes[best].tour);
         }
-        self.current.clone_from(&outcomes[best].tour);
+        &outcomes[best].tour
     }
 }
 
@@ -224,8 +323,23 @@ impl Construct<Permutations, Population<Permutations>> for Rebuild {
         population: &mut Population<Permutations>,
         count: usize,
     ) -> Vec<Vec<u32>> {
-        if self.current.is_empty() {
+        let (is_first, stop) = (self.current.is_empty(), &|| turn.must_stop());
+        if is_first {
             self.current = self.first_tour(turn, population);
+        }
+        if self.tools.is_none() {
+            self.tools = self.set_up(stop);
+        }
+        let Some(tools) = &mut self.tools else {
+            let tour = self.current.clone();
+            if is_first {
+                self.current.clear();
+            }
+            return vec![tour];
+        };
+        if is_first {
+            tools.editor.improve(&mut self.current, stop);
+            self.reorder(turn, &self.current.clone());
             return vec![self.current.clone()];
         }
         let (cycle, phase) = (turn.iteration / CYCLE, turn.iteration % CYCLE);
@@ -233,32 +347,36 @@ impl Construct<Permutations, Population<Permutations>> for Rebuild {
         if let Some(elite) = population.elite().filter(|elite| is_ahead(elite.score)) {
             self.current.clone_from(&elite.solution);
         }
+        let mut habits = self.design.habits;
+        if let Some((coarse, elite)) = self.coarse.as_ref().zip(population.elite()) {
+            habits.places = coarse.fine_places(habits.places);
+            self.reorder(turn, &elite.solution);
+        }
+        let heat = if phase < COLD {
+            0.0
+        } else {
+            let warmth = WARMTH[cycle as usize % WARMTH.len()] * (CYCLE - phase) as f64
+                / (CYCLE - COLD) as f64;
+            habits.temperature * warmth * self.mean_edge()
+        };
+        let tools = self.tools.as_mut().expect("they were set up above");
         let Guided {
             ants,
             trails,
             deposit,
-        } = &mut self.guided;
+        } = &mut tools.guided;
         deposit.lay(trails, turn, population);
-        let heat = if phase < COLD {
-            0.0
-        } else {
-            let mean =
-                turn.space.problem().cost(&self.current).abs() as f64 / self.current.len() as f64;
-            let warmth = WARMTH[cycle as usize % WARMTH.len()] * (CYCLE - phase) as f64
-                / (CYCLE - COLD) as f64;
-            self.habits.temperature * warmth * mean
-        };
         let site = Site {
             turn,
             graph: trails.graph(),
             weights: ants.weigh(trails),
-            habits: self.habits,
+            habits,
             heat,
         };
-        let twin = || self.editor.twin();
+        let twin = || tools.editor.twin();
         if turn.space.has_own_cost() {
             let members = population.members();
-            return self.crew.map(turn.threads, 0..count, twin, |editor, ant| {
+            return tools.crew.map(turn.threads, 0..count, twin, |editor, ant| {
                 let mut random = turn.random(ant);
                 let source = members
                     .choose(&mut random)
@@ -269,19 +387,28 @@ impl Construct<Permutations, Population<Permutations>> for Rebuild {
         let work = |editor: &mut Box<dyn Editor>, ant| {
             site.work(&mut **editor, &self.current, &mut turn.random(ant))
         };
-        let mut outcomes = self.crew.map(turn.threads, 0..count, twin, work);
-        self.merge(&mut outcomes);
+        let mut outcomes = tools.crew.map(turn.threads, 0..count, twin, work);
+        self.current.clone_from(tools.merge(&mut outcomes));
         outcomes.into_iter().map(|outcome| outcome.tour).collect()
     }
 
     fn save(&self) -> State {
-        State::of(&self.current)
+        match &self.coarse {
+            Some(coarse) => State::of(&(&self.current, coarse.save())),
+            None => State::of(&self.current),
+        }
     }
 
     fn restore(&mut self, state: &State) -> Option<()> {
-        self.current = state.get()?;
-        let checked =
-            crate::problem::check_permutation(&self.current, self.guided.trails.graph().size());
+        (self.coarse, self.tools) = (None, None);
+        if let Some((current, coarse)) = state.get::<(_, State)>() {
+            self.current = current;
+            self.find_clusters(&|| false);
+            self.coarse.as_mut()?.restore(&coarse)?;
+        } else {
+            self.current = state.get()?;
+        }
+        let checked = crate::problem::check_permutation(&self.current, self.tsp.size());
         (self.current.is_empty() || checked.is_ok()).then_some(())
     }
 }
