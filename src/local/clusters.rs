@@ -21,7 +21,7 @@ const SMALL: usize = 32;
 /// Coordinates with edited edges give a coarse instance only as a matrix, of at most this size.
 const MOST_TABULATED: usize = 2500;
 
-/// A partition of the cities. A city with a fixed edge is a cluster of its own.
+/// A partition of the cities. A city with a fixed edge, or at a fixed end, is a cluster of its own.
 #[derive(Debug)]
 pub(crate) struct Clusters {
     /// Its cities are the clusters.
@@ -47,6 +47,9 @@ impl Clusters {
         let mut is_bound = vec![false; size];
         for &(from, to) in tsp.fixed_edges() {
             (is_bound[from as usize], is_bound[to as usize]) = (true, true);
+        }
+        for end in tsp.ends().into_iter().flatten() {
+            is_bound[end as usize] = true;
         }
         let free = |run: &[u32]| -> Vec<u32> {
             let cities = run.iter().copied();
@@ -217,10 +220,11 @@ fn among(tsp: &Tsp, kept: &[u32]) -> Option<Tsp> {
     if !tsp.is_symmetric() {
         coarse = coarse.directed().ok()?;
     }
-    if tsp.is_open() {
-        coarse = coarse.open().ok()?;
-    }
     let index = |city: u32| Some(kept.binary_search(&city).ok()? as u32);
+    if tsp.is_open() {
+        let [from, to] = tsp.ends().map(|end| end.and_then(index));
+        coarse = coarse.open().ok()?.with_ends(from, to).ok()?;
+    }
     let edge = |(from, to)| index(from).zip(index(to));
     let fixed: Vec<_> = tsp.fixed_edges().iter().copied().filter_map(edge).collect();
     let forbidden: Vec<_> = tsp.listed_edges().filter_map(edge).collect();

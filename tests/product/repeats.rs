@@ -57,8 +57,16 @@ fn repeats_cost_nothing_in_any_kind_of_tour() {
         ("matrix", matrix(0.0), TOUR),
         ("asymmetric", matrix(0.5), TOUR),
         ("open", plane.clone().open().unwrap(), TOUR - SPACING),
-        ("fixed", plane.clone().with_fixed_edges(&corner).unwrap(), TOUR),
-        ("forbidden", plane.clone().with_forbidden_edges(&middle).unwrap(), TOUR),
+        (
+            "fixed",
+            plane.clone().with_fixed_edges(&corner).unwrap(),
+            TOUR,
+        ),
+        (
+            "forbidden",
+            plane.clone().with_forbidden_edges(&middle).unwrap(),
+            TOUR,
+        ),
     ] {
         for seed in 1..=2 {
             assert_eq!(solved(&tsp, seed, 20), best, "{kind}, seed {seed}");
@@ -90,7 +98,7 @@ fn a_local_search_orders_repeated_cities() {
         let mut improver = Improver::new(&tsp.clone().into(), method).unwrap();
         improver.improve(&mut tour);
         assert_eq!(tour[0], 0);
-        assert!((tsp.cost(&tour) as f64) < 1.06 * TOUR, "{method}");
+        assert!((tsp.cost(&tour).unwrap() as f64) < 1.06 * TOUR, "{method}");
     }
 }
 
@@ -133,7 +141,9 @@ fn a_search_that_is_stopped_in_its_set_up_changes_nothing_and_works_later() {
         let mut improver = Improver::new(problem, method).unwrap();
         let start: Vec<_> = (0..problem.size() as u32).collect();
         let (mut solution, asked) = (start.clone(), Cell::new(0));
-        improver.improve_until(&mut solution, &|| asked.replace(asked.get() + 1) >= patience);
+        improver.improve_until(&mut solution, &|| {
+            asked.replace(asked.get() + 1) >= patience
+        });
         assert_eq!(solution, start, "{method} {patience}");
         if method != Method::Tabu {
             let mut fresh = start;

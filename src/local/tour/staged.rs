@@ -77,7 +77,12 @@ impl Search for Staged {
             let mut order = clusters.order(tour);
             search.improve(&mut order, stop);
             let mut arranged = clusters.arrange(tour, &order);
-            let standing = |tour: &[u32]| (tsp.violations(tour).count(), tsp.cost(tour));
+            let standing = |tour: &[u32]| {
+                (
+                    tsp.unchecked_violations(tour).count(),
+                    tsp.unchecked_cost(tour),
+                )
+            };
             if standing(&arranged) < standing(tour) {
                 let first = arranged.iter().position(|&city| city == tour[0]);
                 arranged.rotate_left(first.filter(|_| !tsp.is_open()).unwrap_or(0));

@@ -291,7 +291,7 @@ impl Rebuild {
     fn mean_edge(&self) -> f64 {
         let length = match &self.coarse {
             Some(coarse) => coarse.clusters.inner_length(&self.tsp, &self.current),
-            None => self.tsp.cost(&self.current),
+            None => self.tsp.unchecked_cost(&self.current),
         };
         length.abs() as f64 / self.current.len() as f64
     }
