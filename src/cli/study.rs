@@ -58,6 +58,9 @@ pub struct Arguments {
     /// Store the runs, but write no results.csv and no report
     #[arg(long)]
     no_report: bool,
+    /// Replace a results.csv, report.html, tables or figures that no study wrote
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     style: Style,
 }
@@ -71,6 +74,15 @@ struct Summary {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    study(arguments).map_err(|cause| match cause.downcast_ref() {
+        Some(paco::study::Error::Occupied(_)) => {
+            anyhow::anyhow!("{cause}; name another folder, or give --force to write there anyway")
+        }
+        _ => cause,
+    })
+}
+
+fn study(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let effort = Effort {
         quick: arguments.quick,
         seeds: arguments.seeds,
@@ -91,7 +103,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         });
         return arguments.style.print(&summary).map(|()| ExitCode::SUCCESS);
     };
-    let folder = Folder::new(path);
+    let folder = Folder::new(path).force(arguments.force);
     match &plan {
         Some(plan) if arguments.merge.is_empty() => {
             summary.tally = Some(make(arguments, &folder, plan)?)

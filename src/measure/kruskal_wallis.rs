@@ -64,11 +64,22 @@ fn chi_squared_above(value: f64, freedom: usize) -> f64 {
 /// assert_eq!(paco::measure::holm(&[0.04, 0.01, 0.03]), [0.06, 0.03, 0.06]);
 /// ```
 pub fn holm(chances: &[f64]) -> Vec<f64> {
+    holm_among(chances, chances.len())
+}
+
+/// Holm's correction of tests that the data picked out of a `family` of more, as when each
+/// algorithm is tested against the best. The others count as if their p-values were 1.
+///
+/// ```
+/// assert_eq!(paco::measure::holm_among(&[0.25, 0.125], 3), [0.5, 0.375]);
+/// ```
+pub fn holm_among(chances: &[f64], family: usize) -> Vec<f64> {
+    let family = family.max(chances.len());
     let mut order: Vec<_> = (0..chances.len()).collect();
     order.sort_by(|&a, &b| chances[a].total_cmp(&chances[b]));
     let (mut corrected, mut largest) = (chances.to_vec(), 0.0_f64);
     for (rank, index) in order.into_iter().enumerate() {
-        largest = largest.max(chances[index] * (chances.len() - rank) as f64);
+        largest = largest.max(chances[index] * (family - rank) as f64);
         corrected[index] = largest.min(1.0);
     }
     corrected

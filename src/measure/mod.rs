@@ -24,8 +24,8 @@ pub(crate) use dominance::{
     crowding_distances, extents, normalised, strongly_dominates, weakly_dominates,
 };
 pub use dominance::{dominates, non_dominated, ranks};
-pub use hypervolume::hypervolume;
-pub use kruskal_wallis::{KruskalWallis, holm, kruskal_wallis};
+pub use hypervolume::{Estimate, estimate_hypervolume, hypervolume, hypervolume_within};
+pub use kruskal_wallis::{KruskalWallis, holm, holm_among, kruskal_wallis};
 pub use mann_whitney::{Alternative, MannWhitney, mann_whitney};
 pub use max_peak::max_peak_ratio;
 pub use peaks::Peaks;

@@ -1,7 +1,8 @@
 //! The comparison of two algorithms' attainment surfaces (Angus 7.3.1, 7.3.4).
 //!
 //! Parallel diagonal lines cross the box that the fronts span. Where a line meets a surface is one
-//! number, so rank tests apply.
+//! number, so rank tests apply. Neighbouring lines meet the same fronts and are far from
+//! independent, so the test that decides takes one number from each run.
 
 use super::{Alternative, Error, check, extents, kruskal_wallis, mann_whitney};
 
@@ -11,9 +12,12 @@ const LINES: f64 = 100.0;
 /// How the fronts of one algorithm's runs lie against another's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SurfaceComparison {
-    /// Kruskal-Wallis between the two median surfaces, each sampled once on every line.
+    /// Two-sided Mann-Whitney between the runs, each scored by its mean rank over the lines.
     pub p: f64,
-    /// Whether the first median surface ranks as the nearer to the ideal point in that test.
+    /// Angus's test: Kruskal-Wallis between the two median surfaces, each sampled once on every
+    /// line. It ignores the spread between runs, so it holds no level.
+    pub median_p: f64,
+    /// Whether the first algorithm's runs rank as the nearer to the ideal point.
     pub is_first_ahead: bool,
     /// For each algorithm, the share of the lines on which its runs are ahead by a two-sided
     /// Mann-Whitney test.
@@ -31,6 +35,7 @@ pub fn compare_surfaces<P: AsRef<[f64]>>(
     let extents = extents(&all);
     let (mut medians, mut wins) = ([Vec::new(), Vec::new()], [0.0; 2]);
     let origins = origins(extents.len());
+    let mut scores = fronts.map(|runs| vec![0.0; runs.len()]);
     for origin in &origins {
         let along = |point: &P| {
             let axes = point.as_ref().iter().zip(&extents).zip(origin);
@@ -46,14 +51,23 @@ pub fn compare_surfaces<P: AsRef<[f64]>>(
         if test.p < level {
             wins[usize::from(test.effect > 0.5)] += 1.0;
         }
+        let mut pooled = crossings.concat();
+        pooled.sort_unstable_by(f64::total_cmp);
+        for (score, crossing) in scores.iter_mut().flatten().zip(crossings.iter().flatten()) {
+            // Twice the rank, of which ties have the mean.
+            let before = pooled.partition_point(|other| other < crossing);
+            *score += (before + pooled.partition_point(|other| other <= crossing)) as f64;
+        }
         for (crossings, medians) in crossings.iter_mut().zip(&mut medians) {
             let middle = (crossings.len() - 1) / 2;
             medians.push(*crossings.select_nth_unstable_by(middle, f64::total_cmp).1);
         }
     }
+    let test = mann_whitney(&scores[0], &scores[1], Alternative::TwoSided)?;
     Ok(SurfaceComparison {
-        p: kruskal_wallis(&medians)?.p,
-        is_first_ahead: mann_whitney(&medians[0], &medians[1], Alternative::Less)?.effect < 0.5,
+        p: test.p,
+        median_p: kruskal_wallis(&medians)?.p,
+        is_first_ahead: test.effect < 0.5,
         shares: wins.map(|count| count / origins.len() as f64),
     })
 }
@@ -92,7 +106,8 @@ mod tests {
     fn a_front_that_is_ahead_everywhere_wins() {
         let (near, far) = (runs(1.0, 0.0), runs(1.5, 0.5));
         let found = compare_surfaces([&near[..], &far], 0.05).unwrap();
-        assert!(found.is_first_ahead && found.p < 1e-6 && found.shares[0] > 0.95);
+        assert!(found.is_first_ahead && found.p < 1e-3 && found.shares[0] > 0.95);
+        assert!(found.median_p < 1e-6);
         assert_eq!(found.shares[1], 0.0);
         let same = compare_surfaces([&near[..], &near], 0.05).unwrap();
         assert_eq!((same.p, same.shares), (1.0, [0.0; 2]));
@@ -101,6 +116,6 @@ mod tests {
     #[test]
     fn fronts_that_cross_share_the_lines() {
         let found = compare_surfaces([&runs(1.0, 0.0)[..], &runs(0.8, 0.2)], 0.05).unwrap();
-        assert!(found.p > 0.05 && found.shares.iter().all(|&share| share > 0.3));
+        assert!(found.median_p > 0.05 && found.shares.iter().all(|&share| share > 0.3));
     }
 }

@@ -44,6 +44,18 @@ pub(super) struct Subject {
     pub size: Option<usize>,
     pub optimum: Option<f64>,
     pub target: Option<f64>,
+    /// The hypervolume's reference point, in the user's units and signs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<Vec<f64>>,
+}
+
+impl Subject {
+    /// A point in the user's signs as costs to minimise, or the other way round.
+    pub fn turned(&self, point: &[f64]) -> Vec<f64> {
+        let turn =
+            |(&value, goal): (&f64, &(String, bool))| if goal.1 { 0.0 - value } else { value };
+        point.iter().zip(&self.goals).map(turn).collect()
+    }
 }
 
 /// An algorithm with one value for each parameter, on one problem.
@@ -102,7 +114,10 @@ impl Case {
 impl Manifest {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let none = || Error::folder(folder, format!("it has no {FILE}, so it is no study"));
-        Self::read_any(folder)?.ok_or_else(none)
+        match Self::read_any(folder) {
+            Err(Error::Occupied(path)) => Err(Error::folder(&path, "it is damaged, or no study's")),
+            other => other?.ok_or_else(none),
+        }
     }
 
     /// `None` if the folder holds no study yet.
@@ -113,7 +128,11 @@ impl Manifest {
         }
         let bytes = std::fs::read(&path).map_err(Error::reading(&path))?;
         let damaged = |cause| Error::folder(&path, format!("it is damaged: {cause}"));
-        let head: Versioned<()> = serde_json::from_slice(&bytes).map_err(damaged)?;
+        let head: Versioned<()> = match serde_json::from_slice(&bytes) {
+            Ok(head) => head,
+            Err(cause) if bytes.starts_with(b"{\"format\":") => return Err(damaged(cause)),
+            Err(_) => return Err(Error::Occupied(path)),
+        };
         if head.format != FORMAT {
             let cause = format!(
                 "it has format {}, and this paco reads {FORMAT}",

@@ -21,16 +21,19 @@ pub(super) enum Measure {
     FlipFlops,
     BlockRams,
     Multipliers,
+    /// 1 if the engine fits its board, and else 0.
+    Fits,
 }
 
 impl Measure {
     /// What only the engine has.
-    pub const ENGINE: [Self; 5] = [
+    pub const ENGINE: [Self; 6] = [
         Self::Cycles,
         Self::LogicCells,
         Self::FlipFlops,
         Self::BlockRams,
         Self::Multipliers,
+        Self::Fits,
     ];
 
     /// Its name in plans, columns and files.
@@ -55,6 +58,7 @@ impl Measure {
             Self::FlipFlops => "flip flops",
             Self::BlockRams => "block rams",
             Self::Multipliers => "multipliers",
+            Self::Fits => "fits",
         }
     }
 
@@ -76,12 +80,13 @@ impl Measure {
                  plan gives none, the study's best stands in for it."
             }
             Self::Hypervolume => {
-                "Objectives are scaled to run from 0 to 1 over all of a problem's fronts, and the \
-                 reference point is 1.1 in each. Larger is better."
+                "Up to the plan's reference point, in the objectives' own units. Without one, \
+                 objectives are scaled to run from 0 to 1 over the best points of all of a \
+                 problem's fronts, and the reference point is 1.1 in each. Larger is better."
             }
             Self::Epsilon => {
                 "The additive epsilon to the best points of all of a problem's fronts, with \
-                 objectives scaled to run from 0 to 1. Smaller is better."
+                 objectives scaled to run from 0 to 1 over those points. Smaller is better."
             }
             Self::MaxPeakRatio => {
                 "The mean distance from each known optimum to the nearest member of the last \

@@ -46,6 +46,9 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// A study would write over files that no study wrote. [`Folder::force`] lets it.
+    #[error("{} is in the way, and no study wrote it", .0.display())]
+    Occupied(PathBuf),
     /// A figure could not be drawn.
     #[error(transparent)]
     Plot(#[from] plot::Error),

@@ -1,10 +1,12 @@
-//! The exact hypervolume (Angus 7.3.2), in any number of objectives.
+//! The hypervolume (Angus 7.3.2) in any number of objectives: exact, or estimated by sampling.
 
+mod estimate;
 mod ranked;
 mod staircase;
 
 use super::order::order;
 use super::{Error, check, strongly_dominates};
+pub use estimate::{Estimate, estimate_hypervolume};
 pub(super) use ranked::Ranked;
 use staircase::Staircase;
 
@@ -13,13 +15,24 @@ const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The volume that the points dominate, up to `reference`. Higher is better.
 ///
-/// Duplicates, dominated points and points that are not better than the reference add nothing.
+/// Duplicates, dominated points and points that are not better than the reference add nothing. The
+/// time grows exponentially with the objectives; [`hypervolume_within`] limits it.
 ///
 /// ```
 /// let front = [[1.0, 2.0], [2.0, 1.0], [2.0, 1.0], [4.0, 0.0]];
 /// assert_eq!(paco::measure::hypervolume(&front, &[3.0, 3.0]), Ok(3.0));
 /// ```
 pub fn hypervolume(points: &[impl AsRef<[f64]>], reference: &[f64]) -> Result<f64, Error> {
+    hypervolume_within(points, reference, u64::MAX)?.ok_or(Error::Overflow)
+}
+
+/// The exact hypervolume, or `None` if it takes more than about `comparisons` of two values. Up to
+/// three objectives need only sorting, and always have a result.
+pub fn hypervolume_within(
+    points: &[impl AsRef<[f64]>],
+    reference: &[f64],
+    comparisons: u64,
+) -> Result<Option<f64>, Error> {
     check(&[reference], reference.len())?;
     check(points, reference.len())?;
     let points = points.iter().map(AsRef::as_ref);
@@ -35,9 +48,12 @@ pub fn hypervolume(points: &[impl AsRef<[f64]>], reference: &[f64]) -> Result<f6
             let inside = sifted(inside.map(|at| [at[0], at[1], at[2]]), reference);
             volume(&inside, [a, b, c])
         }
-        _ => Ranked::new(&sifted(inside, reference), reference).volume(),
+        _ => match Ranked::new(&sifted(inside, reference), reference).volume(comparisons) {
+            Some(volume) => volume,
+            None => return Ok(None),
+        },
     };
-    volume.is_finite().then_some(volume).ok_or(Error::Overflow)
+    (volume.is_finite().then_some(Some(volume))).ok_or(Error::Overflow)
 }
 
 /// The points, less most duplicates and those behind the one that dominates most. If they are not a

@@ -12,6 +12,8 @@ use crate::vector::vectorised;
 
 /// A box in a smooth front of 1,000 points seldom holds more than this.
 const CROWDED: i32 = 32;
+/// Setting a box up counts as comparing this many more points.
+const OVERHEAD: usize = 64;
 
 /// Points as ranks, and the scratch space to measure them.
 pub(in crate::measure) struct Ranked {
@@ -29,6 +31,8 @@ struct Work {
     /// Scratch for each number of objectives; it is taken out while in use.
     sweeps: Vec<Sweep>,
     boxes: Vec<Cell>,
+    /// The comparisons that are left. At 0 the recursion unwinds, and its result means nothing.
+    allowance: u64,
 }
 
 #[derive(Default)]
@@ -76,16 +80,19 @@ impl Ranked {
                 staircase: Staircase::new(points.len()),
                 sweeps: depths.clone().map(|_| Sweep::default()).collect(),
                 boxes: depths.map(|_| Cell::default()).collect(),
+                allowance: u64::MAX,
             },
         }
     }
 
-    /// The hypervolume. It needs three objectives or more.
-    pub fn volume(&mut self) -> f64 {
+    /// The hypervolume, unless it takes more `comparisons`. It needs three objectives or more.
+    pub fn volume(mut self, comparisons: u64) -> Option<f64> {
+        self.work.allowance = comparisons;
         let columns = &self.columns;
         let row = |index| columns.iter().map(move |column| column[index]);
         let rows: Vec<_> = (0..columns[0].len()).flat_map(row).collect();
-        self.work.volume(&rows, &self.bound)
+        let volume = self.work.volume(&rows, &self.bound);
+        (self.work.allowance > 0).then_some(volume)
     }
 
     /// The volume that only this point dominates. It needs three objectives or more.
@@ -165,6 +172,11 @@ impl Work {
 
     /// The volume below `bound` that `point` dominates and no point of `columns` does.
     fn exclusive(&mut self, point: &[i32], columns: &[Vec<i32>], bound: &[i32]) -> f64 {
+        let comparisons = (columns[0].len() + OVERHEAD) * point.len();
+        self.allowance = self.allowance.saturating_sub(comparisons as u64);
+        if self.allowance == 0 {
+            return 0.0;
+        }
         let mut cell = std::mem::take(&mut self.boxes[point.len()]);
         let volume = if cell.enclose(point, columns, bound) {
             self.cuboid(point.iter().copied(), &cell.bound) - self.volume(&cell.rows, &cell.bound)

@@ -3,7 +3,10 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Error, Scale, WIDTH, anchored, caption, colour, is_drawn, room, sheet};
+use super::{
+    COLOURS, Drawn, Error, GREY, Panel, Scale, WIDTH, anchored, caption, colour, is_drawn, room,
+    sheet,
+};
 use crate::plot::axes::{frame, is_placed, stepped};
 
 const HEIGHT: u32 = 420;
@@ -24,13 +27,13 @@ pub enum Stroke {
 pub struct Curve {
     /// Its entry in the legend; none if it is empty.
     pub name: String,
-    /// Its colour's place in the palette.
+    /// Its colour's place in the palette. When the colours repeat, dots take another shape.
     pub colour: usize,
     /// How it is drawn.
     pub stroke: Stroke,
     /// Those that are not finite are left out.
     pub points: Vec<(f64, f64)>,
-    /// A shaded band: x, and the least and greatest y there.
+    /// A shaded band: x, and the least and greatest y there. One of them may be infinite.
     pub band: Vec<[f64; 3]>,
 }
 
@@ -52,8 +55,21 @@ impl Curve {
         self
     }
 
+    fn is_absent(&self) -> bool {
+        self.drawn().chain(self.outline()).next().is_none()
+    }
+
+    /// Its text in the legend.
+    fn entry(&self) -> String {
+        match self.is_absent() {
+            true => format!("{}: no curve", self.name),
+            false => self.name.clone(),
+        }
+    }
+
     fn outline(&self) -> impl Iterator<Item = (f64, f64)> + Clone {
-        let band = (self.band.iter()).filter(|at| at.iter().all(|&value| is_drawn(value)));
+        let band =
+            (self.band.iter()).filter(|at| is_drawn(at[0]) && at[1..].iter().any(|&y| is_drawn(y)));
         let low = band.clone().map(|at| (at[0], at[1]));
         low.chain(band.rev().map(|at| (at[0], at[2])))
     }
@@ -69,6 +85,8 @@ pub struct Curves {
     pub axes: [String; 2],
     /// Whether each becomes logarithmic if its values span several powers of ten.
     pub may_be_logarithmic: [bool; 2],
+    /// Values that the vertical axis spans, whatever the curves.
+    pub heights: &'static [f64],
     /// The curves.
     pub curves: Vec<Curve>,
 }
@@ -78,12 +96,16 @@ impl Curves {
     pub fn svg(&self, title: &str) -> Result<String, Error> {
         let all = (self.curves.iter()).flat_map(|curve| curve.drawn().chain(curve.outline()));
         let x = Scale::new(all.clone().map(|at| at.0), self.may_be_logarithmic[0]);
-        let y = Scale::new(all.map(|at| at.1), self.may_be_logarithmic[1]);
+        let y = Scale::new(
+            all.map(|at| at.1).chain(self.heights.iter().copied()),
+            self.may_be_logarithmic[1],
+        );
         let place = |at: (f64, f64)| (x.at(at.0), y.at(at.1));
         let named: Vec<_> = (self.curves.iter())
             .filter(|at| !at.name.is_empty())
             .collect();
-        let entry = room(named.iter().map(|curve| &curve.name)) + 20;
+        let entries: Vec<_> = named.iter().map(|curve| curve.entry()).collect();
+        let entry = room(entries.iter()) + 20;
         let columns = ((WIDTH - 110) / entry).max(1);
         let height = HEIGHT + (named.len() as u32).div_ceil(columns) * LEGEND_ROW + 40;
         sheet(title, (WIDTH, height), |page| {
@@ -106,19 +128,37 @@ impl Curves {
                     }
                     Stroke::Faint => area.draw(&PathElement::new(points, colour.mix(0.5)))?,
                     _ => {
-                        let dot = |at| area.draw(&Circle::new(at, 3, colour.mix(0.7).filled()));
-                        points.into_iter().try_for_each(dot)?;
+                        let base = page.get_base_pixel();
+                        for (x, y) in points.iter().map(|at| area.map_coordinate(at)) {
+                            dot(&page, (x - base.0, y - base.1), curve.colour)?;
+                        }
                     }
                 }
             }
-            for (index, curve) in (0..).zip(named) {
+            for ((index, curve), text) in (0..).zip(named).zip(&entries) {
                 let x = (100 + index % columns * entry) as i32;
                 let y = (index / columns * LEGEND_ROW + 8) as i32;
                 let key = [(x, y - 4), (x + 14, y + 4)];
-                legend.draw(&Rectangle::new(key, colour(curve.colour).filled()))?;
-                legend.draw_text(&caption(&curve.name), &anchored(HPos::Left), (x + 20, y))?;
+                let mut style = anchored(HPos::Left);
+                match curve.stroke {
+                    _ if curve.is_absent() => style = style.color(&GREY),
+                    Stroke::Dots => dot(&legend, (x + 7, y), curve.colour)?,
+                    _ => legend.draw(&Rectangle::new(key, colour(curve.colour).filled()))?,
+                }
+                legend.draw_text(&caption(text), &style, (x + 20, y))?;
             }
             Ok(())
         })
+    }
+}
+
+/// A dot in the colour and shape of this place in the palette.
+fn dot(page: &Panel, (x, y): (i32, i32), index: usize) -> Drawn {
+    let style = colour(index).mix(0.7);
+    match index / COLOURS.len() % 4 {
+        0 => page.draw(&Circle::new((x, y), 3, style.filled())),
+        1 => page.draw(&TriangleMarker::new((x, y), 5, style.filled())),
+        2 => page.draw(&Cross::new((x, y), 4, style.stroke_width(2))),
+        _ => page.draw(&Rectangle::new([(x - 4, y - 4), (x + 4, y + 4)], style)),
     }
 }

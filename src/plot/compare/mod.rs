@@ -10,11 +10,12 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::axes::{Scale, is_drawn, rounded};
 use super::chart::COLOURS;
 use super::{Drawn, Error, FONT, Panel, TEXT, caption, extent};
-pub use boxes::Boxes;
+pub use boxes::{Boxes, Sample};
 pub use curves::{Curve, Curves, Stroke};
-pub use heat::Heat;
+pub use heat::{Heat, Tile};
 
 const WIDTH: u32 = 640;
+const GREY: RGBColor = RGBColor(130, 130, 130);
 /// The room that a letter of text usually takes, in pixels.
 const LETTER: u32 = 8;
 
@@ -71,18 +72,27 @@ mod tests {
             let curves = Curves {
                 axes: [name.clone(), name.clone()],
                 may_be_logarithmic: [true; 2],
+                heights: &[],
                 curves: [Stroke::Line, Stroke::Faint, Stroke::Dots]
                     .map(curve)
                     .into(),
             };
             let boxes = Boxes {
                 axis: name.clone(),
-                samples: vec![(name.clone(), values.into())],
+                samples: vec![Sample {
+                    name: name.clone(),
+                    colour: None,
+                    values: values.into(),
+                }],
+            };
+            let tile = |&value: &f64| Tile {
+                value,
+                remark: name.clone(),
             };
             let heat = Heat {
                 axis: name.clone(),
                 columns: vec![name.clone(); values.len()],
-                rows: vec![(name.clone(), values.into())],
+                rows: vec![(name.clone(), values.iter().map(tile).map(Some).collect())],
                 is_larger_better: false,
             };
             for svg in [curves.svg(&name), boxes.svg(&name), heat.svg(&name)] {

@@ -8,13 +8,13 @@ use toml::{Spanned, Value};
 use super::Context;
 use super::problems::{Loaded, tour};
 use super::syntax::{self, On};
-use crate::fpga::Family;
+use crate::fpga::{Board, Family};
 use crate::job::hardware::Backend;
 use crate::outside::Tool;
 use crate::study::Error;
 use crate::study::fingerprint::Fingerprint;
 use crate::study::manifest::Setting;
-use crate::study::task::{Cpu, Solver};
+use crate::study::task::{Cpu, Solver, Target};
 
 pub(super) struct Entry<'a> {
     pub written: &'a syntax::Algorithm,
@@ -69,9 +69,12 @@ pub(super) fn read<'a>(
             false
                 if written.verilog.is_some()
                     || written.on.is_some()
-                    || written.family.is_some() =>
+                    || written.family.is_some()
+                    || written.board.is_some() =>
             {
-                return Err(context.mistake(entry, "verilog, on and family are for the engine"));
+                return Err(
+                    context.mistake(entry, "verilog, on, family and board are for the engine")
+                );
             }
             false => cpu(context, name, written, &mut fingerprint)?,
         };
@@ -142,12 +145,42 @@ fn engine(
         (fingerprint.lasting_path(&folder)).map_err(|cause| context.mistake(name, cause))?;
         verilog = Some(folder);
     }
-    let family = (written.family.as_ref()).map_or(Family::Ecp5, |family| *family.get_ref());
-    fingerprint.text(format_args!("{backend:?} {family:?}"));
+    let target = Box::new(target(context, written)?);
+    fingerprint.text(format_args!("{backend:?} {target:?}"));
     Ok(Solver::Engine {
         backend,
         verilog,
-        family,
+        target,
+    })
+}
+
+/// The board that the plan names, or else the first built-in one of its family.
+fn target(context: &Context, written: &syntax::Algorithm) -> Result<Target, Error> {
+    let family = written.family.as_ref().map(|family| *family.get_ref());
+    let Some(name) = &written.board else {
+        let board = Board::built_in().find(|board| board.family == family.unwrap_or(Family::Ecp5));
+        return Ok(Target {
+            board: board.expect("each family has a built-in board"),
+            is_named: false,
+        });
+    };
+    let text = name.get_ref();
+    let board = match (
+        Board::built_in().find(|at| at.name == *text),
+        context.find(text),
+    ) {
+        (Some(board), _) => Ok(board),
+        (None, found) => Board::find(found.unwrap_or_else(|_| context.folder.join(text))),
+    };
+    let board = board.map_err(|cause| context.mistake(name, cause))?;
+    if written.verilog.is_some() {
+        return Err(context.mistake(name, "a folder of Verilog cannot be fitted to a board"));
+    } else if family.is_some_and(|family| family != board.family) {
+        return Err(context.mistake(name, "this board is of another family; leave family out"));
+    }
+    Ok(Target {
+        board,
+        is_named: true,
     })
 }
 

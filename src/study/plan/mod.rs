@@ -154,6 +154,7 @@ impl Plan {
                 set: pairs.collect(),
                 budget,
                 lasting: lasting.clone(),
+                fitted: Default::default(),
             };
             let mut sorted = task.set.clone();
             sorted.sort();
@@ -193,6 +194,7 @@ impl Plan {
         let fails_with = |&count: &usize| {
             let mut part = task.clone();
             part.set.truncate(count);
+            part.fitted.take();
             let gist = |text: &str| text.lines().next().map(String::from);
             part.check()
                 .is_err_and(|other| gist(&other) == gist(&cause))

@@ -19,6 +19,8 @@ use crate::study::fingerprint::{Fingerprint, Lasting};
 use crate::study::manifest::Subject;
 use crate::study::task::Work;
 
+const REFERENCE_IS_FOR_FRONTS: &str = "reference is for problems with several objectives";
+
 type Fault = Box<dyn std::error::Error>;
 
 pub(super) struct Loaded<'a> {
@@ -56,6 +58,13 @@ pub(super) fn load<'a>(
             };
             let problem = reader.load(dimensions, &best_known);
             let mut problem = problem.map_err(|cause| context.mistake(entry, cause))?;
+            let subject = &mut problem.subject;
+            let usual = file.reference.as_ref().filter(|_| subject.goals.len() > 1);
+            if let Some(point) = written.reference.as_ref().or(usual) {
+                check_reference(point.get_ref(), subject)
+                    .map_err(|cause| context.mistake(point, cause))?;
+                subject.reference = Some(point.get_ref().clone());
+            }
             let label = &mut problem.subject.label;
             if let (true, None, Some(file)) =
                 (labels.contains(label), &written.label, &written.file)
@@ -75,7 +84,23 @@ pub(super) fn load<'a>(
     if problems.is_empty() {
         return Err(context.mistake(&file.problems, "there is no problem"));
     }
-    Ok(problems)
+    let has_fronts = problems.iter().any(|at| at.subject.goals.len() > 1);
+    match &file.reference {
+        Some(point) if !has_fronts => Err(context.mistake(point, REFERENCE_IS_FOR_FRONTS)),
+        _ => Ok(problems),
+    }
+}
+
+fn check_reference(point: &[f64], subject: &Subject) -> Result<(), String> {
+    match (point.len(), subject.goals.len()) {
+        (_, 1) => Err(REFERENCE_IS_FOR_FRONTS.into()),
+        (given, wanted) if given != wanted => Err(format!(
+            "reference has {given} values, and {} has {wanted} objectives",
+            subject.label.escape_debug()
+        )),
+        _ if point.iter().all(|value| value.is_finite()) => Ok(()),
+        _ => Err("reference must be finite".into()),
+    }
 }
 
 /// Reads a tour's file, and adds it to a fingerprint.
@@ -178,6 +203,7 @@ impl<'a> Reader<'a, '_> {
             size: matches!(work, Work::Permutation(..)).then_some(size),
             optimum: written.optimum.or(listed),
             target: written.target,
+            reference: None,
         };
         Ok(Loaded {
             written,

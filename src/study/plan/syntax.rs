@@ -28,6 +28,7 @@ pub(super) struct File {
     #[serde(default)]
     pub compare: Vec<Measure>,
     pub baseline: Option<Text>,
+    pub reference: Option<Spanned<Vec<f64>>>,
     pub quick_scale: Option<Spanned<f64>>,
 }
 
@@ -47,6 +48,7 @@ pub(super) struct Problem {
     pub label: Option<String>,
     pub optimum: Option<f64>,
     pub target: Option<f64>,
+    pub reference: Option<Spanned<Vec<f64>>>,
     pub peaks: Option<Vec<Vec<f64>>>,
     pub watch: Option<Vec<Vec<u32>>>,
     #[serde(default)]
@@ -74,6 +76,7 @@ pub(super) struct Algorithm {
     pub verilog: Option<Text>,
     pub on: Option<Spanned<On>>,
     pub family: Option<Spanned<Family>>,
+    pub board: Option<Text>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -1,6 +1,8 @@
 //! What a reader must know before trusting a report's figures.
 
 use super::data::{Group, Run};
+use super::significance::lacks_seeds;
+use super::table::short;
 use crate::study::Standing;
 use crate::study::manifest::Manifest;
 use crate::study::measures::Measure;
@@ -38,9 +40,15 @@ pub(super) fn cautions(manifest: &Manifest, groups: &[Group], standing: Standing
             );
             all.extend((count > 0).then(|| format!("On {label}, {count} of the runs {what}.")));
         };
-        count("found nothing feasible", &|run| {
-            run.finding.cost.is_none() && run.finding.front.is_empty()
-        });
+        count("found nothing feasible", &|run| !run.is_feasible());
+        count(
+            "were of an engine too large for its family's board",
+            &|run| run.finding.measure(Measure::Fits) == Some(0.0),
+        );
+        count(
+            "have a front that lies wholly beyond the reference point",
+            &|run| run.is_feasible() && group.value(run, Measure::Hypervolume) == Some(0.0),
+        );
         count("had points that could not be computed", &|run| {
             run.finding.measure(Measure::FailedPoints).is_some()
         });
@@ -48,6 +56,23 @@ pub(super) fn cautions(manifest: &Manifest, groups: &[Group], standing: Standing
             "beat the best known cost, which may be that of another problem",
             &|run| (group.value(run, Measure::Gap)).is_some_and(|gap| gap < ROUNDING),
         );
+        if let Some(error) = group.yardstick.as_ref().and_then(|at| at.standard_error) {
+            all.push(format!(
+                "On {}, hypervolumes are estimated by sampling, with standard errors up to {}.",
+                group.subject.label,
+                short(error)
+            ));
+        }
+    }
+    let baseline = manifest.analysis.baseline.as_deref();
+    let blind = groups.iter().filter(|group| lacks_seeds(group, baseline));
+    let blind: Vec<_> = blind.map(|group| &*group.subject.label).collect();
+    if !blind.is_empty() {
+        all.push(format!(
+            "On {}, the seeds are too few for the number of pairs: the tests can miss even the \
+             largest difference.",
+            blind.join(", ")
+        ));
     }
     all
 }

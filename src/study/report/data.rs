@@ -4,14 +4,12 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use crate::measure::{Summary, additive_epsilon, extents, hypervolume, non_dominated};
+use super::indicators::{self, Yardstick};
+use crate::measure::Summary;
 use crate::study::Error;
 use crate::study::manifest::{Case, Manifest, Subject};
 use crate::study::measures::Measure;
 use crate::study::store::{Finding, Record, Store};
-
-/// The hypervolume's reference point, in scaled objectives.
-const REFERENCE: f64 = 1.1;
 
 /// All that ran on one problem.
 pub(super) struct Group<'a> {
@@ -23,7 +21,10 @@ pub(super) struct Group<'a> {
     pub reference: Option<f64>,
     /// The measures that are plotted and tested. There is at least one.
     pub compared: Vec<Measure>,
+    /// How its fronts were measured, once they have been.
+    pub yardstick: Option<Yardstick>,
     has_failed_points: bool,
+    has_costs: bool,
 }
 
 /// An algorithm with one set of parameters.
@@ -40,6 +41,12 @@ pub(super) struct Run<'a> {
     pub finding: &'a Finding,
     /// Hypervolume and epsilon.
     indicators: Option<[f64; 2]>,
+}
+
+impl Run<'_> {
+    pub fn is_feasible(&self) -> bool {
+        self.finding.cost.is_some() || !self.finding.front.is_empty()
+    }
 }
 
 impl<'a> Entrant<'a> {
@@ -65,30 +72,43 @@ impl<'a> Entrant<'a> {
         entrant
     }
 
+    /// How many of its runs found nothing feasible.
+    pub fn infeasible(&self) -> usize {
+        self.runs.iter().filter(|run| !run.is_feasible()).count()
+    }
+
+    /// Its name in a figure.
+    pub fn legend(&self) -> String {
+        legend(&self.name, self.infeasible(), self.runs.len())
+    }
+
     pub fn fronts(&self) -> Vec<&'a [Vec<f64>]> {
         self.runs.iter().map(|run| &run.finding.front[..]).collect()
     }
 }
 
 impl<'a> Group<'a> {
-    pub fn all(manifest: &'a Manifest, store: &'a Store) -> Result<Vec<Self>, Error> {
+    /// The groups, with the measures that need no more than a run's own record.
+    pub fn all(manifest: &'a Manifest, store: &'a Store) -> Vec<Self> {
         let group = |(number, subject)| Self {
             number,
             subject,
             entrants: Vec::new(),
             reference: None,
             compared: manifest.analysis.compare.clone(),
+            yardstick: None,
             has_failed_points: false,
+            has_costs: false,
         };
         let mut groups: Vec<_> = (1..).zip(&manifest.problems).map(group).collect();
         for case in &manifest.cases {
             (groups[case.problem].entrants).push(Entrant::new(case, store));
         }
-        groups.par_iter_mut().try_for_each(Self::complete)?;
-        Ok(groups)
+        groups.par_iter_mut().for_each(Self::complete);
+        groups
     }
 
-    fn complete(&mut self) -> Result<(), Error> {
+    fn complete(&mut self) {
         let mut uses = HashMap::new();
         for entrant in &self.entrants {
             *uses.entry(entrant.name.clone()).or_insert(0) += 1;
@@ -99,12 +119,22 @@ impl<'a> Group<'a> {
         let has_failed = |run: &Run| run.finding.measure(Measure::FailedPoints).is_some();
         let has_failed_points = self.runs().any(has_failed);
         self.has_failed_points = has_failed_points;
+        let has_costs = !self.has_fronts() || self.runs().any(|run| run.finding.cost.is_some());
+        self.has_costs = has_costs;
         // A function's best may be next to 0, where a share of it means nothing.
         let costs = self.runs().filter_map(|run| Some(run.finding.cost?.real()));
         let best = self.subject.size.and(costs.reduce(f64::min));
         self.reference = self.subject.optimum.or(best).filter(|&cost| cost != 0.0);
+    }
+
+    /// Measures the fronts, which may take long, and settles what is compared.
+    pub fn analyse(&mut self) -> Result<(), Error> {
         if self.has_fronts() {
-            self.judge_fronts()?;
+            let fronts = Vec::from_iter(self.entrants.iter().flat_map(Entrant::fronts));
+            let (yardstick, values) = indicators::measure(self.subject, &fronts)?;
+            let runs = self.entrants.iter_mut().flat_map(|at| &mut at.runs);
+            (runs.zip(values)).for_each(|(run, values)| run.indicators = Some(values));
+            self.yardstick = Some(yardstick);
         }
         let asked = self.compared.iter().copied();
         self.compared = asked.filter(|&measure| self.has(measure)).collect();
@@ -115,32 +145,6 @@ impl<'a> Group<'a> {
             };
         }
         Ok(())
-    }
-
-    fn judge_fronts(&mut self) -> Result<(), Error> {
-        let all: Vec<_> = self.runs().flat_map(|run| &run.finding.front).collect();
-        let extents = extents(&all);
-        let scaled = |point: &Vec<f64>| {
-            let share = |(value, (low, high)): (&f64, &(f64, f64))| {
-                (value / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0).max(f64::MIN_POSITIVE)
-            };
-            Vec::from_iter(point.iter().zip(&extents).map(share))
-        };
-        let best = non_dominated(&all).into_iter();
-        let best: Vec<_> = best.map(|index| scaled(all[index])).collect();
-        let corner = vec![REFERENCE; extents.len()];
-        let runs = (self.entrants.par_iter_mut()).flat_map(|entrant| &mut entrant.runs);
-        runs.try_for_each(|run| {
-            let front: Vec<_> = run.finding.front.iter().map(scaled).collect();
-            run.indicators = Some(match front.is_empty() {
-                true => [0.0, f64::INFINITY],
-                false => [
-                    hypervolume(&front, &corner)?,
-                    additive_epsilon(&front, &best)?,
-                ],
-            });
-            Ok(())
-        })
     }
 
     pub fn has_fronts(&self) -> bool {
@@ -158,7 +162,7 @@ impl<'a> Group<'a> {
     /// -1 if larger values of a measure are better, and else 1.
     pub fn sign(&self, measure: Measure) -> f64 {
         match measure {
-            Measure::Hypervolume | Measure::Solutions => -1.0,
+            Measure::Hypervolume | Measure::Solutions | Measure::Fits => -1.0,
             Measure::Cost if self.subject.goals[0].1 => -1.0,
             _ => 1.0,
         }
@@ -182,13 +186,19 @@ impl<'a> Group<'a> {
     pub fn value(&self, run: &Run, measure: Measure) -> Option<f64> {
         let finding = run.finding;
         match measure {
-            Measure::Cost if self.has_fronts() => finding.cost.map(|cost| cost.real()),
+            Measure::Cost if !self.has_costs => None,
             Measure::Cost => Some(finding.cost.map_or(self.worst(), |cost| cost.real())),
             Measure::Gap => self.gap(self.value(run, Measure::Cost)?),
             Measure::Hypervolume => Some(run.indicators?[0]),
             Measure::Epsilon => Some(run.indicators?[1]),
             Measure::Evaluations => Some(finding.evaluations as f64),
             Measure::Seconds => Some(finding.seconds),
+            // An infeasible run never came to a solution, and so ranks last.
+            Measure::SecondsToBest if !run.is_feasible() => Some(f64::INFINITY),
+            Measure::MaxPeakRatio if !run.is_feasible() => {
+                finding.measure(measure).and(Some(f64::INFINITY))
+            }
+            Measure::Solutions if !run.is_feasible() => finding.measure(measure).and(Some(0.0)),
             Measure::SecondsToBest => finding.seconds_to_best,
             // Only runs with failed points store their number.
             Measure::FailedPoints if self.has_failed_points => {
@@ -228,6 +238,14 @@ impl<'a> Group<'a> {
         places.truncate(most);
         places.sort_unstable();
         places.into_iter().map(|at| &self.entrants[at]).collect()
+    }
+}
+
+/// A name in a figure, with how many of its runs found nothing feasible.
+pub(super) fn legend(name: &str, infeasible: usize, runs: usize) -> String {
+    match infeasible {
+        0 => name.into(),
+        _ => format!("{name} ({infeasible} of {runs} infeasible)"),
     }
 }
 

@@ -1,10 +1,10 @@
 //! The figures of one problem.
 
-use super::data::{Entrant, Group, Run};
+use super::data::{Entrant, Group, Run, legend};
 use super::table::short;
 use super::{Figure, fronts};
 use crate::measure::Summary;
-use crate::plot::compare::{Boxes, Curve, Curves, Heat, Stroke};
+use crate::plot::compare::{Boxes, Curve, Curves, Heat, Sample, Stroke, Tile};
 use crate::study::Error;
 use crate::study::manifest::Setting;
 use crate::study::measures::Measure;
@@ -48,6 +48,14 @@ pub(super) fn of(group: &Group) -> Result<Vec<Figure>, Error> {
     Ok(album.figures)
 }
 
+/// A run's improvements. What an infeasible run's solutions cost reaches no target.
+fn history<'a>(run: &Run<'a>) -> &'a [[f64; 3]] {
+    match run.is_feasible() {
+        true => &run.finding.history,
+        false => &[],
+    }
+}
+
 impl Album<'_> {
     /// A file's name takes only plain letters from its problem's, whose number keeps it apart.
     fn add(&mut self, kind: &str, note: String, svg: String) {
@@ -62,7 +70,8 @@ impl Album<'_> {
     }
 
     pub fn draw(&mut self, kind: &str, note: &str, curves: Curves) -> Result<(), Error> {
-        if curves.curves.iter().any(|curve| !curve.points.is_empty()) {
+        let has_value = |curve: &Curve| curve.points.iter().any(|at| at.1.is_finite());
+        if curves.curves.iter().any(has_value) {
             self.add(kind, note.into(), curves.svg(&self.group.subject.label)?);
         }
         Ok(())
@@ -78,7 +87,12 @@ impl Album<'_> {
 
     fn boxes(&mut self, measure: Measure) -> Result<(), Error> {
         let (group, axis) = (self.group, measure.heading().into());
-        let sample = |entrant: &Entrant| (entrant.name.clone(), group.sample(entrant, measure));
+        // An algorithm has the colour of its curves, and is grey if it has none.
+        let sample = |entrant: &Entrant| Sample {
+            name: entrant.legend(),
+            colour: (self.shown.iter()).position(|at| std::ptr::eq(at.case, entrant.case)),
+            values: group.sample(entrant, measure),
+        };
         let samples = Vec::from_iter(group.leaders(measure, MOST_BOXES).into_iter().map(sample));
         let omission = self.omission(samples.len());
         let note = format!("Medians and quartiles of {}.{omission}", measure.words());
@@ -116,7 +130,15 @@ impl Album<'_> {
                 let mut settings = entrant.case.varied();
                 let value = &settings.next_back().unwrap_or(across).value;
                 let row = Vec::from_iter(settings.map(Setting::to_string));
-                heat.put(&row.join(" "), value, group.median(entrant, measure));
+                let remark = match entrant.infeasible() {
+                    0 => String::new(),
+                    count => format!(" ({count}/{})", entrant.runs.len()),
+                };
+                let tile = (group.median(entrant, measure)).map(|value| Tile { value, remark });
+                heat.put(&row.join(" "), value, tile);
+            }
+            if grid.iter().any(|entrant| entrant.infeasible() > 0) {
+                heat.axis += "; in brackets, the infeasible runs";
             }
             let algorithm = &grid[0].case.algorithm;
             let note = format!(
@@ -136,13 +158,12 @@ impl Album<'_> {
     fn convergence(&mut self) -> Result<(), Error> {
         let group = self.group;
         let curve = |(colour, entrant): (usize, &&Entrant)| {
-            let findings = entrant.runs.iter().map(|run| run.finding);
-            let starts = findings
-                .clone()
-                .filter_map(|at| Some(at.history.first()?[0]));
-            let last = findings.clone().map(|at| at.evaluations).max().unwrap_or(1) as f64;
+            let histories = entrant.runs.iter().map(history);
+            let starts = histories.clone().filter_map(|at| Some(at.first()?[0]));
+            let ends = entrant.runs.iter().map(|run| run.finding.evaluations);
+            let last = ends.max().unwrap_or(1) as f64;
             let first = starts.fold(last, f64::min).max(1.0);
-            let mut curve = Curve::new(&entrant.name, colour, Stroke::Line, Vec::new());
+            let mut curve = Curve::new(&entrant.legend(), colour, Stroke::Line, Vec::new());
             for step in 0..=STEPS {
                 let x = (first * (last / first).powf(f64::from(step) / f64::from(STEPS))).round();
                 let cost = |history: &[[f64; 3]]| {
@@ -150,7 +171,7 @@ impl Album<'_> {
                     let cost = known.last().map_or(group.worst(), |at| at[2]);
                     group.gap(cost).unwrap_or(cost)
                 };
-                let costs = Vec::from_iter(findings.clone().map(|at| cost(&at.history)));
+                let costs = Vec::from_iter(histories.clone().map(cost));
                 let quartiles = Summary::of(&costs)?.quartiles;
                 curve.points.push((x, quartiles[2]));
                 curve.band.push([x, quartiles[1], quartiles[3]]);
@@ -161,6 +182,7 @@ impl Album<'_> {
         let curves = Curves {
             axes: ["evaluations".into(), measure.heading().into()],
             may_be_logarithmic: [true; 2],
+            heights: &[],
             curves: self
                 .shown
                 .iter()
@@ -188,16 +210,29 @@ impl Album<'_> {
         };
         for (column, axis) in ["evaluations", "seconds"].into_iter().enumerate() {
             let time = |run: &Run| {
-                let mut history = run.finding.history.iter();
+                let mut history = history(run).iter();
                 Some(history.find(|at| at[2] * sign <= target * sign)?[column])
             };
+            let length = |run: &Run| [run.finding.evaluations as f64, run.finding.seconds][column];
+            let runs = self.shown.iter().flat_map(|entrant| &entrant.runs);
+            let Some(first) = runs.clone().filter_map(time).reduce(f64::min) else {
+                continue;
+            };
+            let longest = runs.map(length).fold(first, f64::max);
+            // A curve goes on for as long as its share is known: while a run without success
+            // lasted, or to the figure's end if there is none.
             let curve = |(colour, entrant): (usize, &&Entrant)| {
                 let mut times = Vec::from_iter(entrant.runs.iter().filter_map(time));
                 times.sort_by(f64::total_cmp);
+                let end = match times.len() == entrant.runs.len() {
+                    true => longest,
+                    false => entrant.runs.iter().map(length).fold(0.0, f64::max),
+                };
                 let share = |count: usize| 100.0 * count as f64 / entrant.runs.len() as f64;
-                let points = times.first().into_iter().chain(&times).enumerate();
-                let points = points.map(|(count, &time)| (time, share(count))).collect();
-                Curve::new(&entrant.name, colour, Stroke::Line, points).stepped()
+                let mut points = vec![(first.min(end), 0.0)];
+                points.extend((1..).zip(&times).map(|(count, &time)| (time, share(count))));
+                points.push((end.max(points[times.len()].0), share(times.len())));
+                Curve::new(&entrant.legend(), colour, Stroke::Line, points).stepped()
             };
             let curves = Curves {
                 axes: [
@@ -205,6 +240,7 @@ impl Album<'_> {
                     format!("runs at a cost of {} (%)", short(target)),
                 ],
                 may_be_logarithmic: [true, false],
+                heights: &[0.0, 100.0],
                 curves: self.shown.iter().enumerate().map(curve).collect(),
             };
             let (target, omission) = (short(target), self.omission(self.shown.len()));
@@ -225,7 +261,8 @@ impl Album<'_> {
             [Measure::BlockRams, Measure::Cycles],
         ];
         for [x, y] in pairs {
-            let mut curves: Vec<Curve> = Vec::new();
+            // Each series, with its infeasible runs and all its runs.
+            let mut series: Vec<(Curve, usize, usize)> = Vec::new();
             for entrant in &group.entrants {
                 let Some(point) = group.median(entrant, x).zip(group.median(entrant, y)) else {
                     continue;
@@ -234,17 +271,31 @@ impl Album<'_> {
                 let name = first.map_or(entrant.name.clone(), |setting| {
                     format!("{} {setting}", entrant.case.algorithm)
                 });
-                match curves.last_mut() {
-                    Some(curve) if curve.name == name => curve.points.push(point),
-                    _ => curves.push(Curve::new(&name, curves.len(), Stroke::Dots, vec![point])),
+                if series.last().is_none_or(|last| last.0.name != name) {
+                    series.push((
+                        Curve::new(&name, series.len(), Stroke::Dots, Vec::new()),
+                        0,
+                        0,
+                    ));
+                }
+                if let Some((curve, infeasible, runs)) = series.last_mut() {
+                    curve.points.push(point);
+                    *infeasible += entrant.infeasible();
+                    *runs += entrant.runs.len();
                 }
             }
+            let named = |(curve, infeasible, runs): (Curve, _, _)| Curve {
+                name: legend(&curve.name, infeasible, runs),
+                ..curve
+            };
+            let curves: Vec<_> = series.into_iter().map(named).collect();
             if curves.iter().flat_map(|curve| &curve.points).count() < 2 {
                 continue;
             }
             let curves = Curves {
                 axes: [x, y].map(|measure| measure.heading().into()),
                 may_be_logarithmic: [true; 2],
+                heights: &[],
                 curves,
             };
             let note = "A dot for each engine, at its medians. Resources are estimates.";
@@ -261,12 +312,13 @@ impl Album<'_> {
                 let points = (1..)
                     .zip(census)
                     .map(|(x, at)| (f64::from(x), at[which].into()));
-                let name = format!("{}, solution {}", entrant.name, which + 1);
+                let name = format!("{}, solution {}", entrant.legend(), which + 1);
                 Curve::new(&name, which, Stroke::Line, points.collect())
             };
             let curves = Curves {
                 axes: ["iteration".into(), "ants that built it".into()],
                 may_be_logarithmic: [false; 2],
+                heights: &[],
                 curves: (0..census.first().map_or(0, Vec::len)).map(curve).collect(),
             };
             let note = format!("The watched solutions in the run with seed {seed}.");

@@ -32,20 +32,26 @@ fn add_pair(album: &mut Album, axes: [usize; 2]) -> Result<(), Error> {
         };
         let points = points.iter().map(|point| in_user_sign(point)).collect();
         let name = if stroke == Stroke::Line {
-            &entrant.name
+            entrant.legend()
         } else {
-            ""
+            String::new()
         };
-        Ok::<_, Error>(Curve::new(name, colour, stroke, points).stepped())
+        Ok::<_, Error>(Curve::new(&name, colour, stroke, points).stepped())
     };
     let (mut typical, mut best, mut median) = (Vec::new(), Vec::new(), Vec::new());
     for (colour, entrant) in album.shown.iter().enumerate() {
-        let volumes = group.sample(entrant, Measure::Hypervolume);
-        let mut runs: Vec<_> = volumes.into_iter().zip(entrant.fronts()).collect();
-        runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // Epsilon still orders the fronts beyond the reference point, which all have no volume.
+        let [volumes, epsilons] =
+            [Measure::Hypervolume, Measure::Epsilon].map(|at| group.sample(entrant, at));
+        let mut runs: Vec<_> = volumes
+            .into_iter()
+            .zip(epsilons)
+            .zip(entrant.fronts())
+            .collect();
+        runs.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
         let points = projected(runs[runs.len() / 2].1);
         let points = points.iter().map(|point| in_user_sign(point)).collect();
-        typical.push(Curve::new(&entrant.name, colour, Stroke::Dots, points));
+        typical.push(Curve::new(&entrant.legend(), colour, Stroke::Dots, points));
         best.push(surface(entrant, colour, 0.0, Stroke::Line)?);
         median.push(surface(entrant, colour, 25.0, Stroke::Faint)?);
         median.push(surface(entrant, colour, 75.0, Stroke::Faint)?);
@@ -72,6 +78,7 @@ fn add_pair(album: &mut Album, axes: [usize; 2]) -> Result<(), Error> {
         let curves = Curves {
             axes: goals.map(|goal| goal.0.clone()),
             may_be_logarithmic: [false; 2],
+            heights: &[],
             curves,
         };
         let note = note.to_owned() + &album.omission(album.shown.len());

@@ -3,16 +3,17 @@
 mod cautions;
 mod data;
 mod figures;
+mod files;
 mod fronts;
+mod indicators;
 mod page;
 mod results;
 mod significance;
 mod summaries;
 mod table;
+#[cfg(test)]
+mod tests;
 
-use std::collections::HashSet;
-use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -20,12 +21,9 @@ use rayon::prelude::*;
 use super::manifest::Manifest;
 use super::store::Store;
 use super::{Error, Standing};
-use crate::format::{self, Draft};
+use crate::format;
 use data::Group;
-
-/// Lists the tables and figures of the last report, so that the next one removes no other file.
-const INVENTORY: &str = ".report";
-const FOLDERS: [&str; 2] = ["tables", "figures"];
+pub(super) use files::check_vacant;
 
 /// A figure, with its file's name and what it shows.
 struct Figure {
@@ -34,10 +32,24 @@ struct Figure {
     svg: String,
 }
 
-pub(super) fn write(folder: &Path, manifest: &Manifest, store: &Store) -> Result<Standing, Error> {
-    let groups = Group::all(manifest, store)?;
-    let (results, standing) = results::csv(&groups);
-    format::write_atomically(folder.join("results.csv"), results)?;
+/// With `force`, it also replaces tables and figures that no study wrote.
+pub(super) fn write(
+    folder: &Path,
+    manifest: &Manifest,
+    store: &Store,
+    force: bool,
+) -> Result<Standing, Error> {
+    let save_results = |groups: &[Group]| {
+        let (results, standing) = results::csv(groups);
+        format::write_atomically(folder.join(files::RESULTS), results).map(|()| standing)
+    };
+    // The results come first, whatever becomes of their analysis. Fronts then add two columns.
+    let mut groups = Group::all(manifest, store);
+    let standing = save_results(&groups)?;
+    groups.par_iter_mut().try_for_each(Group::analyse)?;
+    if groups.iter().any(Group::has_fronts) {
+        save_results(&groups)?;
+    }
     let mut tables = summaries::tables(&groups);
     tables.extend(significance::tables(
         &groups,
@@ -55,7 +67,7 @@ pub(super) fn write(folder: &Path, manifest: &Manifest, store: &Store) -> Result
     }
     let file = |figure: &Figure| (format!("figures/{}.svg", figure.name), figure.svg.clone());
     files.extend(figures.iter().flatten().map(file));
-    replace(folder, &files)?;
+    files::replace(folder, &files, force)?;
     let cautions = cautions::cautions(manifest, &groups, standing);
     let page = page::html_page(
         &manifest.analysis,
@@ -65,33 +77,6 @@ pub(super) fn write(folder: &Path, manifest: &Manifest, store: &Store) -> Result
         &groups,
         &figures,
     );
-    format::write_atomically(folder.join("report.html"), page)?;
+    format::write_atomically(folder.join(files::PAGE), page)?;
     Ok(standing)
-}
-
-/// Writes these files in place of the last report's.
-fn replace(folder: &Path, files: &[(String, String)]) -> Result<(), Error> {
-    let earlier = fs::read_to_string(folder.join(INVENTORY)).unwrap_or_default();
-    let names: Vec<_> = files.iter().map(|file| &*file.0).collect();
-    let stale = &HashSet::from_iter(earlier.lines()) - &HashSet::<_>::from_iter(names.clone());
-    for inner in FOLDERS {
-        let path = folder.join(inner);
-        let entries = fs::create_dir_all(&path).and_then(|()| fs::read_dir(&path));
-        for entry in entries.map_err(Error::writing(&path))?.flatten() {
-            if stale.contains(&*format!("{inner}/{}", entry.file_name().display())) {
-                fs::remove_file(entry.path()).map_err(Error::writing(&entry.path()))?;
-            }
-        }
-    }
-    format::write_atomically(folder.join(INVENTORY), names.join("\n"))?;
-    // They are many, and can be made again, so nothing waits for the disk.
-    files.iter().try_for_each(|(name, text)| {
-        let path = folder.join(name);
-        let write = |mut draft: Draft| {
-            draft
-                .write_all(text.as_bytes())
-                .and_then(|()| draft.commit())
-        };
-        (Draft::create(&path).and_then(write)).map_err(Error::writing(&path))
-    })
 }

@@ -7,6 +7,11 @@ use crate::study::manifest::Analysis;
 
 const STYLE: &str = include_str!("page.css");
 
+/// Whether a file that begins with these bytes is one that [`html_page`] made.
+pub(super) fn is_ours(start: &str) -> bool {
+    start.contains("each a row of <code>results.csv</code>. Reported by paco")
+}
+
 /// `figures` has a list for each group.
 pub(super) fn html_page(
     analysis: &Analysis,

@@ -20,7 +20,14 @@ const FIRST: [&str; 10] = [
     "iterations",
     "stop",
 ];
-const LAST: [&str; 5] = ["solution", "budget", "all_parameters", "version", "build"];
+const LAST: [&str; 6] = [
+    "solution",
+    "budget",
+    "all_parameters",
+    "version",
+    "build",
+    "feasible",
+];
 /// Each has a column if any run has it.
 const OPTIONAL: [Measure; 6] = [
     Measure::Gap,
@@ -30,6 +37,11 @@ const OPTIONAL: [Measure; 6] = [
     Measure::Solutions,
     Measure::FailedPoints,
 ];
+
+/// Whether a file that begins with these bytes is one that [`csv`] made.
+pub(super) fn is_ours(start: &str) -> bool {
+    start.starts_with(&FIRST.join(","))
+}
 
 /// The finished runs, in the plan's order.
 pub(super) fn csv(groups: &[Group]) -> (String, Standing) {
@@ -69,6 +81,7 @@ pub(super) fn csv(groups: &[Group]) -> (String, Standing) {
             guarded(&finding.parameters),
             guarded(&run.record.version),
             format!("#{:016x}", run.record.build),
+            run.is_feasible().to_string(),
         ]);
         row
     };

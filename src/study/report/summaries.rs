@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 
 use super::data::{Entrant, Group, compared};
-use super::table::{Cell, Table};
+use super::table::{Cell, INFEASIBLE, Table, short};
 use crate::measure::Summary;
 use crate::study::measures::Measure;
 
 /// More algorithms than this do not fit beside each other.
 const MOST_COLUMNS: usize = 20;
+/// Medians that differ by no more than this share are equal but for rounding.
+const ROUNDING: f64 = 1e-12;
 
 pub(super) fn tables(groups: &[Group]) -> Vec<Table> {
     let mut measures = compared(groups);
@@ -20,20 +22,32 @@ pub(super) fn tables(groups: &[Group]) -> Vec<Table> {
         measures.push(Measure::Cost);
     }
     tables.extend(measures.iter().map(|&measure| spread(groups, measure)));
-    tables.extend([effort(groups), census(groups)]);
+    tables.extend([scales(groups), effort(groups), census(groups)]);
     tables
 }
 
-/// A median, marked if none on its problem is better.
+/// A median, marked if none on its problem is better by as much as the table shows.
 fn median_cell(group: &Group, entrant: &Entrant, measure: Measure, best: Option<f64>) -> Cell {
-    match group.median(entrant, measure) {
-        Some(median) if Some(median) == best && median.is_finite() => Cell::Best(median),
-        median => median.into(),
+    let is_level = |median: f64, best: f64| {
+        short(median) == short(best) || (median - best).abs() <= ROUNDING * best.abs()
+    };
+    match (group.median(entrant, measure), best) {
+        (Some(median), Some(best)) if may_be_best(entrant) && is_level(median, best) => {
+            Cell::Best(median)
+        }
+        (median, _) => median.into(),
     }
 }
 
+/// To find nothing, however quickly, is not the best.
+fn may_be_best(entrant: &Entrant) -> bool {
+    2 * entrant.infeasible() < entrant.runs.len()
+}
+
 fn best_median(group: &Group, measure: Measure) -> Option<f64> {
-    group.median(group.leaders(measure, 1).first()?, measure)
+    let mut ranked = (group.ranking(measure).into_iter()).map(|at| &group.entrants[at]);
+    let best = group.median(ranked.find(|at| may_be_best(at))?, measure);
+    best.filter(|best| best.is_finite())
 }
 
 /// Problems down, and algorithms across.
@@ -53,7 +67,7 @@ fn medians(groups: &[Group], measure: Measure) -> Option<Table> {
         &format!("The best of each row is bold. {}", measure.note()),
         &[&["problem"], &names[..]].concat(),
     );
-    for group in groups {
+    for group in groups.clone() {
         let best = best_median(group, measure);
         let cell = |name: &&str| match group.entrants.iter().find(|at| at.name == *name) {
             Some(entrant) => median_cell(group, entrant, measure, best),
@@ -63,6 +77,14 @@ fn medians(groups: &[Group], measure: Measure) -> Option<Table> {
         table
             .rows
             .push(label.chain(names.iter().map(cell)).collect());
+    }
+    for name in names {
+        let count = |group: &Group| {
+            let entrant = group.entrants.iter().find(|at| at.name == name);
+            entrant.map_or(0, Entrant::infeasible)
+        };
+        let counts: Vec<_> = groups.clone().map(count).collect();
+        table.add_counts(&format!("infeasible runs of {name}"), &counts);
     }
     Some(table)
 }
@@ -92,6 +114,7 @@ fn spread(groups: &[Group], measure: Measure) -> Table {
     if measure == Measure::Gap {
         table.header.extend(["from".into(), "which is".into()]);
     }
+    let mut infeasible = Vec::new();
     for group in groups {
         let best = best_median(group, measure);
         for entrant in &group.entrants {
@@ -107,6 +130,41 @@ fn spread(groups: &[Group], measure: Measure) -> Table {
                 let kind = group.subject.optimum.map_or("best found", |_| "best known");
                 row.extend([group.reference.into(), kind.into()]);
             }
+            table.rows.push(row);
+            infeasible.push(entrant.infeasible());
+        }
+    }
+    table.add_counts(INFEASIBLE, &infeasible);
+    table
+}
+
+/// What hypervolume and epsilon are measured by, in the user's units.
+fn scales(groups: &[Group]) -> Table {
+    let mut table = Table::new(
+        "scales",
+        "The scale of the fronts",
+        "Each objective is scaled to be 0 at the ideal and 1 at the nadir. Where the plan gives \
+         the reference point, the hypervolume is not scaled.",
+        &[
+            "problem",
+            "objective",
+            "ideal",
+            "nadir",
+            "reference",
+            "which is",
+        ],
+    );
+    for group in groups {
+        let (subject, Some(yardstick)) = (group.subject, &group.yardstick) else {
+            continue;
+        };
+        let (ideal, nadir): (Vec<_>, Vec<_>) = yardstick.scale.iter().copied().unzip();
+        let columns = [&ideal, &nadir, &yardstick.reference].map(|at| subject.turned(at));
+        let kind = (subject.reference.as_ref()).map_or("from the fronts", |_| "from the plan");
+        for (axis, goal) in subject.goals.iter().enumerate().take(ideal.len()) {
+            let mut row = vec![Cell::from(&*subject.label), Cell::from(&*goal.0)];
+            row.extend(columns.iter().map(|column| Cell::Number(column[axis])));
+            row.push(kind.into());
             table.rows.push(row);
         }
     }
@@ -135,6 +193,7 @@ fn effort(groups: &[Group]) -> Table {
     let headings = measures.iter().map(|measure| measure.heading());
     let header = Vec::from_iter(["problem", "algorithm"].into_iter().chain(headings));
     let mut table = Table::new("effort", "Median effort", &note, &header);
+    let mut infeasible = Vec::new();
     for group in groups {
         for entrant in group.entrants.iter().filter(|at| !at.runs.is_empty()) {
             let mut row = names(group, entrant);
@@ -144,8 +203,10 @@ fn effort(groups: &[Group]) -> Table {
                     .map(|&at| Cell::from(group.median(entrant, at))),
             );
             table.rows.push(row);
+            infeasible.push(entrant.infeasible());
         }
     }
+    table.add_counts(INFEASIBLE, &infeasible);
     table
 }
 
@@ -162,6 +223,7 @@ fn census(groups: &[Group]) -> Table {
             "runs that keep all",
         ],
     );
+    let mut infeasible = Vec::new();
     let has_all = |counts: &[Vec<u32>]| {
         (0..counts[0].len()).all(|which| counts.iter().any(|counts| counts[which] > 0))
     };
@@ -178,8 +240,10 @@ fn census(groups: &[Group]) -> Table {
                 let mut row = names(group, entrant);
                 row.extend([all.len(), found, kept].map(|count| Cell::Number(count as f64)));
                 table.rows.push(row);
+                infeasible.push(entrant.infeasible());
             }
         }
     }
+    table.add_counts(INFEASIBLE, &infeasible);
     table
 }

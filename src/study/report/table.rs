@@ -5,6 +5,8 @@ use crate::run::Cost;
 
 /// The page shows no more rows of a table; its files have them all.
 const MOST_SHOWN: usize = 2000;
+/// The heading of a column of runs that found nothing feasible.
+pub(super) const INFEASIBLE: &str = "infeasible";
 
 #[derive(Clone)]
 pub(super) enum Cell {
@@ -44,6 +46,16 @@ impl Table {
             note: note.into(),
             header: header.iter().map(|&name| name.into()).collect(),
             rows: Vec::new(),
+        }
+    }
+
+    /// Adds a column of counts, one for each row, unless all are 0.
+    pub fn add_counts(&mut self, heading: &str, counts: &[usize]) {
+        if counts.iter().any(|&count| count > 0) {
+            self.header.push(heading.into());
+            for (row, &count) in self.rows.iter_mut().zip(counts) {
+                row.push(Cell::Number(count as f64));
+            }
         }
     }
 

@@ -1,18 +1,99 @@
-//! A run of the engine.
+//! A run of the engine, in the form that `fpga build` gives it on a board.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Failure, Solver, Task, Work, latest, one_based, spelt, thinned};
-use crate::fpga::{Family, estimate};
+use crate::fpga::{self, Board, Clock, Resources};
 use crate::job::hardware::{Backend, Job};
+use crate::rule::Build;
 use crate::run::{Cost, Progress};
 use crate::study::measures::Measure;
 use crate::study::store::Finding;
 use crate::{engine, rule};
 
+/// The board that an engine is fitted to.
+#[derive(Debug)]
+pub(in crate::study) struct Target {
+    pub board: Board,
+    /// Whether the plan names it. Only then does the board choose lanes and neighbours.
+    pub is_named: bool,
+}
+
+/// An engine on its board.
+#[derive(Clone, Copy)]
+pub(in crate::study) struct Fitted {
+    build: Build,
+    resources: Resources,
+    fits: bool,
+}
+
+/// The parameters that a board chooses and that change a result or the engine's size.
+const SIZE: [&str; 2] = ["lanes", "neighbours"];
+/// Those that only trade cycles and logic against block RAM.
+const FORM: [&str; 2] = ["share", "visited_word"];
+
+/// Gives a job's engine these parameters of a build, where the plan has not set them.
+fn adopt(job: &mut Job, build: &Build, names: [&str; 2]) {
+    for (name, value) in rule::Settings::of(build).named() {
+        let is_free = job.engine.set.iter().all(|given| given.0 != name);
+        if is_free && names.contains(&&*name) {
+            job.engine.set.push((name, value.to_string()));
+        }
+    }
+}
+
 impl Task {
+    /// The job of the very engine whose resources the study reports.
     pub(super) fn job(&self, seed: u64) -> Result<Job, Failure> {
+        let mut job = self.unfitted_job(seed)?;
+        if let Some(fitted) = self.fitted()? {
+            adopt(&mut job, &fitted.build, SIZE);
+            adopt(&mut job, &fitted.build, FORM);
+        }
+        Ok(job)
+    }
+
+    fn fitted(&self) -> Result<Option<Fitted>, String> {
+        let fit = || self.fit().map_err(|cause| cause.to_string());
+        self.fitted.get_or_init(fit).clone()
+    }
+
+    /// `None` for a folder of Verilog, of which our netlist says nothing.
+    fn fit(&self) -> Result<Option<Fitted>, Failure> {
+        let Solver::Engine {
+            verilog: None,
+            target,
+            ..
+        } = &*self.solver
+        else {
+            return Ok(None);
+        };
+        let (mut job, board) = (self.unfitted_job(0)?, &target.board);
+        let prepared = job.prepare(1)?;
+        if !target.is_named {
+            adopt(&mut job, &prepared.build, SIZE);
+        }
+        let clock = Clock::at_most(board, board.clock_mhz, board.baud)?;
+        let (build, resources, fits) =
+            match job.engine.plan(Some(prepared.run.needs()?), board, clock) {
+                Ok(plan) => (plan.build, plan.estimate, true),
+                // A study may well be of engines for a larger chip than we have a board for.
+                Err(fpga::Error::DoesNotFit(_)) if !target.is_named => {
+                    let linked = engine::linked(&prepared.build, clock.clocks_per_bit)?;
+                    let resources = fpga::estimate(&*fpga::pins(&linked, board)?, board.family);
+                    (prepared.build, resources, false)
+                }
+                Err(cause) => return Err(cause.into()),
+            };
+        Ok(Some(Fitted {
+            build,
+            resources,
+            fits,
+        }))
+    }
+
+    fn unfitted_job(&self, seed: u64) -> Result<Job, Failure> {
         let Work::Permutation(instance, _) = &*self.work else {
             return Err("the engine solves tours and assignments with one objective".into());
         };
@@ -37,7 +118,6 @@ impl Task {
         seed: u64,
         interrupt: &AtomicBool,
         backend: Backend,
-        family: Family,
     ) -> Result<Finding, Failure> {
         let job = self.job(seed)?;
         let mut observer = |_: &Progress| match interrupt.load(Ordering::Relaxed) {
@@ -49,11 +129,10 @@ impl Task {
         if backend != Backend::Reference {
             measures.push((Measure::Cycles, outcome.work.cycles as f64));
         }
-        // The estimate is of our netlist, which says nothing of an edited copy.
-        if job.verilog.folder.is_none() {
-            let counts = estimate(&*engine::top(&report.build)?, family).named();
+        if let Some(fitted) = self.fitted()? {
             let kinds = Measure::ENGINE[1..].iter().copied();
-            measures.extend(kinds.zip(counts.map(|count| count.1 as f64)));
+            measures.extend(kinds.zip(fitted.resources.named().map(|count| count.1 as f64)));
+            measures.push((Measure::Fits, fitted.fits.into()));
         }
         let settings = rule::Settings {
             parameters: report.parameters,

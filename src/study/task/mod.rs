@@ -5,21 +5,22 @@ mod engine;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::{Map, Value};
 
 use super::fingerprint::Lasting;
 use super::store::Finding;
 use crate::format::program::Program;
-use crate::fpga::Family;
 use crate::job::hardware::Backend;
 use crate::job::solve::{AllocationTask, AntennaTask, Instance};
 use crate::local::Method;
 use crate::problem::function::Function;
 use crate::problem::{Schedule, Tsp};
 use crate::run::{Budget, Cost, Improvement};
+use engine::Fitted;
+pub(super) use engine::Target;
 
 /// Of improvements that are closer than this factor in evaluations, only the last is stored.
 const HISTORY_STEP: f64 = 1.02;
@@ -49,7 +50,7 @@ pub(super) enum Solver {
     Engine {
         backend: Backend,
         verilog: Option<PathBuf>,
-        family: Family,
+        target: Box<Target>,
     },
 }
 
@@ -70,6 +71,8 @@ pub(super) struct Task {
     pub budget: Budget,
     /// What each run reads anew.
     pub lasting: Arc<[Lasting]>,
+    /// The engine on its board, which is the same for every seed.
+    pub fitted: OnceLock<Result<Option<Fitted>, String>>,
 }
 
 impl Task {
@@ -77,9 +80,7 @@ impl Task {
     pub fn perform(&self, seed: u64, interrupt: &Arc<AtomicBool>) -> Result<Finding, String> {
         let run = || match *self.solver {
             Solver::Cpu(ref cpu) => self.solve(cpu, seed, interrupt, false),
-            Solver::Engine {
-                backend, family, ..
-            } => self.simulate(seed, interrupt, backend, family),
+            Solver::Engine { backend, .. } => self.simulate(seed, interrupt, backend),
         };
         let check = || self.lasting.iter().try_for_each(Lasting::check);
         check()?;
