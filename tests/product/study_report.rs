@@ -96,7 +96,7 @@ fn an_estimated_hypervolume_is_as_near_as_it_says() {
 
 #[test]
 fn fifteen_objectives_get_a_report() {
-    let goals = Vec::from_iter((1..=15).map(|at| format!("\"x[{at}] / sum(x)\"")));
+    let goals = Vec::from_iter((1..=15).map(|at| format!("\"x[{at}] / sum(i, 1, 15, x[i])\"")));
     let function = format!("variables = [\"x[15]=0.1..1\"]\nminimize = [{}]", goals.join(", "));
     let plan = r#"problems = ["f.toml"]
         algorithms = [{ name = "nsga-ii", set = { members = 100 } }]
@@ -118,7 +118,7 @@ fn every_table_and_figure_shows_the_infeasible_runs() {
             { name = "random", label = "some", budget = { evaluations = 600 } },
             { name = "random", label = "all", budget = { evaluations = 8000 } },
         ]"#;
-    let function = "variables = [\"x=0..1\"]\nminimize = \"x\"\nconstraints = [\"x >= 0.998\"]";
+    let function = "variables = [\"x=0..1\"]\nminimize = \"x\"\nsubject_to = [\"x >= 0.998\"]";
     let scratch = studied(plan, &[("f.toml", function)]);
     let rows = table(&scratch, "out/tables/cost.csv");
     let counts = numbers(&rows, "infeasible");
@@ -173,7 +173,7 @@ fn an_algorithm_has_one_colour_and_a_heat_map_tells_its_cells_apart() {
         seeds = 3
         budget = { evaluations = 100 }
         algorithms = [{ name = "acocd", set = { members = [10, 15, 20, 25, 30, 35, 40, 45, 50] } }]"#;
-    let function = "variables = [\"x[3]=0..1\"]\nminimize = \"21282 + sum(x)\"";
+    let function = "variables = [\"x[3]=0..1\"]\nminimize = \"21282 + x[1] + x[2] + x[3]\"";
     let scratch = studied(plan, &[("f.toml", function)]);
     let figure = |name| text(&scratch, &format!("out/figures/1_f_{name}.svg"));
     // A box's median follows its name, and a legend's key comes just before the name.
