@@ -53,7 +53,10 @@ fn poor_points_do_not_set_the_hypervolumes_scale() {
     }
     // The whole line has 1.21 - 0.5.
     let volumes = numbers(&table(&scratch, "out/results.csv"), "hypervolume");
-    assert!(volumes[..4].iter().all(|at| (0.66..0.71).contains(at)), "{volumes:?}");
+    assert!(
+        volumes[..4].iter().all(|at| (0.66..0.71).contains(at)),
+        "{volumes:?}"
+    );
 }
 
 #[test]
@@ -68,12 +71,18 @@ fn a_plans_reference_is_in_the_users_units_and_signs() {
     let volume = numbers(&table(&scratch, "out/results.csv"), "hypervolume")[0];
     assert!((91.0..94.0).contains(&volume), "{volume}");
     let write = |plan: String| fs::write(scratch.path("plan.toml"), plan).unwrap();
-    write(format!("reference = [-1, 0]\n{}", plan.replace(", reference = [12, -2]", "")));
+    write(format!(
+        "reference = [-1, 0]\n{}",
+        plan.replace(", reference = [12, -2]", "")
+    ));
     assert_eq!(scratch.json("study plan.toml -o out", 0)["made"], 0);
     assert_eq!(table(&scratch, "out/results.csv")[0]["hypervolume"], "0");
     write(plan.replace("12, -2", "1, 2, 3"));
     let message = scratch.refusal("study plan.toml --check");
-    assert!(message.contains("line 1: reference has 3 values"), "{message}");
+    assert!(
+        message.contains("line 1: reference has 3 values"),
+        "{message}"
+    );
 }
 
 #[test]
@@ -97,7 +106,10 @@ fn an_estimated_hypervolume_is_as_near_as_it_says() {
 #[test]
 fn fifteen_objectives_get_a_report() {
     let goals = Vec::from_iter((1..=15).map(|at| format!("\"x[{at}] / sum(i, 1, 15, x[i])\"")));
-    let function = format!("variables = [\"x[15]=0.1..1\"]\nminimize = [{}]", goals.join(", "));
+    let function = format!(
+        "variables = [\"x[15]=0.1..1\"]\nminimize = [{}]",
+        goals.join(", ")
+    );
     let plan = r#"problems = ["f.toml"]
         algorithms = [{ name = "nsga-ii", set = { members = 100 } }]
         seeds = 1
@@ -122,7 +134,10 @@ fn every_table_and_figure_shows_the_infeasible_runs() {
     let scratch = studied(plan, &[("f.toml", function)]);
     let rows = table(&scratch, "out/tables/cost.csv");
     let counts = numbers(&rows, "infeasible");
-    assert!(counts[0] == 9.0 && (1.0..9.0).contains(&counts[1]) && counts[2] == 0.0, "{counts:?}");
+    assert!(
+        counts[0] == 9.0 && (1.0..9.0).contains(&counts[1]) && counts[2] == 0.0,
+        "{counts:?}"
+    );
     for name in ["cost", "seconds_to_best"] {
         let means = numbers(&table(&scratch, &format!("out/tables/{name}.csv")), "mean");
         assert!(means[1].is_infinite() && means[2].is_finite());
@@ -130,7 +145,10 @@ fn every_table_and_figure_shows_the_infeasible_runs() {
     for folder in ["out/tables", "out/figures"] {
         for file in fs::read_dir(scratch.path(folder)).unwrap() {
             let path = file.unwrap().path();
-            assert!(fs::read_to_string(&path).unwrap().contains("infeasible"), "{path:?}");
+            assert!(
+                fs::read_to_string(&path).unwrap().contains("infeasible"),
+                "{path:?}"
+            );
         }
     }
     assert!(!text(&scratch, "out/tables/median_evaluations.tex").contains("mathbf{1}"));
@@ -143,7 +161,10 @@ fn every_table_and_figure_shows_the_infeasible_runs() {
     let ends = line_ends(&figure("evaluations_to_target"));
     let counted = text(&scratch, "out/results.csv").matches(",false").count();
     assert_eq!(counted as f64, counts.iter().sum::<f64>());
-    assert!(ends.len() >= 2 && ends.is_sorted() && ends[ends.len() - 1] > 570, "{ends:?}");
+    assert!(
+        ends.len() >= 2 && ends.is_sorted() && ends[ends.len() - 1] > 570,
+        "{ends:?}"
+    );
 }
 
 /// How far to the right each curve ends.
@@ -205,27 +226,47 @@ fn the_labels_of_an_axis_stand_apart() {
         cost: cost.into(),
     };
     for last in [2, 40, 251, 400, 900, 3000, 11_000, 700_000, 3_000_000_000] {
-        let history = [improvement(1, 1e4), improvement(last - 1, 0.01), improvement(last, 0.0)];
+        let history = [
+            improvement(1, 1e4),
+            improvement(last - 1, 0.01),
+            improvement(last, 0.0),
+        ];
         let svg = paco::plot::convergence("", &history).unwrap();
         let label = |element: &str| {
             let parts: Vec<_> = element.split('"').collect();
             let text = element.lines().nth(1)?;
             text.parse::<f64>().ok()?;
-            Some((parts[1].parse::<usize>().ok()?, text.to_owned(), element.contains("\"middle\"")))
+            Some((
+                parts[1].parse::<usize>().ok()?,
+                text.to_owned(),
+                element.contains("\"middle\""),
+            ))
         };
         let labels = svg.split("<text").skip(1).filter_map(label);
         let (across, up): (Vec<_>, Vec<_>) = labels.partition(|label| label.2);
-        assert!(across.len() > 1 && up[0].1 == "0", "{last}: {across:?} {up:?}");
+        assert!(
+            across.len() > 1 && up[0].1 == "0",
+            "{last}: {across:?} {up:?}"
+        );
         for two in across.windows(2) {
             let needed = 5 * (two[0].1.len() + two[1].1.len());
-            assert!(two[1].0 - two[0].0 > needed && two[0].1 != two[1].1, "{across:?}");
+            assert!(
+                two[1].0 - two[0].0 > needed && two[0].1 != two[1].1,
+                "{across:?}"
+            );
         }
     }
 }
 
 #[test]
 fn the_users_own_files_are_replaced_only_by_force() {
-    for name in ["results.csv", "report.html", "study.json", "tables/cost.csv", "figures/mine.svg"] {
+    for name in [
+        "results.csv",
+        "report.html",
+        "study.json",
+        "tables/cost.csv",
+        "figures/mine.svg",
+    ] {
         let scratch = Scratch::with(&[("plan.toml", SMALL)]);
         let path = format!("out/{name}");
         fs::create_dir_all(scratch.path(&path).parent().unwrap()).unwrap();
@@ -272,7 +313,12 @@ fn a_signal_keeps_the_finished_runs_and_leaves_no_draft() {
         assert_eq!(table(&scratch, "out/results.csv").len(), 1);
         for folder in ["out", "out/tables", "out/figures"] {
             let mut files = fs::read_dir(scratch.path(folder)).unwrap();
-            assert!(!files.any(|at| at.unwrap().file_name().to_string_lossy().starts_with(".paco")));
+            assert!(!files.any(|at| {
+                at.unwrap()
+                    .file_name()
+                    .to_string_lossy()
+                    .starts_with(".paco")
+            }));
         }
     }
 }
@@ -300,14 +346,25 @@ fn resources_are_those_of_fpga_build() {
     ] {
         let built = scratch.json(&format!("fpga build --estimate {arguments}"), 0);
         for name in ["logic_cells", "flip_flops", "block_rams", "multipliers"] {
-            assert_eq!(row[name], built["estimate"][name].to_string(), "{arguments}");
+            assert_eq!(
+                row[name],
+                built["estimate"][name].to_string(),
+                "{arguments}"
+            );
         }
         for name in ["lanes", "share", "visited_word"] {
             let setting = format!("{name}={}", built["parameters"][name]);
-            assert!(row["all_parameters"].split(' ').any(|at| at == setting), "{setting}");
+            assert!(
+                row["all_parameters"].split(' ').any(|at| at == setting),
+                "{setting}"
+            );
         }
     }
     let named = plan.replace("family = \"ice40\"", "board = \"ice40-hx8k\"");
     fs::write(scratch.path("plan.toml"), named).unwrap();
-    assert!(scratch.refusal("study plan.toml --check").contains("does not fit"));
+    assert!(
+        scratch
+            .refusal("study plan.toml --check")
+            .contains("does not fit")
+    );
 }

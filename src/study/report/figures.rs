@@ -174,7 +174,9 @@ impl Album<'_> {
                 let costs = Vec::from_iter(histories.clone().map(cost));
                 let quartiles = Summary::of(&costs)?.quartiles;
                 curve.points.push((x, quartiles[2]));
-                curve.band.push([x, quartiles[1], quartiles[3]]);
+                if quartiles[2].is_finite() {
+                    curve.band.push([x, quartiles[1], quartiles[3]]);
+                }
             }
             Ok(curve)
         };

@@ -14,6 +14,8 @@ const REFERENCE: f64 = 1.1;
 /// outlier (α-dominance). DTLZ1 and DTLZ3 leave many: next to 0 in some objectives, and so
 /// dominated by nothing, but hundreds of times too large in another.
 const LEAST_TRADE_OFF: f64 = 0.01;
+/// An outlier is also this many times as far from the ideal as the upper quartile is.
+const FAR: f64 = 2.0;
 /// The work that an exact hypervolume may take for one run: some tenths of a second.
 const MOST_COMPARISONS: u64 = 500_000_000;
 const SAMPLES: usize = 100_000;
@@ -95,18 +97,11 @@ fn scaled(point: &[f64], scale: &[(f64, f64)]) -> Vec<f64> {
 
 /// The ideal and the nadir of the `best` points, less their outliers.
 fn scale(best: &[&Vec<f64>], fronts: &[Front]) -> Vec<(f64, f64)> {
-    let (mut kept, mut scale) = (best.to_vec(), extents(best));
+    let (mut kept, ideal) = (best.to_vec(), extents(best));
     // Each outlier that goes sharpens the scale on which the next is seen.
-    loop {
-        kept = without_outliers(&kept, &scale);
-        let narrower = extents(&kept).into_iter().zip(&scale);
-        let narrower: Vec<_> = narrower.map(|(new, old)| (old.0, new.1)).collect();
-        // A front with one sharp knee would shrink to that point.
-        if kept.len() < 2 || narrower == scale {
-            break;
-        }
-        scale = narrower;
-    }
+    while drop_outliers(&mut kept) {}
+    let ends = ideal.into_iter().zip(extents(&kept));
+    let mut scale: Vec<_> = ends.map(|(all, kept)| (all.0, kept.1)).collect();
     // Where the best points agree, the runs that fall short of them are all that gives a scale.
     for (axis, (low, high)) in scale.iter_mut().enumerate() {
         if low == high {
@@ -119,21 +114,28 @@ fn scale(best: &[&Vec<f64>], fronts: &[Front]) -> Vec<(f64, f64)> {
     scale
 }
 
-/// The points, less those at the high end of each objective that another α-dominates.
-fn without_outliers<'a>(points: &[&'a Vec<f64>], scale: &[(f64, f64)]) -> Vec<&'a Vec<f64>> {
-    let blended = |point: &&Vec<f64>| {
-        let point = scaled(point, scale);
+/// Drops the points that lie far out in an objective and that another α-dominates, and says whether
+/// there were any. Both are judged on a scale up to the upper quartile, which they cannot stretch.
+fn drop_outliers(points: &mut Vec<&Vec<f64>>) -> bool {
+    let bulk = |(axis, (low, high)): (usize, (f64, f64))| {
+        let mut values: Vec<_> = points.iter().map(|point| point[axis]).collect();
+        let quartile =
+            *(values.select_nth_unstable_by((points.len() - 1) * 3 / 4, f64::total_cmp)).1;
+        (low, if quartile > low { quartile } else { high })
+    };
+    let scale: Vec<_> = extents(points).into_iter().enumerate().map(bulk).collect();
+    let blend = |point: &&Vec<f64>| {
+        let point = scaled(point, &scale);
         let sum: f64 = point.iter().sum();
         Vec::from_iter(point.iter().map(|own| own + LEAST_TRADE_OFF * (sum - own)))
     };
-    let blended: Vec<_> = points.iter().map(blended).collect();
-    let mut kept = Vec::from_iter(0..points.len());
-    for axis in 0..scale.len() {
-        let value = |index: usize| points[index][axis];
-        kept.sort_by(|&a, &b| value(a).total_cmp(&value(b)));
-        let is_outlier =
-            |at: &mut usize| blended.iter().any(|other| dominates(other, &blended[*at]));
-        while kept.pop_if(is_outlier).is_some() {}
-    }
-    kept.into_iter().map(|index| points[index]).collect()
+    let blended: Vec<_> = points.iter().map(blend).collect();
+    points.retain(|point| {
+        let (is_far, own) = (
+            scaled(point, &scale).iter().any(|&at| at > FAR),
+            blend(point),
+        );
+        !(is_far && blended.iter().any(|other| dominates(other, &own)))
+    });
+    points.len() < blended.len()
 }
