@@ -75,4 +75,6 @@ mod stored;
 #[cfg(feature = "cli")]
 mod study;
 #[cfg(feature = "cli")]
+mod study_report;
+#[cfg(feature = "cli")]
 mod weight_types;
