@@ -268,7 +268,8 @@ impl<P: Space> Search<P> {
 }
 
 impl<P: Objective> Search<P> {
-    /// Scores solutions and starts from them; see [`Search::welcome`].
+    /// Scores solutions and starts from them; see [`Search::welcome`]. One that is not of this
+    /// space is an error.
     pub fn start_from(&mut self, solutions: Vec<P::Solution>) -> Result<(), Error> {
         self.scored(solutions).map(|members| self.welcome(&members))
     }
@@ -307,6 +308,8 @@ impl<P: Objective> Search<P> {
     }
 
     fn scored(&mut self, solutions: Vec<P::Solution>) -> Result<Vec<Member<P>>, Error> {
+        let fault = |cause| Error::Setting(format!("a solution to start from is wrong: {cause}"));
+        (solutions.iter()).try_for_each(|solution| self.space.check(solution).map_err(fault))?;
         let scores = (self.space).score_all(&solutions, &mut self.scorers, &self.threads)?;
         let member = |(solution, score)| Member { solution, score };
         Ok(solutions.into_iter().zip(scores).map(member).collect())
@@ -325,6 +328,11 @@ impl<P: Objective> Search<P> {
         budget: &Budget,
         observer: impl FnMut(&Self) -> ControlFlow<()>,
     ) -> Result<Stop, Error> {
+        let counts = [budget.iterations, budget.evaluations, budget.stagnation];
+        if budget.cycles.is_some() && counts == [None; 3] && budget.seconds.is_none() {
+            let cause = "only an engine counts cycles; give iterations, evaluations or seconds";
+            return Err(Error::Setting(cause.into()));
+        }
         let seconds_left = budget.seconds.map(|limit| limit - self.spent().seconds);
         self.threads.halt = Some(Box::new(Halt::new(seconds_left, self.interrupt.clone())));
         let reserved = self.checkpoint.iter_mut().try_for_each(Checkpoint::reserve);

@@ -51,6 +51,11 @@ pub trait Space: Send + Sync + 'static {
     /// How far apart two solutions are (Angus 5.3.3); 0 if they are the same.
     fn difference(&self, a: &Self::Solution, b: &Self::Solution) -> f64;
 
+    /// Fails, with the cause, if a solution from outside is not one of this space's.
+    fn check(&self, _solution: &Self::Solution) -> Result<(), String> {
+        Ok(())
+    }
+
     /// Whether a solution and its score, read from a saved state, can be this space's.
     fn holds(&self, _solution: &Self::Solution, _score: &Self::Score) -> bool {
         true

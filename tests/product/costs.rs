@@ -184,7 +184,7 @@ fn a_schedules_numbers_count_in_full() {
     let scratch = Scratch::with(&[
         (
             "m.csv",
-            "0,1.5,9e6,4.5\n1.5,0,2.5,7.5\n9e6,2.5,0,3.5\n4.5,7.5,3.5,0\n",
+            "0,1.5,9e4,4.5\n1.5,0,2.5,7.5\n9e4,2.5,0,3.5\n4.5,7.5,3.5,0\n",
         ),
         ("p.csv", "x,y\n0,0\n3,0\n3,4\n1e6,0\n"),
         (

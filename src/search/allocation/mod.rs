@@ -51,12 +51,17 @@ impl Space for Allocations {
     type Solution = Allocation;
     type Score = Outcome;
 
-    fn holds(&self, allocation: &Allocation, outcome: &Outcome) -> bool {
+    fn check(&self, allocation: &Allocation) -> Result<(), String> {
         let mut places = allocation.units.iter().zip(&self.0.allowed);
-        allocation.units.len() == self.0.components()
+        let fits = allocation.units.len() == self.0.components()
             && places.all(|(unit, open)| open.contains(unit))
-            && allocation.steps.iter().all(|&step| step <= GRANULARITY)
-            && outcome.costs.len() == OBJECTIVES.len()
+            && allocation.steps.iter().all(|&step| step <= GRANULARITY);
+        fits.then_some(())
+            .ok_or_else(|| "it does not put each component on a unit that may hold it".into())
+    }
+
+    fn holds(&self, allocation: &Allocation, outcome: &Outcome) -> bool {
+        self.check(allocation).is_ok() && outcome.costs.len() == OBJECTIVES.len()
     }
 
     fn random(&self, random: &mut Random) -> Allocation {

@@ -74,6 +74,12 @@ impl Space for Points {
     type Solution = Vec<f64>;
     type Score = Outcome;
 
+    fn check(&self, point: &Vec<f64>) -> Result<(), String> {
+        self.function
+            .check(point)
+            .map_err(|cause| cause.to_string())
+    }
+
     fn holds(&self, point: &Vec<f64>, outcome: &Outcome) -> bool {
         self.function.check(point).is_ok() && outcome.costs.len() == self.function.goals().len()
     }

@@ -104,8 +104,13 @@ impl Space for Permutations {
     type Solution = Vec<u32>;
     type Score = Grade;
 
+    fn check(&self, solution: &Vec<u32>) -> Result<(), String> {
+        crate::problem::check_permutation(solution, self.problem.size())
+            .map_err(|cause| cause.to_string())
+    }
+
     fn holds(&self, solution: &Vec<u32>, _: &Grade) -> bool {
-        crate::problem::check_permutation(solution, self.problem.size()).is_ok()
+        self.check(solution).is_ok()
     }
 
     fn random(&self, random: &mut Random) -> Vec<u32> {

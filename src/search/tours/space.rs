@@ -155,9 +155,12 @@ impl Space for Tours {
     type Solution = Vec<u32>;
     type Score = Outcome;
 
+    fn check(&self, tour: &Vec<u32>) -> Result<(), String> {
+        self.permutations.check(tour)
+    }
+
     fn holds(&self, tour: &Vec<u32>, outcome: &Outcome) -> bool {
-        problem::check_permutation(tour, self.size()).is_ok()
-            && outcome.costs.len() == self.objectives.len()
+        self.check(tour).is_ok() && outcome.costs.len() == self.objectives.len()
     }
 
     fn random(&self, random: &mut Random) -> Vec<u32> {
