@@ -9,7 +9,7 @@ mod tour;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::problem::Problem;
+use crate::problem::{self, Problem, check_permutation};
 pub(crate) use clusters::Clusters;
 pub(crate) use near::Near;
 pub(crate) use tour::{Editor, Flip, editor, improve_once};
@@ -147,6 +147,9 @@ pub enum Error {
         "{0} improves assignments; for a tour, choose 2-opt, or-opt, 2-opt+or-opt, 3-opt or lin-kernighan"
     )]
     NeedsAssignment(Method),
+    /// What was to be improved is no permutation of the problem.
+    #[error(transparent)]
+    Solution(#[from] problem::Error),
 }
 
 /// A local search prepared for one problem, to be used on many of its solutions.
@@ -157,9 +160,9 @@ pub enum Error {
 ///
 /// let problem = Problem::Tsp(Tsp::example());
 /// let mut tour: Vec<u32> = (0..64).collect();
-/// let before = problem.cost(&tour);
-/// Improver::new(&problem, "2-opt+or-opt".parse()?)?.improve(&mut tour);
-/// assert!(problem.cost(&tour) < before / 2);
+/// let before = problem.cost(&tour)?;
+/// Improver::new(&problem, "2-opt+or-opt".parse()?)?.improve(&mut tour)?;
+/// assert!(problem.cost(&tour)? < before / 2);
 /// # Ok::<(), paco::local::Error>(())
 /// ```
 pub struct Improver {
@@ -211,17 +214,19 @@ impl Improver {
     ///
     /// A tour never ends with more violations, and costs more only if it ends with fewer. A closed
     /// tour keeps its first city.
-    pub fn improve(&mut self, solution: &mut [u32]) {
-        self.improve_until(solution, &|| false);
+    pub fn improve(&mut self, solution: &mut [u32]) -> Result<(), Error> {
+        self.improve_until(solution, &|| false)
     }
 
     /// The same, but ends early once `stop` says so.
-    pub fn improve_until(&mut self, solution: &mut [u32], stop: Stop) {
-        assert_eq!(
-            solution.len(),
-            self.size,
-            "the solution is of another problem"
-        );
+    pub fn improve_until(&mut self, solution: &mut [u32], stop: Stop) -> Result<(), Error> {
+        check_permutation(solution, self.size)?;
+        self.unchecked_improve(solution, stop);
+        Ok(())
+    }
+
+    /// [`Improver::improve_until`] of what is known to be a permutation.
+    pub(crate) fn unchecked_improve(&mut self, solution: &mut [u32], stop: Stop) {
         if let Some(search) = &mut self.search {
             search.improve(solution, stop);
         }

@@ -11,14 +11,17 @@ const FOR_TOURS: [Method; 5] = [
 ];
 
 fn standing(problem: &Problem, solution: &[u32]) -> (usize, i64) {
-    (problem.violations(solution).count(), problem.cost(solution))
+    (
+        problem.unchecked_violations(solution).count(),
+        problem.unchecked_cost(solution),
+    )
 }
 
 /// Don't-look bits may pass over a move, so repeats until a call changes nothing.
 fn settle(improver: &mut Improver, problem: &Problem, solution: &mut [u32]) {
     loop {
         let before = solution.to_vec();
-        improver.improve(solution);
+        improver.improve(solution).unwrap();
         check_permutation(solution, problem.size()).unwrap();
         if before == solution {
             return;
@@ -80,8 +83,8 @@ fn or_opt_puts_a_stray_segment_back() {
         [0, 6, 5, 4, 1, 2, 3, 7, 8],
         [7, 8, 0, 1, 2, 3, 4, 5, 6],
     ] {
-        improver.improve(&mut path);
-        assert_eq!(problem.cost(&path), 80);
+        improver.improve(&mut path).unwrap();
+        assert_eq!(problem.unchecked_cost(&path), 80);
     }
 }
 
@@ -98,7 +101,8 @@ fn a_one_way_ring_is_found_from_its_reverse() {
     let mut tour = [0, 5, 4, 3, 2, 1];
     Improver::new(&problem, Method::TwoOpt)
         .unwrap()
-        .improve(&mut tour);
+        .improve(&mut tour)
+        .unwrap();
     assert_eq!(tour, [0, 1, 2, 3, 4, 5]);
 }
 
@@ -108,12 +112,13 @@ fn a_large_random_tour_comes_near_the_expected_optimum() {
     let mut tour: Vec<_> = (0..2500).collect();
     Improver::new(&problem, Method::TwoOptOrOpt)
         .unwrap()
-        .improve(&mut tour);
+        .improve(&mut tour)
+        .unwrap();
     let asymptote = 0.7124 * 50.0 * 10_000.0;
     assert!(
-        (problem.cost(&tour) as f64) < 1.13 * asymptote,
+        (problem.unchecked_cost(&tour) as f64) < 1.13 * asymptote,
         "{}",
-        problem.cost(&tour)
+        problem.unchecked_cost(&tour)
     );
 }
 
@@ -127,16 +132,17 @@ fn exchange_equals_a_search_that_recomputes_every_cost() {
         while before != plain {
             before.clone_from(&plain);
             for (r, s) in (0..size).flat_map(|r| (r + 1..size).map(move |s| (r, s))) {
-                let cost = problem.cost(&plain);
+                let cost = problem.unchecked_cost(&plain);
                 plain.swap(r, s);
-                if problem.cost(&plain) >= cost {
+                if problem.unchecked_cost(&plain) >= cost {
                     plain.swap(r, s);
                 }
             }
         }
         Improver::new(&problem, Method::Exchange)
             .unwrap()
-            .improve(&mut fast);
+            .improve(&mut fast)
+            .unwrap();
         assert_eq!(fast, plain, "seed {seed}");
     }
 }

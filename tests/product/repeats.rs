@@ -96,9 +96,9 @@ fn a_local_search_orders_repeated_cities() {
     for method in [Method::TwoOptOrOpt, Method::LinKernighan] {
         let mut tour: Vec<_> = (0..tsp.size() as u32).collect();
         let mut improver = Improver::new(&tsp.clone().into(), method).unwrap();
-        improver.improve(&mut tour);
+        improver.improve(&mut tour).unwrap();
         assert_eq!(tour[0], 0);
-        assert!((tsp.cost(&tour).unwrap() as f64) < 1.06 * TOUR, "{method}");
+        assert!(tsp.user_cost(&tour).unwrap().real() < 1.06 * TOUR, "{method}");
     }
 }
 
@@ -143,12 +143,12 @@ fn a_search_that_is_stopped_in_its_set_up_changes_nothing_and_works_later() {
         let (mut solution, asked) = (start.clone(), Cell::new(0));
         improver.improve_until(&mut solution, &|| {
             asked.replace(asked.get() + 1) >= patience
-        });
+        }).unwrap();
         assert_eq!(solution, start, "{method} {patience}");
         if method != Method::Tabu {
             let mut fresh = start;
-            improver.improve(&mut solution);
-            Improver::new(problem, method).unwrap().improve(&mut fresh);
+            improver.improve(&mut solution).unwrap();
+            Improver::new(problem, method).unwrap().improve(&mut fresh).unwrap();
             assert_eq!(solution, fresh);
         }
     }

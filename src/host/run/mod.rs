@@ -336,7 +336,7 @@ impl Run {
 fn improve(state: &mut State, instance: &Instance, improver: &mut Improver) -> Result<(), Error> {
     if let Some(winner) = &state.pending {
         let (mut solution, _) = instance.solution(winner)?;
-        improver.improve(&mut solution);
+        improver.improve(&mut solution)?;
         state.offer(instance.member(&solution)?);
     }
     Ok(())

@@ -354,7 +354,7 @@ mod tests {
             for (r, s) in (0..size).flat_map(|r| (0..r).map(move |s| (r, s))) {
                 let mut other = solution.clone();
                 other.swap(r, s);
-                let effect = qap.cost(&other) - qap.cost(&solution);
+                let effect = qap.unchecked_cost(&other) - qap.unchecked_cost(&solution);
                 assert_eq!(tabu.effect[r * tabu.stride + s].widen(), effect);
                 least = least.min(effect);
             }

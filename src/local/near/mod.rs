@@ -177,11 +177,12 @@ impl Near {
     pub fn nearest_neighbour_tour(&self, start: u32, stop: Stop) -> Vec<u32> {
         let tsp = &self.tsp;
         let paths = (!tsp.fixed_edges().is_empty()).then(|| fixed_paths(tsp));
+        let start = tsp.ends()[0].unwrap_or(start);
         let tour = self.walk(start, &paths.unwrap_or_default(), stop);
-        if tsp.fixed_edges().is_empty() {
-            tour
-        } else {
+        if tsp.has_fixed_parts() {
             crate::problem::completed_tour(tsp, &tour)
+        } else {
+            tour
         }
     }
 }

@@ -112,7 +112,7 @@ impl<C: Costs<Length = i64>> Costs for Priced<C> {
 #[derive(Clone)]
 pub(super) struct Constrained {
     plain: Plain,
-    /// The ends of the fixed edges that leave each city.
+    /// The ends of the fixed edges that leave each city, and then the gap of an open path.
     fixed: Arc<[[u32; 2]]>,
 }
 
@@ -121,9 +121,9 @@ const PENALTY: i128 = 1 << 64;
 
 impl Constrained {
     pub fn new(tsp: &Tsp) -> Self {
-        let mut fixed = vec![[NO_CITY; 2]; tsp.size()];
+        let mut fixed = vec![[NO_CITY; 2]; tsp.size() + 1];
         let mut fix = |from: u32, to| fixed[from as usize] = [to, fixed[from as usize][0]];
-        for &(from, to) in tsp.fixed_edges() {
+        for (from, to) in tsp.fixed_edges_with_gap() {
             fix(from, to);
             if tsp.is_symmetric() {
                 fix(to, from);
@@ -143,10 +143,10 @@ impl Costs for Constrained {
     #[inline]
     fn length(&self, from: u32, to: u32) -> i128 {
         let tsp = &self.plain.0;
-        let penalty = if from.max(to) as usize >= tsp.size() {
-            0
-        } else if self.fixed[from as usize].contains(&to) {
+        let penalty = if self.fixed[from as usize].contains(&to) {
             -PENALTY
+        } else if from.max(to) as usize >= tsp.size() {
+            0
         } else if tsp.is_forbidden(from as usize, to as usize) {
             PENALTY
         } else {

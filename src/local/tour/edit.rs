@@ -81,8 +81,11 @@ impl<C: Costs> Editor for TourSearch<C> {
     fn store(&self, tour: &mut [u32]) {
         let first = self.gap.map_or(tour[0], |gap| self.next::<true>(gap));
         let path = self.cycle.path::<true>(first);
-        for (rank, place) in (0..).zip(tour) {
+        for (rank, place) in (0..).zip(&mut *tour) {
             *place = path.city(rank);
+        }
+        if tour.last() == self.ends[0].as_ref() || tour.first() == self.ends[1].as_ref() {
+            tour.reverse();
         }
     }
 

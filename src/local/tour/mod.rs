@@ -57,7 +57,7 @@ pub(crate) fn improve_once(tsp: &Tsp, method: Method, tour: &mut [u32], stop: St
 }
 
 fn is_constrained(tsp: &Tsp) -> bool {
-    tsp.has_forbidden() || !tsp.fixed_edges().is_empty()
+    tsp.has_forbidden() || tsp.has_fixed_parts()
 }
 
 /// Lin-Kernighan's work grows quickly with its lists, so they are worth the time to choose well.
@@ -145,6 +145,8 @@ struct TourSearch<C: Costs> {
     depth: usize,
     /// The extra city, at no distance from any other, that closes an open path.
     gap: Option<u32>,
+    /// The fixed ends of a symmetric path, which say which way round it is written.
+    ends: [Option<u32>; 2],
     lists: Arc<Lists<C::Length>>,
     /// Only an asymmetric instance needs this.
     skew: Option<Skew<C::Length>>,
@@ -171,6 +173,7 @@ impl<C: Costs> TourSearch<C> {
                 1
             },
             gap: tsp.is_open().then_some(tsp.size() as u32),
+            ends: tsp.ends().map(|end| end.filter(|_| tsp.is_symmetric())),
             lists: Arc::new(lists),
             skew: (!tsp.is_symmetric()).then(|| Skew::new(size)),
             cycle: Cycle::new(size),

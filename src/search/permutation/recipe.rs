@@ -34,7 +34,7 @@ impl<P: Space<Solution = Vec<u32>>> Improve<P> for LocalSearch {
             || self.improver.clone(),
             |improver, solution| {
                 if !turn.must_stop() {
-                    improver.improve_until(solution, &|| turn.must_stop());
+                    improver.unchecked_improve(solution, &|| turn.must_stop());
                 }
             },
         );
