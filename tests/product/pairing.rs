@@ -79,6 +79,8 @@ fn a_stray_line_is_noticed_in_a_copy_that_is_cut_short() {
     assert_nothing_comes_of(&stray("sleep 600"), "--evaluations 8 --timeout 2");
     assert_nothing_comes_of(&stray("sleep 600"), "--seconds 2");
     assert_nothing_comes_of(&script("echo -7", "sleep 600", "", ""), "--seconds 1");
+    let piped = format!("cat | ({})", script("echo -7", "sleep 600", "", ""));
+    assert_nothing_comes_of(&piped, "--seconds 2");
 }
 
 #[test]

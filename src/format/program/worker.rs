@@ -16,6 +16,8 @@ const NAME: &str = "the program";
 const TIME_TO_END: Duration = Duration::from_secs(3);
 /// The same after an interrupt, in all.
 const TIME_TO_END_INTERRUPTED: Duration = Duration::from_millis(400);
+/// The longest wait for a line that a program prints as it starts.
+const BANNER_WAIT: Duration = Duration::from_millis(400);
 /// How long a signal may take to reach all the processes of a job.
 const SIGNAL_DELAY: Duration = Duration::from_millis(100);
 
@@ -54,6 +56,9 @@ pub(super) struct Worker {
     /// A shift shows in the second even where the function is flat.
     pub witnesses: Vec<(String, Values)>,
     pub slowest: Duration,
+    /// How long its first line took, and the longest wait since, whether or not a line ended it.
+    first_wait: Duration,
+    longest_wait: Duration,
     /// The answer to an abandoned point, if it came as the copy ended and the count vouches for it.
     pub late: Option<Values>,
     /// Whether the last point that was sent awaits its line.
@@ -82,6 +87,8 @@ impl Worker {
             answers: 0,
             witnesses: Vec::new(),
             slowest: Duration::ZERO,
+            first_wait: Duration::ZERO,
+            longest_wait: Duration::ZERO,
             late: None,
             is_owing: false,
             ended_well: None,
@@ -98,7 +105,12 @@ impl Worker {
         self.child.send(format!("{point}\n").into());
         self.is_owing = true;
         let began = Instant::now();
-        let line = match self.child.receive_line(may_wait) {
+        let line = self.child.receive_line(may_wait);
+        match self.answers {
+            0 => self.first_wait = began.elapsed(),
+            _ => self.longest_wait = self.longest_wait.max(began.elapsed()),
+        }
+        let line = match line {
             Ok(Some(line)) => line,
             Ok(None) => return Ok(Answer::Abandoned),
             Err(error) => return Ok(self.failure(error)),
@@ -170,6 +182,24 @@ impl Worker {
             (None, _) if lines >= owed => Pairing::Suspect,
             _ => Pairing::Uncounted,
         })
+    }
+
+    /// Fails if a new copy prints a line before it is given a point. That needs no evaluation, and
+    /// sees through `ssh` or a pipeline, which leave no point unread. It is tried only if this
+    /// copy's first line came early, although that had the program's start to wait for.
+    pub fn refuse_banner(&self, program: &Program) -> Result<(), Mismatch> {
+        if self.first_wait < self.longest_wait / 2
+            && let Ok(mut idle) = Self::start(program, self.width)
+        {
+            let began = Instant::now();
+            let patience = (2 * self.first_wait + BANNER_WAIT / 4).min(BANNER_WAIT);
+            let line = idle.child.receive_line(|| began.elapsed() < patience);
+            idle.child.kill();
+            if let Ok(Some(line)) = line {
+                return Err(Mismatch::stray(&line));
+            }
+        }
+        Ok(())
     }
 
     fn failure(&mut self, error: Error) -> Answer {

@@ -246,6 +246,8 @@ impl Call<'_> {
             let pairing = worker.end(&|| self.must_stop(), || false)?;
             if pairing == Pairing::Suspect {
                 Audit::clear(self.program, worker, &|| self.must_stop())?;
+            } else if pairing == Pairing::Uncounted && self.must_stop() {
+                worker.refuse_banner(self.program)?;
             }
             Ok(pairing)
         };
