@@ -4,11 +4,12 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use paco::format::{self, SolutionFile};
+use paco::format::{self, Reading, SolutionFile};
 use paco::run::Cost;
 use serde::Serialize;
 
 use super::print::{self, Style, row};
+use super::table::{Table, reading_rows};
 
 /// Print the cost of a tour or an assignment
 ///
@@ -16,13 +17,15 @@ use super::print::{self, Style, row};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  paco eval berlin52.tsp berlin52.opt.tour")]
 pub struct Arguments {
-    /// A TSPLIB or QAPLIB instance, or a CSV of points or costs, perhaps gzipped; - is standard input
+    /// A TSPLIB or QAPLIB instance, or a table of points or costs, perhaps gzipped; - is standard input
     file: PathBuf,
     /// A .tour, a .sln, a route in CSV or a plain list [default: the order 1, 2, ..., n]
     solution: Option<PathBuf>,
     /// Cost the tour as an open path, with no closing edge
     #[arg(long)]
     open: bool,
+    #[command(flatten)]
+    table: Table,
     #[command(flatten)]
     style: Style,
 }
@@ -31,6 +34,8 @@ pub struct Arguments {
 struct Report {
     problem: String,
     size: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table: Option<Reading>,
     cost: Cost,
     solution: Vec<u32>,
     feasible: bool,
@@ -44,8 +49,8 @@ struct Report {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let file = &arguments.file;
-    let problem = super::run::opened(format::read_problem(file)?, arguments.open)?;
+    let (problem, table) = arguments.table.problem(&arguments.file)?;
+    let problem = super::run::opened(problem, arguments.open)?;
     let solution = match &arguments.solution {
         Some(path) => format::read_solution_file(path, &problem)?,
         None => SolutionFile {
@@ -75,6 +80,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     arguments.style.print(&Report {
         problem: problem.name().into(),
         size: problem.size(),
+        table,
         cost,
         solution: print::one_based(&solution.permutation),
         feasible: violations.is_empty(),
@@ -95,6 +101,7 @@ impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         row(out, "problem", &self.problem)?;
         row(out, "size", self.size)?;
+        reading_rows(out, &self.table)?;
         row(out, "cost", self.cost)?;
         for [from, to] in &self.forbidden_edges_used {
             row(

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::print::{self, Style};
 use super::run::{all_written, written};
+use super::table::with_flags;
 
 /// Measure the quality of fronts
 ///
@@ -87,6 +88,9 @@ struct Input {
     /// The fronts; - is standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
+    /// The objectives' columns in every file, by heading or by number from 1
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
+    columns: Vec<String>,
     /// In a plain table, the objectives to maximise, counted from 1
     #[arg(long, value_name = "I,J,…", value_delimiter = ',')]
     maximize: Vec<usize>,
@@ -107,6 +111,9 @@ struct Against {
 struct Optima {
     /// What `solve --optima` wrote, or a table of variables with the objective last
     file: PathBuf,
+    /// The columns of the variables and then the objective, by heading or by number from 1
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
+    columns: Vec<String>,
     /// The number of global optima
     #[arg(long, value_name = "N", value_parser = super::run::count)]
     count: u64,
@@ -132,6 +139,11 @@ struct Report {
     /// A number for one set, and a list for several.
     value: Value,
     values: Vec<f64>,
+    /// The columns that were read, as `min:NAME` or `max:NAME`.
+    objectives: Vec<String>,
+    /// What each set is called, if columns tell them apart.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sets: Vec<String>,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
@@ -141,7 +153,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             let (given, wanted) = (reference.len(), sets.goals.len());
             ensure!(
                 given == wanted,
-                "--reference has {given} values for {wanted} objectives"
+                "--reference has {given} values for {wanted} objectives, {}; --columns chooses among them",
+                Vec::from_iter(
+                    sets.goals
+                        .iter()
+                        .map(|goal| goal.name.escape_debug().to_string())
+                )
+                .join(", ")
             );
             let reference = sets.turned(reference);
             report(input.style, &input.files, "hypervolume", &sets, |set| {
@@ -203,7 +221,7 @@ fn peak_ratio(optima: &Optima) -> anyhow::Result<()> {
         optima.radius >= 0.0 && optima.accuracy >= 0.0,
         "--radius and --accuracy are 0 or more"
     );
-    let mut sets = Sets::read_optima(&optima.file)?;
+    let mut sets = Sets::read_optima_with(&optima.file, &optima.columns).map_err(with_flags)?;
     let [_, .., goal] = &mut sets.goals[..] else {
         bail!(
             "{} needs columns of variables before the objective",
@@ -277,7 +295,7 @@ fn attainment(
 
 impl Input {
     fn read(&self) -> anyhow::Result<Sets> {
-        let mut sets = Sets::read_all(&self.files)?;
+        let mut sets = Sets::read_all_with(&self.files, &self.columns).map_err(with_flags)?;
         ensure!(
             self.maximize.is_empty() || !sets.states_senses,
             "--maximize is for plain tables, and these objectives are marked min: or max:"
@@ -307,7 +325,26 @@ fn report(
 ) -> anyhow::Result<()> {
     let values: Result<Vec<_>, _> = sets.costs().iter().map(|set| measure(set)).collect();
     let values = values.with_context(|| named(files))?;
+    let objectives = Vec::from_iter(sets.goals.iter().map(ToString::to_string));
+    let is_labelled = sets.labels.iter().any(|label| !label.is_empty());
+    let labels = if is_labelled {
+        sets.labels.clone()
+    } else {
+        Vec::new()
+    };
+    // Standard output has nothing but the values, for scripts.
+    if !style.json && sets.states_names {
+        let order = is_labelled.then(|| format!("; a value for each of {}", labels.join(", ")));
+        let account = format!(
+            "read {}{}",
+            objectives.join(", "),
+            order.unwrap_or_default()
+        );
+        print::aside(account.replace(char::is_control, " "));
+    }
     style.print(&Report {
+        objectives,
+        sets: labels,
         indicator,
         value: match values[..] {
             [value] => json!(value),
@@ -321,7 +358,8 @@ impl Against {
     /// The sets, and the reference set as costs.
     fn read(&self) -> anyhow::Result<(Sets, Vec<Vec<f64>>)> {
         let mut sets = self.input.read()?;
-        let reference = sets.read_alike(&self.reference_set)?.concat();
+        let reference = sets.read_alike_with(&self.reference_set, &self.input.columns);
+        let reference = reference.map_err(with_flags)?.concat();
         let reference = reference.iter().map(|point| sets.turned(point)).collect();
         Ok((sets, reference))
     }

@@ -17,6 +17,7 @@ pub mod run;
 mod signals;
 mod solve;
 mod study;
+mod table;
 #[cfg(test)]
 mod tests;
 

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::TableOptions;
+
 /// Why a file could not be read or written. The message names the file and the cause.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -25,9 +27,26 @@ pub enum Error {
         line: Option<usize>,
         cause: String,
     },
+    /// A table could be read in several ways. Each of the `choices` would settle it.
+    #[error("{fault}; settle it with {}", listed(choices))]
+    Ambiguous {
+        fault: Box<Error>,
+        choices: Vec<TableOptions>,
+    },
 }
 
 impl Error {
+    /// Adds the options that would each settle this error, if there are any.
+    pub(super) fn settled_by(self, choices: Vec<TableOptions>) -> Self {
+        match choices.is_empty() {
+            true => self,
+            false => Self::Ambiguous {
+                fault: Box::new(self),
+                choices,
+            },
+        }
+    }
+
     pub(super) fn write(path: &Path, cause: io::Error) -> Self {
         Self::Write {
             path: path.into(),
@@ -42,6 +61,10 @@ impl Error {
             cause: cause.to_string(),
         }
     }
+}
+
+fn listed(choices: &[TableOptions]) -> String {
+    Vec::from_iter(choices.iter().map(|choice| format!("`{choice}`"))).join(" or ")
 }
 
 fn name(path: &Path, stream: &str) -> String {

@@ -6,7 +6,7 @@ use super::application::network_from;
 use super::function::Description;
 use super::source::{Source, lines};
 use super::table::delays;
-use super::{Error, problem_from};
+use super::{Error, Reading, TableOptions, problem_from, refuse_options};
 use crate::problem::Problem;
 use crate::problem::allocation::Network;
 use crate::problem::antenna::Session;
@@ -27,6 +27,15 @@ pub enum Input {
 impl Input {
     /// Reads a file or a stream, and tells its kind by the content.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self::read_with(path, &TableOptions::default())?.0)
+    }
+
+    /// Reads as [`Input::read`] does, with `options` for a table of cities, and tells how such a
+    /// table was read.
+    pub fn read_with(
+        path: impl AsRef<Path>,
+        options: &TableOptions,
+    ) -> Result<(Self, Option<Reading>), Error> {
         let source = Source::read(path.as_ref())?;
         let text = &source.text;
         let is_named_toml = source.extension() == "toml";
@@ -45,15 +54,18 @@ impl Input {
             ])
         };
         // A function may define something of the name `units`.
-        Ok(if has(&["components", "units"]) && !is_function() {
+        let input = if has(&["components", "units"]) && !is_function() {
             Self::Allocation(Box::new(network_from(&source)?))
         } else if is_named_toml || is_function() {
             Self::Function(Description::from_source(&source)?)
-        } else if delays::is_meant(text) {
+        } else if options.is_empty() && delays::is_meant(text) {
             Self::Antenna(delays::read(&source)?)
         } else {
-            Self::Permutation(problem_from(&source)?)
-        })
+            let (problem, reading) = problem_from(&source, options)?;
+            return Ok((Self::Permutation(problem), reading));
+        };
+        refuse_options(&source, options, "TOML")?;
+        Ok((input, None))
     }
 }
 

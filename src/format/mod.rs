@@ -32,22 +32,47 @@ pub use output::Output;
 pub use solution::SolutionFile;
 pub(crate) use source::Source;
 pub use table::best_known::read_best_known;
+pub use table::{Layout, Reading, TableOptions};
 #[cfg(feature = "sim")]
 pub(crate) use table::{csv_text, guarded};
 
-/// Reads a TSPLIB or QAPLIB instance, or a CSV of points or costs, telling which by the content.
+/// Reads a TSPLIB or QAPLIB instance, or a table of points or costs in CSV or JSON, telling which
+/// by the content.
 pub fn read_problem(path: impl AsRef<Path>) -> Result<Problem, Error> {
-    problem_from(&Source::read(path.as_ref())?)
+    Ok(read_problem_with(path, &TableOptions::default())?.0)
 }
 
-fn problem_from(source: &Source) -> Result<Problem, Error> {
-    if table::is_table(source)? {
-        table::read(source).map(Problem::Tsp)
+/// Reads as [`read_problem`] does, with `options` for a table, and tells how a table was read.
+pub fn read_problem_with(
+    path: impl AsRef<Path>,
+    options: &TableOptions,
+) -> Result<(Problem, Option<Reading>), Error> {
+    problem_from(&Source::read(path.as_ref())?, options)
+}
+
+fn problem_from(
+    source: &Source,
+    options: &TableOptions,
+) -> Result<(Problem, Option<Reading>), Error> {
+    if table::is_table(source, options)? {
+        let (tsp, reading) = table::read(source, options)?;
+        Ok((tsp.into(), Some(reading)))
     } else if source.starts_with_number()? {
-        qaplib::read(source).map(Problem::Qap)
+        Ok((qaplib::read(source)?.into(), None))
     } else {
-        tsplib::read(source).map(Problem::Tsp)
+        refuse_options(source, options, "TSPLIB")?;
+        Ok((tsplib::read(source)?.into(), None))
     }
+}
+
+/// Fails if there are options for a table, as the file is in this other `format`.
+fn refuse_options(source: &Source, options: &TableOptions, format: &str) -> Result<(), Error> {
+    let cause =
+        format!("the file is {format}, and only a table has a layout and columns to choose");
+    options
+        .is_empty()
+        .then_some(())
+        .ok_or_else(|| source.error(cause))
 }
 
 /// Reads a `.tour`, a `.sln` or a plain list as a 0-based permutation that fits `problem`.

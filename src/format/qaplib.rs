@@ -45,13 +45,7 @@ pub(super) fn read(source: &Source) -> Result<Qap, Error> {
             .clone()
             .try_for_each(|word| source.integer(word).map(drop))?;
         let place = numbers.take(needed + 1).last().unwrap_or(size_word);
-        let hint = match found {
-            _ if found > needed => comma_hint(text),
-            _ if size > 2 && [2, 3, size].map(|width| width * size).contains(&found) => {
-                "; for a tour's points or its one matrix, remove the line with the size"
-            }
-            _ => "",
-        };
+        let hint = if found > needed { comma_hint(text) } else { "" };
         let cause = format!(
             "a QAPLIB file of size {size} has {needed} matrix entries, but this has {found}{hint}"
         );

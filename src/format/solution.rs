@@ -28,7 +28,7 @@ struct Header {
 pub(super) fn read(source: &Source, problem: &Problem) -> Result<SolutionFile, Error> {
     let size = problem.size();
     let item = |word: &str| Ok((source.integer(word)?, source.offset(word)));
-    let (header, mut items) = if let Some(route) = table::route::read(source)? {
+    let (header, mut items) = if let Some(route) = table::route::read(source, problem.names())? {
         (Header::default(), route)
     } else if source.starts_with_number()? {
         let numbers = words(&source.text)

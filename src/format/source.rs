@@ -6,6 +6,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
 use serde::de::DeserializeOwned;
 
@@ -14,6 +16,8 @@ use crate::problem::MAX_ENTRY;
 
 /// A file is smaller than this, before and after unpacking.
 const MAX_FILE_BYTES: u64 = 512 << 20;
+/// The detector is slow beyond a text's first letter that is not ASCII, so it sees only this much.
+const SAMPLE_BYTES: usize = 256 << 10;
 
 /// A file's text. Any slice of it knows its own line, so readers carry no positions about.
 pub(crate) struct Source {
@@ -27,8 +31,7 @@ impl Source {
             path: path.into(),
             cause,
         })?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        Ok(Self::new(path, text.into_owned()))
+        Ok(Self::new(path, decoded(&bytes)))
     }
 
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
@@ -157,12 +160,7 @@ impl Source {
         Ok(size)
     }
 
-    /// One of `size` cities numbered from 1, as an index from 0.
-    pub fn city(&self, word: &str, size: usize) -> Result<u32, Error> {
-        self.index((self.integer(word)?, self.offset(word)), 1, size)
-    }
-
-    /// The same for a number that has been read at some offset, among those from `first`.
+    /// A number that was read at some offset, as an index among the `size` numbers from `first`.
     pub fn index(
         &self,
         (number, offset): (i64, usize),
@@ -185,6 +183,17 @@ pub(super) fn extension(path: &Path) -> String {
     let name = path.to_string_lossy().to_lowercase();
     let extension = Path::new(name.trim_end_matches(".gz")).extension();
     extension.unwrap_or_default().to_string_lossy().into()
+}
+
+/// The text in the encoding that its byte-order mark names, or else that chardetng finds.
+fn decoded(bytes: &[u8]) -> String {
+    let end = bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    text.into_owned()
 }
 
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {

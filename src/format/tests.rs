@@ -7,7 +7,9 @@ const TRIANGLE: &str = "NAME: t\nTYPE: TSP\nDIMENSION: 3\nEDGE_WEIGHT_TYPE: EUC_
 const ASSIGNMENT: &str = "3\n\n0 1 2\n3 0 4\n5 6 0\n\n0 7 1\n2 0 9\n4 3 0\n";
 
 fn problem(text: &str) -> Result<Problem, String> {
-    problem_from(&Source::new("f", text)).map_err(|error| error.to_string())
+    problem_from(&Source::new("f", text), &TableOptions::default())
+        .map(|read| read.0)
+        .map_err(|error| error.to_string())
 }
 
 fn tsp(text: &str) -> Tsp {

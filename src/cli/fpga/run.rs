@@ -41,12 +41,12 @@ struct Report<'a> {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (options, began) = (&arguments.options, Instant::now());
-    let job = options.job()?;
+    let (job, table) = options.job()?;
     let mut board = arguments.port.connect(options)?;
     let (reading, mut monitor) = (began.elapsed(), Monitor::after_setup());
     let report = job.run_on(&mut board, &mut |progress| monitor.observe(progress))?;
     drop(monitor);
-    let summary = Summary::new(&job, &report, "the board", reading);
+    let summary = Summary::new(&job, table.as_ref(), &report, "the board", reading);
     let result = Report {
         summary: &summary,
         identifier: report.build.identifier(),

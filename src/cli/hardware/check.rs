@@ -88,7 +88,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         !matches!(against, Other::Netlist | Other::Bitstream) && arguments.board.is_some();
     anyhow::ensure!(!is_idle, "--board needs --against netlist or bitstream");
     let (name, began) = (against.name(), Instant::now());
-    let job = options.job()?;
+    let (job, table) = options.job()?;
     let (reading, mut monitor) = (began.elapsed(), Monitor::after_setup());
     let observer: Observer = &mut |progress| monitor.observe(progress);
     let verdict = match against {
@@ -103,7 +103,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let compared = verdict.compared;
     let status = match &verdict.finding {
         Ok(report) => {
-            let summary = Summary::new(&job, report, name, reading);
+            let summary = Summary::new(&job, table.as_ref(), report, name, reading);
             let result = Finding {
                 equal: true,
                 compared,

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use paco::format;
 use paco::fpga::Manifest;
 use paco::job::hardware::Choice;
 use paco::rule::{Instance, Kind};
 
 use crate::cli::run::{opened, setting};
+use crate::cli::table::Table;
 
 const ENGINE: &str = "Engine (by default, sized for FILE)";
 
@@ -62,6 +62,8 @@ pub struct Design {
     #[arg(long, requires = "file")]
     open: bool,
     #[command(flatten)]
+    table: Table,
+    #[command(flatten)]
     pub engine: Engine,
 }
 
@@ -70,9 +72,10 @@ impl Design {
     pub fn read(&self) -> anyhow::Result<(Choice, Option<Instance>)> {
         let choice = self.engine.choice(&self.set)?;
         let Some(file) = &self.file else {
+            self.table.refuse()?;
             return Ok((choice, None));
         };
-        let instance = choice.instance(&opened(format::read_problem(file)?, self.open)?)?;
+        let instance = choice.instance(&opened(self.table.problem(file)?.0, self.open)?)?;
         Ok((choice, Some(instance)))
     }
 }

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 pub use engine::Design;
 use engine::Engine;
+use paco::format::Reading;
 use paco::job::hardware::Job;
 use paco::problem::{Tsp, generate};
 use paco::rule::Kind;
@@ -21,6 +22,7 @@ use paco::{format, outside};
 pub use port::Port;
 
 use super::run::{self, BUDGETS, count};
+use super::table::Table;
 
 /// The facilities of the built-in assignment, which even Icarus solves in seconds.
 const EXAMPLE_FACILITIES: usize = 12;
@@ -30,8 +32,10 @@ const WAVEFORM: &str = "Waveform";
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Options {
-    /// A TSPLIB or QAPLIB file [default: a built-in tour of 64 cities, or assignment of 12]
+    /// A TSPLIB or QAPLIB file, or a table of whole costs [default: a built-in tour of 64 cities, or assignment of 12]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    table: Table,
     /// Let Icarus or Verilator run the Verilog in this folder, in place of a fresh copy
     #[arg(long, value_name = "DIR")]
     verilog: Option<PathBuf>,
@@ -74,8 +78,9 @@ struct Waveform {
 }
 
 impl Options {
-    /// Reads the input, and makes sure that the outputs can be written.
-    pub fn job(&self) -> anyhow::Result<Job> {
+    /// Reads the input, and makes sure that the outputs can be written. With the job comes
+    /// how its table was read.
+    pub fn job(&self) -> anyhow::Result<(Job, Option<Reading>)> {
         let Waveform {
             vcd,
             fst,
@@ -85,11 +90,15 @@ impl Options {
             from_iteration,
         } = &self.waveform;
         let engine = self.engine.choice(&self.run.set)?;
-        let input = self.run.complete(match (&self.file, engine.kind(None)) {
-            (Some(file), _) => format::read_problem(file)?,
-            (None, Kind::Tsp) => Tsp::example().into(),
-            (None, Kind::Qap) => generate::uniform_qap(EXAMPLE_FACILITIES, 1)?.into(),
-        })?;
+        if self.file.is_none() {
+            self.table.refuse()?;
+        }
+        let (problem, table) = match (&self.file, engine.kind(None)) {
+            (Some(file), _) => self.table.problem(file)?,
+            (None, Kind::Tsp) => (Tsp::example().into(), None),
+            (None, Kind::Qap) => (generate::uniform_qap(EXAMPLE_FACILITIES, 1)?.into(), None),
+        };
+        let input = self.run.complete(problem)?;
         let waveforms = vcd.iter().chain(fst);
         let waveforms = Vec::from_iter(waveforms.map(|path| (path, format::Output::Waveform)));
         let solution = format::Output::solution_of(&input.problem);
@@ -102,7 +111,7 @@ impl Options {
             prefix: self.prefix.clone(),
             ..wave::Options::default()
         });
-        Ok(Job {
+        let job = Job {
             engine,
             budget: Budget {
                 cycles: self.cycles,
@@ -121,7 +130,8 @@ impl Options {
                 ..outside::Options::default()
             },
             ..Job::new(input.problem, self.run.seed()?)
-        })
+        };
+        Ok((job, table))
     }
 
     /// Prints a result; to standard error if a waveform has taken standard output.

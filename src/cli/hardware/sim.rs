@@ -40,10 +40,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         On::Verilator => (Backend::Outside(Tool::Verilator), "Verilator"),
     };
     let (options, began) = (&arguments.options, Instant::now());
-    let job = options.job()?;
+    let (job, table) = options.job()?;
     let (reading, mut monitor) = (began.elapsed(), Monitor::after_setup());
     let report = job.run(backend, &mut |progress| monitor.observe(progress))?;
     drop(monitor);
-    let summary = Summary::new(&job, &report, name, reading);
+    let summary = Summary::new(&job, table.as_ref(), &report, name, reading);
     summary.deliver(options, &summary)
 }

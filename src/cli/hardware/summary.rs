@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use paco::format::Reading;
 use paco::job::hardware::{Job, Report};
 use paco::rule::Settings;
 use paco::run::Stop;
@@ -13,6 +14,7 @@ use serde_json::{Map, Value};
 use super::Options;
 use crate::cli::print::row;
 use crate::cli::run::{all_written, kept};
+use crate::cli::table::reading_rows;
 
 /// A run's result, as text or JSON.
 #[derive(Serialize)]
@@ -25,6 +27,8 @@ pub struct Summary<'a> {
     #[serde(skip)]
     usual_ants: u32,
     problem: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table: Option<&'a Reading>,
     cost: i64,
     feasible: bool,
     solution: Vec<u32>,
@@ -52,7 +56,13 @@ struct Counters {
 
 impl<'a> Summary<'a> {
     /// `backend` names what ran the job, and `reading` is the time that its input took.
-    pub fn new(job: &'a Job, report: &'a Report, backend: &'a str, reading: Duration) -> Self {
+    pub fn new(
+        job: &'a Job,
+        table: Option<&'a Reading>,
+        report: &'a Report,
+        backend: &'a str,
+        reading: Duration,
+    ) -> Self {
         let (outcome, build) = (&report.outcome, &report.build);
         let settings = Settings {
             parameters: report.parameters,
@@ -77,6 +87,7 @@ impl<'a> Summary<'a> {
             backend,
             usual_ants: asked.unwrap_or(settings).parameters.ants,
             problem: job.problem.name(),
+            table,
             cost: outcome.cost,
             feasible: outcome
                 .problem
@@ -126,6 +137,7 @@ impl Display for Summary<'_> {
             "problem",
             format_args!("{name}, {} {items}", self.solution.len()),
         )?;
+        reading_rows(out, self.table)?;
         match self.feasible {
             true => row(out, "cost", self.cost)?,
             false => row(out, "cost", "no tour without a forbidden edge was found")?,

@@ -19,6 +19,7 @@ use paco::job::solve::{Account, Settings};
 
 use super::print::row;
 use super::run::{Monitor, Options};
+use super::table::Table;
 
 /// Solve a problem on the CPU
 ///
@@ -33,7 +34,7 @@ use super::run::{Monitor, Options};
     paco solve nug30.dat --seconds 2\n  \
     paco solve kroA100.tsp --algorithm mmas --set beta=2 --evaluations 100000")]
 pub struct Arguments {
-    /// A TSPLIB or QAPLIB instance, a CSV of points or costs, or a function in TOML; - is standard input
+    /// A TSPLIB or QAPLIB instance, a table of points or costs, or a function in TOML; - is standard input
     ///
     /// Several files of the same cities are one objective each. A file may also be a CSV of
     /// antennas' delays, or a TOML file of components and control units.
@@ -55,6 +56,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     plot_parameters: Option<PathBuf>,
     #[command(flatten)]
+    table: Table,
+    #[command(flatten)]
     options: Options,
     #[command(flatten)]
     function: definition::Definition,
@@ -63,9 +66,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let began = Instant::now();
     let (files, function) = (&arguments.files[..], &arguments.function);
-    let input = match files {
-        [file] => Some((file, Input::read(file)?)),
-        _ => None,
+    let (input, table) = match files {
+        [] => (None, arguments.table.refuse().map(|()| None)?),
+        [file] => {
+            let (input, table) = arguments.table.input(file)?;
+            (Some((file, input)), table)
+        }
+        _ => (None, None),
     };
     ensure!(
         arguments.reference_antenna.is_none() || matches!(input, Some((_, Input::Antenna(_)))),
@@ -88,7 +95,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             bail!("give a function or {}, not both", file.display())
         }
         Some((file, Input::Permutation(problem))) => {
-            permutation::run(arguments, file, problem, began)
+            permutation::run(arguments, file, problem, table, began)
         }
         Some((file, Input::Antenna(session))) => antenna::run(arguments, file, session, began),
         Some((file, Input::Allocation(network))) => {

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use paco::format::Reading;
 use paco::job::solve::{Account, Instance};
 use paco::local::Method;
 use paco::problem::{Changing, Problem};
@@ -15,6 +16,7 @@ use serde::Serialize;
 use super::{Arguments, account_rows};
 use crate::cli::print::{self, row};
 use crate::cli::run::{Input, Monitor, all_written, kept};
+use crate::cli::table::reading_rows;
 
 /// A longer solution is left to `--output` and `--json`.
 const MOST_SHOWN: usize = 200;
@@ -23,6 +25,8 @@ const MOST_SHOWN: usize = 200;
 struct Report<'a> {
     problem: &'a str,
     size: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table: Option<Reading>,
     #[serde(flatten)]
     best: Found,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,6 +49,7 @@ pub fn run(
     arguments: &Arguments,
     file: &Path,
     problem: Problem,
+    table: Option<Reading>,
     began: Instant,
 ) -> anyhow::Result<ExitCode> {
     let options = &arguments.options;
@@ -73,6 +78,7 @@ pub fn run(
     let report = Report {
         problem: problem.problem().name(),
         size: problem.problem().size(),
+        table,
         best: found(&solved.best),
         solutions: solved
             .optima
@@ -130,6 +136,7 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         row(out, "problem", self.problem)?;
         row(out, "size", self.size)?;
+        reading_rows(out, &self.table)?;
         let remark = if self.best.feasible {
             ""
         } else {

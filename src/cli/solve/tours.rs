@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{bail, ensure};
-use paco::format::{self, front::Front};
+use paco::format::{self, Reading, front::Front};
 use paco::job::solve::{Account, ToursTask};
 use paco::local::Method;
 use paco::problem::Problem;
@@ -16,11 +16,14 @@ use super::front::{front_rows, write_plot};
 use super::{Arguments, account_rows};
 use crate::cli::print::{self, row};
 use crate::cli::run::{Monitor, all_written, kept, written};
+use crate::cli::table::reading_rows;
 
 #[derive(Serialize)]
 struct Report<'a> {
     problem: String,
     size: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tables: Vec<Reading>,
     #[serde(flatten)]
     front: &'a Front<Vec<u32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,8 +45,11 @@ pub fn run(arguments: &Arguments, files: &[PathBuf]) -> anyhow::Result<ExitCode>
     )?;
     let mut task = ToursTask::new(Vec::new());
     task.local_search = options.local_search;
+    let mut tables = Vec::new();
     for file in files {
-        let Problem::Tsp(tsp) = options.constrained(format::read_problem(file)?)? else {
+        let (problem, table) = arguments.table.problem(file)?;
+        tables.extend(table);
+        let Problem::Tsp(tsp) = options.constrained(problem)? else {
             bail!(
                 "{} is a QAP; only tours can have several objectives",
                 file.display()
@@ -67,6 +73,7 @@ pub fn run(arguments: &Arguments, files: &[PathBuf]) -> anyhow::Result<ExitCode>
     let report = Report {
         problem: problems.join(" + "),
         size: task.objectives[0].size(),
+        tables,
         front: &solved.front,
         names: task.objectives.iter().find_map(|tsp| tsp.names()),
         local_search: solved.local_search,
@@ -98,6 +105,7 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         row(out, "problem", &self.problem)?;
         row(out, "size", self.size)?;
+        reading_rows(out, &self.tables)?;
         front_rows(out, self.front)?;
         account_rows(out, self.account)
     }

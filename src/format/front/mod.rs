@@ -8,8 +8,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::source::{Source, is_number, lines};
-use super::{Error, table};
+use super::source::{Source, quoted};
+use super::table::headings::words;
+use super::{Error, TableOptions, table};
 use crate::problem::function::{Goal, Sense};
 pub use write::{Entry, Front};
 
@@ -24,28 +25,43 @@ pub struct Sets {
     pub states_names: bool,
     /// At least one set. Values are in the user's sign, and infeasible solutions are left out.
     pub sets: Vec<Vec<Vec<f64>>>,
+    /// For each set, its cells in columns such as `algorithm` and `run`; empty if there are none.
+    pub labels: Vec<String>,
 }
 
 impl Sets {
     /// Reads a front that we wrote as CSV or JSON, a plain table, or columns of numbers in which
     /// a blank line or a remark begins a new set, as moocore has them.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::from_source(&Source::read(path.as_ref())?, false)
+        Self::read_all_with(&[path], &[])
     }
 
     /// Reads optima in the same formats. Each point is its variables and then its one objective,
     /// which in a plain table is the last column; there is a goal for each, to minimise a variable.
     pub fn read_optima(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::from_source(&Source::read(path.as_ref())?, true)
+        Self::read_optima_with(path, &[])
+    }
+
+    /// Reads optima from these `columns`, by heading or by number from 1, with the objective last.
+    pub fn read_optima_with(path: impl AsRef<Path>, columns: &[String]) -> Result<Self, Error> {
+        Self::from_source(&Source::read(path.as_ref())?, true, columns)
     }
 
     /// Reads several files, which must have the same objectives. Those of a file that states no
     /// senses take the others'.
     pub fn read_all(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
-        let mut all = Self::read(paths.first().map_or(Path::new("-"), AsRef::as_ref))?;
+        Self::read_all_with(paths, &[])
+    }
+
+    /// Reads several files whose objectives are these `columns`, by heading or by number from 1.
+    /// Without any, the files must show which they are.
+    pub fn read_all_with(paths: &[impl AsRef<Path>], columns: &[String]) -> Result<Self, Error> {
+        let first = Source::read(paths.first().map_or(Path::new("-"), AsRef::as_ref))?;
+        let mut all = Self::from_source(&first, false, columns)?;
         for path in paths.iter().skip(1) {
-            let more = all.read_alike(path)?;
-            all.sets.extend(more);
+            let more = all.aligned(path.as_ref(), columns)?;
+            all.sets.extend(more.sets);
+            all.labels.extend(more.labels);
         }
         Ok(all)
     }
@@ -53,36 +69,94 @@ impl Sets {
     /// The sets of another file with the same objectives, such as a reference set. If they have
     /// the same names in another order, they are put in ours.
     pub fn read_alike(&mut self, path: impl AsRef<Path>) -> Result<Vec<Vec<Vec<f64>>>, Error> {
-        let mut other = Self::read(&path)?;
-        if self.states_names && other.states_names {
-            other.arrange_as(&self.goals);
-        }
-        let senses = |sets: &Self| sets.goals.iter().map(|goal| goal.sense).collect::<Vec<_>>();
-        let (ours, theirs) = (self.goals.len(), other.goals.len());
-        let fault = if ours != theirs {
-            format!("it has {theirs} objectives, and the first file has {ours}")
-        } else if self.states_senses && other.states_senses && senses(self) != senses(&other) {
-            "it maximises other objectives than the first file".into()
-        } else {
-            if other.states_senses && !self.states_senses {
-                (self.goals, self.states_senses) = (other.goals, true);
-                self.states_names = true;
-            }
-            return Ok(other.sets);
-        };
-        Err(Error::invalid(path.as_ref(), None, fault))
+        self.read_alike_with(path, &[])
     }
 
-    fn arrange_as(&mut self, goals: &[Goal]) {
-        let place = |goal: &Goal| self.goals.iter().position(|own| own.name == goal.name);
-        let order: Vec<_> = goals.iter().map_while(place).collect();
-        let is_whole =
-            order.len() == goals.len() && (0..self.goals.len()).all(|at| order.contains(&at));
-        if is_whole && goals.len() == self.goals.len() {
-            self.goals = order.iter().map(|&at| self.goals[at].clone()).collect();
-            for point in self.sets.iter_mut().flatten() {
-                *point = order.iter().map(|&at| point[at]).collect();
+    /// Reads as [`Sets::read_alike`] does, with the objectives in these `columns`.
+    pub fn read_alike_with(
+        &mut self,
+        path: impl AsRef<Path>,
+        columns: &[String],
+    ) -> Result<Vec<Vec<Vec<f64>>>, Error> {
+        Ok(self.aligned(path.as_ref(), columns)?.sets)
+    }
+
+    fn aligned(&mut self, path: &Path, columns: &[String]) -> Result<Self, Error> {
+        let source = Source::read(path)?;
+        let mut other = Self::from_source(&source, false, columns)?;
+        let (ours, theirs) = (self.goals.len(), other.goals.len());
+        if ours != theirs {
+            let cause = format!("it has {theirs} objectives, and the first file has {ours}");
+            let fewer = if ours < theirs { &*self } else { &other };
+            let names = fewer.goals.iter().map(|goal| &goal.name);
+            let choice =
+                (self.states_names && other.states_names).then(|| TableOptions::with(None, names));
+            return Err(source.error(cause).settled_by(choice.into_iter().collect()));
+        } else if self.states_names && other.states_names && columns.is_empty() {
+            let order = other.order_of(&self.goals).map_err(|stray| {
+                let cause = format!("its objective {} is not where the first file has it, and the others differ; give them the same headings", quoted(stray));
+                source.error(cause)
+            })?;
+            other.keep(&order);
+        }
+        let senses = |sets: &Self| sets.goals.iter().map(|goal| goal.sense).collect::<Vec<_>>();
+        if self.states_senses && other.states_senses && senses(self) != senses(&other) {
+            return Err(source.error("it maximises other objectives than the first file"));
+        } else if other.states_senses && !self.states_senses
+            || other.states_names && !self.states_names
+        {
+            for (own, theirs) in self.goals.iter_mut().zip(&other.goals) {
+                own.name.clone_from(&theirs.name);
+                if other.states_senses {
+                    own.sense = theirs.sense;
+                }
             }
+            self.states_senses |= other.states_senses;
+            self.states_names = true;
+        }
+        Ok(other)
+    }
+
+    /// Where each of as many other `goals` is among ours: by name if all are there, however they
+    /// are spelt, and else by position. The error is a name that speaks against its position.
+    fn order_of(&self, goals: &[Goal]) -> Result<Vec<usize>, &str> {
+        let spelt = |goals: &[Goal]| Vec::from_iter(goals.iter().map(|goal| words(&goal.name)));
+        let (ours, theirs) = (spelt(&self.goals), spelt(goals));
+        let all = 0..ours.len();
+        let place = |other: usize| {
+            let exact = all
+                .clone()
+                .find(|&at| self.goals[at].name == goals[other].name);
+            exact.or_else(|| {
+                all.clone()
+                    .find(|&at| ours[at].concat() == theirs[other].concat())
+            })
+        };
+        let order: Vec<_> = all.clone().map_while(place).collect();
+        if all.clone().all(|at| order.contains(&at)) {
+            return Ok(order);
+        }
+        let shared = |own: usize, other: usize| {
+            ours[own]
+                .iter()
+                .filter(|at| theirs[other].contains(at))
+                .count()
+        };
+        let is_astray = |&own: &usize| {
+            all.clone()
+                .any(|other| shared(own, other) > shared(own, own))
+        };
+        match all.clone().find(is_astray) {
+            Some(own) => Err(&self.goals[own].name),
+            None => Ok(all.collect()),
+        }
+    }
+
+    /// Keeps these objectives, in this order.
+    fn keep(&mut self, order: &[usize]) {
+        self.goals = order.iter().map(|&at| self.goals[at].clone()).collect();
+        for point in self.sets.iter_mut().flatten() {
+            *point = order.iter().map(|&at| point[at]).collect();
         }
     }
 
@@ -105,23 +179,32 @@ impl Sets {
         self.sets.iter().map(turned).collect()
     }
 
-    fn from_source(source: &Source, with_variables: bool) -> Result<Self, Error> {
-        let text = &source.text;
-        if text.trim_start().starts_with('{') || source.extension() == "json" {
-            return from_json(source, with_variables);
+    fn from_source(
+        source: &Source,
+        with_variables: bool,
+        columns: &[String],
+    ) -> Result<Self, Error> {
+        if !source.text.trim_start().starts_with('{') && source.extension() != "json" {
+            return table::front::read(source, with_variables, columns);
         }
-        let is_bare = |line: &str| !line.contains([',', ';', '"']);
-        let has_tabs = lines(text).take(1).any(|line| line.contains('\t'));
-        let is_named_table = matches!(&*source.extension(), "csv" | "tsv");
-        let is_numeric = source.starts_with_number()?;
-        let is_table = !lines(text).all(is_bare)
-            || has_tabs && (is_named_table || !is_numeric)
-            || text.contains('"') && !is_numeric;
-        if is_table {
-            table::front::read(source, with_variables)
-        } else {
-            from_columns(source, with_variables)
+        let mut sets = from_json(source, with_variables)?;
+        let place = |name: &String| {
+            let named = sets
+                .goals
+                .iter()
+                .position(|goal| goal.name.eq_ignore_ascii_case(name));
+            let numbered = name
+                .parse()
+                .ok()
+                .filter(|at| (1..=sets.goals.len()).contains(at));
+            let place = named.or(numbered.map(|number: usize| number - 1));
+            place.ok_or_else(|| source.error(format!("there is no objective {}", quoted(name))))
+        };
+        let order: Vec<_> = columns.iter().map(place).collect::<Result<_, _>>()?;
+        if !order.is_empty() {
+            sets.keep(&order);
         }
+        Ok(sets)
     }
 }
 
@@ -152,72 +235,14 @@ pub(super) fn heading(name: &str) -> String {
     }
 }
 
-/// The columns whose headings name objectives, with those; and if asked, the variables before them.
-pub(super) fn marked(headings: &[&str], with_variables: bool) -> (Vec<usize>, Vec<Goal>) {
+/// The columns whose headings name objectives; and if asked, the variables before them.
+pub(super) fn marked(headings: &[&str], with_variables: bool) -> Vec<usize> {
     let first = headings.iter().position(|heading| goal(heading).is_some());
-    let chosen = |(column, &heading): (usize, &&str)| {
-        let is_variable = with_variables && Some(column) < first && !is_sorting(heading);
-        Some((
-            column,
-            goal(heading).or(is_variable.then(|| Goal::minimize(heading)))?,
-        ))
+    let is_chosen = |&column: &usize| {
+        let is_variable = Some(column) < first && !is_sorting(headings[column]);
+        goal(headings[column]).is_some() || with_variables && is_variable
     };
-    headings.iter().enumerate().filter_map(chosen).unzip()
-}
-
-fn from_columns(source: &Source, with_variables: bool) -> Result<Sets, Error> {
-    let (mut sets, mut headings) = (vec![Vec::new()], Vec::new());
-    let mut width = None;
-    let rows = (source.text.split('\n')).flat_map(|row| row.trim_end_matches('\r').split('\r'));
-    for row in rows {
-        let words = row.split('#').next().unwrap_or(row).split_whitespace();
-        if words.clone().next().is_none() {
-            sets.push(Vec::new());
-        } else if width.is_none() && !words.clone().any(is_number) {
-            headings = words.collect();
-        } else if width.is_none()
-            && headings.len() == words.clone().count()
-            && headings.iter().any(|name| is_sorting(name))
-        {
-            return table::front::read(source, with_variables);
-        } else {
-            let point: Result<Vec<_>, _> = words.map(|word| source.real(word)).collect();
-            let point = point?;
-            let (found, wanted) = (point.len(), *width.get_or_insert(point.len()));
-            if found != wanted {
-                let cause = format!("this point has {found} values, and the first has {wanted}");
-                return Err(source.error_at(row, cause));
-            }
-            sets.last_mut().expect("there is a set").push(point);
-        }
-    }
-    sets.retain(|set| !set.is_empty());
-    let width = width.ok_or_else(|| source.error("no row holds a number"))?;
-    let (columns, goals) = marked(&headings, with_variables);
-    if goals.is_empty() {
-        let states_names = headings.len() == width;
-        return Ok(Sets {
-            goals: match states_names {
-                true => headings.into_iter().map(Goal::minimize).collect(),
-                false => Goal::numbered(&vec![Sense::Minimize; width]),
-            },
-            states_senses: false,
-            states_names,
-            sets,
-        });
-    } else if headings.len() != width {
-        let cause = format!("there are {} headings for {width} columns", headings.len());
-        return Err(source.error_at(headings[0], cause));
-    }
-    for point in sets.iter_mut().flatten() {
-        *point = columns.iter().map(|&column| point[column]).collect();
-    }
-    Ok(Sets {
-        goals,
-        states_senses: true,
-        states_names: true,
-        sets,
-    })
+    (0..headings.len()).filter(is_chosen).collect()
 }
 
 fn from_json(source: &Source, with_variables: bool) -> Result<Sets, Error> {
@@ -269,5 +294,6 @@ fn from_json(source: &Source, with_variables: bool) -> Result<Sets, Error> {
         states_senses: true,
         states_names: true,
         sets: vec![points],
+        labels: vec![String::new()],
     })
 }

@@ -1,7 +1,7 @@
 use super::*;
 
 fn read(name: &str, text: &str) -> Result<Sets, String> {
-    Sets::from_source(&Source::new(name, text), false).map_err(|error| error.to_string())
+    Sets::from_source(&Source::new(name, text), false, &[]).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -38,7 +38,8 @@ fn objectives_of_another_file_go_by_their_names() {
     for (text, point) in [
         ("b,a\n2,1", [1.0, 2.0]),
         ("b a\n2 1", [1.0, 2.0]),
-        ("b,c\n2,1", [2.0, 1.0]),
+        ("B,A\n2,1", [1.0, 2.0]),
+        ("c,d\n2,1", [2.0, 1.0]),
     ] {
         std::fs::write(&file, text).unwrap();
         let mut sets = read("front", "min:a,max:b\n0,0").unwrap();
@@ -76,7 +77,7 @@ fn blank_lines_remarks_and_a_column_separate_sets() {
 fn a_fault_names_its_line() {
     for (text, fault) in [
         ("1 2\n\n3\n", "line 3: this point has 1 values"),
-        ("1 2\n3 nan\n", "line 2: `nan` is not a finite number"),
+        ("1 2\n3 nan\n", "line 2: column 2 holds `nan`"),
         ("a,b\n1,2\n3,\n", "line 3: column 2 is empty"),
         ("a,b\n1,inf\n", "line 2: column 2 holds `inf`"),
         ("min:a,min:b\n1,5,2", "line 2: the row has more cells"),

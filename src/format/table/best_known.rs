@@ -26,6 +26,7 @@ pub fn read_best_known(path: impl AsRef<Path>) -> Result<Vec<(String, f64)>, Err
         false => source,
     };
     let table = Table::new(&source)?;
+    table.check_no_total(Vec::new())?;
     let first = (0..table.height()).find(|&row| table.has_number(row));
     let first = first.ok_or_else(|| source.error("no line has a name and a cost"))?;
     let headed = |headings| table.headed(first.checked_sub(1)?, headings);

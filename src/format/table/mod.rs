@@ -1,22 +1,33 @@
-//! Users' own data as tables: points, a matrix of costs, a route, fronts, delays and lists of costs.
+//! Users' own data as tables: points, a matrix, pairs, a route, fronts, delays and lists of costs.
+//!
+//! A table is read as its headings say, or as its form allows in only one way. Anything else is
+//! refused with the [`TableOptions`] that would settle it.
 
 pub(super) mod best_known;
 mod cells;
 pub(super) mod delays;
 pub(super) mod front;
+pub(super) mod headings;
+mod json;
 mod matrix;
 mod number;
+mod options;
+mod outline;
+mod pairs;
 mod points;
 pub(super) mod route;
+mod split;
 pub(super) mod start;
 #[cfg(test)]
 mod tests;
 
-use super::source::{Source, lines, words};
-use super::{Error, qaplib, tsplib};
+use super::source::Source;
+use super::{Error, tsplib};
 use crate::problem::Tsp;
-use cells::{FIRST_ROWS, Table, delimiter};
-use points::Heading;
+use cells::Table;
+pub use options::{Layout, Reading, TableOptions};
+pub(super) use outline::is_table;
+use split::{FIRST_ROWS, delimiter};
 
 /// Rows of equal length as CSV.
 pub(crate) fn csv_text(rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -34,49 +45,77 @@ pub(crate) fn guarded(text: &str) -> String {
     format!("{}{text}", if is_formula { "'" } else { "" })
 }
 
-/// Whether the text is a table, and neither TSPLIB nor QAPLIB, which may hold commas too.
-pub(super) fn is_table(source: &Source) -> Result<bool, Error> {
-    let text = &source.text;
-    let is_named_so = matches!(&*source.extension(), "csv" | "tsv");
-    let is_delimited = delimiter(text).is_some();
-    if !source.starts_with_number()? {
-        return Ok((is_named_so || is_delimited) && !tsplib::has_keywords(text));
+pub(super) fn read(source: &Source, options: &TableOptions) -> Result<(Tsp, Reading), Error> {
+    match json::is_json(source) {
+        true => json::read(source, options),
+        false => read_cells(Table::new(source)?, options),
     }
-    // QAPLIB's first line is shorter than its others, unless the size is 2 or 3.
-    let size = words(text)
-        .next()
-        .and_then(|word| word.parse::<usize>().ok());
-    let mut widths = lines(text).map(|line| words(line).take(qaplib::WIDEST).count());
-    let (first, second) = (widths.next().unwrap_or(0), widths.next());
-    let widths_agree = first > 1 && second.is_none_or(|second| second == first);
-    let is_assignment = || size.is_some_and(|size| qaplib::has_entries_for(text, size));
-    Ok(match (is_delimited, is_named_so) {
-        (true, true) => widths_agree || (first > 1 || size.is_none()) && !is_assignment(),
-        (true, false) => widths_agree && !is_assignment(),
-        (false, _) => widths_agree && second.is_some() && size != second && !is_assignment(),
-    })
 }
 
-pub(super) fn read(source: &Source) -> Result<Tsp, Error> {
-    let mut table = Table::new(source)?;
-    // What stands above the headings of points is a title, and so are first rows of one cell of text.
-    let rows = 0..table.height();
-    let headings = |table: &Table, heading: Heading| {
-        (0..table.height().min(FIRST_ROWS)).find(|&row| heading.pair(table, row).is_some())
-    };
-    let is_content = |&row: &usize| table.filled(row) > 1 || table.is_number(row, 0);
-    table.drop_rows(
-        headings(&table, Heading::Exact)
-            .or_else(|| rows.clone().find(is_content))
-            .unwrap_or(0),
-    );
-    if points::names_its_columns(&table) {
-        return points::read(&table);
+fn read_cells(mut table: Table, options: &TableOptions) -> Result<(Tsp, Reading), Error> {
+    let header = outline::trim(&mut table, options)?;
+    let table = &table;
+    let (tsp, reading) = match options.layout {
+        Some(Layout::Points | Layout::Places) => points::read(table, header, options),
+        Some(Layout::Pairs) => pairs::read(table, header, options),
+        Some(Layout::Matrix) if options.columns.is_empty() => matrix::read_stated(table, header),
+        Some(Layout::Matrix) => Err(table.error(0, "a matrix has no columns to choose from")),
+        None if options.is_empty() => read_unaided(table, header),
+        None if pairs::are_chosen(table, header, options)? => pairs::read(table, header, options),
+        None => points::read(table, header, options),
+    }?;
+    if options.layout.is_none() {
+        table.check_no_total(vec![TableOptions::of(reading.layout)])?;
     }
-    if let Some(shape) = matrix::shape(&table) {
-        return matrix::read(&table, shape);
+    Ok((tsp, reading))
+}
+
+/// Names say most, then headings, and the table's form least.
+fn read_unaided(table: &Table, header: Option<usize>) -> Result<(Tsp, Reading), Error> {
+    let options = &TableOptions::default();
+    if let Some(shape) = matrix::by_names(table).filter(|shape| shape.is_certain(table)) {
+        return matrix::read(table, &shape, false);
     }
-    let worded = headings(&table, Heading::Worded).filter(|&row| !table.has_number(row));
-    table.drop_rows(worded.unwrap_or(0));
-    points::read(&table)
+    let row = || header.into_iter().flat_map(|row| table.row(row));
+    let has_coordinates = !headings::coordinates(row()).is_empty();
+    let has_ends = headings::ends(row()).is_some();
+    if has_coordinates && has_ends && row().any(headings::is_cost) {
+        let choices = [headings::coordinates(row())[0].0, Layout::Pairs];
+        let cause = "the headings name both coordinates and pairs of cities";
+        Err(table.unclear(0, cause, choices.map(TableOptions::of).into()))
+    } else if has_coordinates {
+        points::read(table, header, options)
+    } else if has_ends || header.is_none() && pairs::are_named(table, 0, [0, 1]) && table.width == 3
+    {
+        pairs::read(table, header, options)
+    } else {
+        match matrix::by_position(table, header).filter(|shape| shape.is_certain(table)) {
+            Some(shape) => matrix::read(table, &shape, false),
+            None => points::read(table, header, options),
+        }
+    }
+}
+
+impl Reading {
+    /// The account of a table whose rows below any `header` were all read.
+    fn of(table: &Table, header: Option<usize>, layout: Layout, columns: &[usize]) -> Self {
+        Self {
+            layout,
+            rows: table.height() - usize::from(header.is_some()),
+            columns: Vec::from_iter(columns.iter().map(|&at| table.label(header, at))),
+            metric: match layout {
+                Layout::Points => "euclidean",
+                Layout::Places => "great-circle",
+                Layout::Matrix | Layout::Pairs => "explicit",
+            },
+            unit: match layout {
+                Layout::Places => Some("km".into()),
+                _ => (header.zip(columns.last()))
+                    .and_then(|(row, &column)| headings::unit(table.cell(row, column))),
+            },
+            mirrored: false,
+            missing: 0,
+            skipped_lines: table.dropped_lines(),
+        }
+    }
 }

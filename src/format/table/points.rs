@@ -1,165 +1,214 @@
 //! A table with a row for each point, in the plane or on the globe.
 
-use super::{Error, Table};
+use std::ops::Range;
+
+use super::{Error, Layout, Reading, Table, TableOptions, headings, matrix};
+use crate::format::source::quoted;
 use crate::problem::{self, Tsp};
 
-const LATITUDE: &[&str] = &["latitude", "lat"];
-const LONGITUDE: &[&str] = &["longitude", "lon", "lng", "long"];
-/// In order of preference.
-const NAME: &[&str] = &["name", "city", "place", "label", "id"];
-
-struct Columns {
-    has_header: bool,
-    is_globe: bool,
-    coordinates: Vec<usize>,
-    name: Option<usize>,
-}
-
-/// How a column's heading is known.
-#[derive(Clone, Copy)]
-pub(super) enum Heading {
-    Exact,
-    /// By one of its words, as in `stop_lat`. A place's name may pass for that.
-    Worded,
-}
-
-/// Whether a word may stand beside `lat` or `lon` in the heading of degrees.
-fn suits_degrees(word: &str) -> bool {
-    !["rad", "radians", "m", "km"].contains(&word)
-}
-
-/// The same for `x`, `y` or `z`.
-fn suits_axis(word: &str) -> bool {
-    ["coord", "coordinate", "pos", "position", "loc", "m", "km"].contains(&word)
-}
-
-impl Heading {
-    fn column(
-        self,
-        table: &Table,
-        row: usize,
-        words: &[&str],
-        may_join: fn(&str) -> bool,
-    ) -> Option<usize> {
-        table.headed(row, words).or_else(|| match self {
-            Self::Exact => None,
-            Self::Worded => table.mentioning(row, words, may_join),
-        })
-    }
-
-    /// The columns of latitude and longitude, or else of x and y, and whether they are the former.
-    pub fn pair(self, table: &Table, row: usize) -> Option<([usize; 2], bool)> {
-        let both = |headings: [&[&str]; 2], may_join: fn(&str) -> bool| {
-            let [first, second] = headings.map(|words| self.column(table, row, words, may_join));
-            (first != second).then_some([first?, second?])
-        };
-        let globe = both([LATITUDE, LONGITUDE], suits_degrees);
-        let plane = || both([&["x", "easting"], &["y", "northing"]], suits_axis);
-        Some((globe.or_else(plane)?, globe.is_some()))
-    }
-}
-
-fn by_heading(table: &Table, heading: Heading) -> Option<Columns> {
-    let (pair, is_globe) = heading.pair(table, 0)?;
-    let height = heading
-        .column(table, 0, &["z"], suits_axis)
-        .filter(|_| !is_globe);
-    let coordinates: Vec<_> = pair.into_iter().chain(height).collect();
-    let is_text = |column: &usize| {
-        table.height() > 1 && !coordinates.contains(column) && !table.is_number(1, *column)
+pub(super) fn read(
+    table: &Table,
+    header: Option<usize>,
+    options: &TableOptions,
+) -> Result<(Tsp, Reading), Error> {
+    let rows = usize::from(header.is_some())..table.height();
+    let (layout, columns) = match options.columns.is_empty() {
+        true => by_headings(table, header, options.layout)
+            .unwrap_or_else(|| by_position(table, header, options.layout))?,
+        false => by_choice(table, header, options)?,
     };
-    let name = table.headed(0, NAME).or((0..table.width).find(is_text));
-    Some(Columns {
-        has_header: true,
-        is_globe,
-        coordinates,
-        name,
-    })
-}
-
-/// A matrix between places called X and Y has these headings too, but again down its side.
-pub(super) fn names_its_columns(table: &Table) -> bool {
-    let is_mirrored =
-        table.height() == table.width && (1..table.width).all(|index| table.mirrors(index));
-    !is_mirrored && by_heading(table, Heading::Exact).is_some()
-}
-
-/// Two or three coordinates in the plane, perhaps after a name or a running number.
-fn by_position(table: &Table) -> Result<Columns, Error> {
-    let is_worded = !table.has_number(0);
-    let has_header = is_worded || table.numbers_its_columns()?;
-    let rows = usize::from(has_header)..table.height();
-    let first = |row| table.number(row, 0);
-    // A depot may head numbered stops, but a word above fractions is a mistake among coordinates.
-    let is_text = rows.clone().take(1).any(|row| first(row).is_none())
-        && rows
-            .clone()
-            .filter_map(first)
-            .all(|number| number.fract() == 0.0);
-    let width = table.length(0).min(table.width);
-    let is_headed = has_header && (table.headed(0, NAME) == Some(0) || table.cell(0, 0).is_empty());
-    let has_name = width > 2 && (is_text || table.counts_from(rows.start) || is_headed);
-    let coordinates: Vec<_> = (usize::from(has_name)..width).collect();
-    // A matrix that lacks a column or has a row too many is no list of points.
-    if !(2..=3).contains(&coordinates.len()) || is_worded && table.mirrors(1) {
-        let cause = format!(
-            "a table of {} rows and {} columns is neither a square matrix nor a list of points; \
-             head the columns of points x and y, or latitude and longitude",
-            table.height(),
-            table.width,
-        );
-        return Err(table.error(0, cause));
-    }
-    // A demand, a list of edges and identifiers with gaps all give three columns too.
-    let is_whole = |row| first(row).is_some_and(|number| number.fract() == 0.0);
-    let is_key = !has_name
-        && rows.len() > 3
-        && rows.clone().all(is_whole)
-        && rows.clone().map(first).is_sorted();
-    if coordinates.len() == 3 && (is_worded || is_key) {
-        let cause = "it is not clear which of three columns of numbers are coordinates; \
-                     head them x, y and perhaps z, or latitude and longitude";
-        return Err(table.error(0, cause));
-    }
-    Ok(Columns {
-        has_header,
-        is_globe: false,
-        coordinates,
-        name: has_name.then_some(0),
-    })
-}
-
-pub(super) fn read(table: &Table) -> Result<Tsp, Error> {
-    let headed = by_heading(table, Heading::Exact).or_else(|| by_heading(table, Heading::Worded));
-    let columns = headed.map_or_else(|| by_position(table), Ok)?;
-    let rows = usize::from(columns.has_header)..table.height();
     let mut points = vec![[0.0; 3]; rows.len()];
     for (row, point) in rows.clone().zip(&mut points) {
-        table.check_length(row, 0)?;
-        for (value, &column) in point.iter_mut().zip(&columns.coordinates) {
+        table.check_aligned(row)?;
+        for (value, &column) in point.iter_mut().zip(&columns) {
             *value = table.finite(row, column)?;
         }
     }
     let name = table.source.stem();
-    let tsp = if columns.is_globe {
-        let places: Vec<_> = points
-            .iter()
-            .map(|&[latitude, longitude, _]| [latitude, longitude])
-            .collect();
+    let tsp = if layout == Layout::Places {
+        let places = Vec::from_iter(points.iter().map(|point| [point[0], point[1]]));
         Tsp::from_latitudes_and_longitudes(name, &places)
     } else {
         Tsp::from_real_points(name, &points)
     };
-    let named = |tsp: Tsp| match columns.name {
-        Some(column) => tsp.with_names(
-            rows.clone()
-                .map(|row| table.cell(row, column).into())
-                .collect(),
-        ),
+    let named = |tsp: Tsp| match names(table, header, &columns) {
+        Some(at) => tsp.with_names(rows.clone().map(|row| table.cell(row, at).into()).collect()),
         None => Ok(tsp),
     };
-    tsp.and_then(named).map_err(|cause| match cause {
+    let tsp = tsp.and_then(named).map_err(|cause| match cause {
         problem::Error::OffTheGlobe { city } => table.error(rows.start + city as usize, cause),
         _ => table.source.error(cause),
+    })?;
+    Ok((tsp, Reading::of(table, header, layout, &columns)))
+}
+
+/// A layout, and the columns of x, y and perhaps z, or of latitude and longitude.
+type Coordinates = (Layout, Vec<usize>);
+
+fn by_choice(
+    table: &Table,
+    header: Option<usize>,
+    options: &TableOptions,
+) -> Result<Coordinates, Error> {
+    let mut columns = table.chosen(header, &options.columns)?;
+    let chosen = columns
+        .iter()
+        .map(|&at| header.map_or("", |row| table.cell(row, at)));
+    let headed = headings::coordinates(chosen);
+    let layout = match (options.layout, headed.first()) {
+        (None | Some(Layout::Places), Some((Layout::Places, order))) if columns.len() == 2 => {
+            columns = order.iter().map(|&at| columns[at]).collect();
+            Layout::Places
+        }
+        (None, Some((layout, _))) => *layout,
+        (layout, _) => layout.unwrap_or(Layout::Points),
+    };
+    match (layout, columns.len()) {
+        (_, 2) | (Layout::Points, 3) => Ok((layout, columns)),
+        (Layout::Points, _) => Err(table.error(0, "points need two or three columns")),
+        _ => Err(table.error(0, "places need two columns, latitude and longitude")),
+    }
+}
+
+/// `None` if no headings name coordinates.
+fn by_headings(
+    table: &Table,
+    header: Option<usize>,
+    stated: Option<Layout>,
+) -> Option<Result<Coordinates, Error>> {
+    let mut found = headings::coordinates(table.row(header?));
+    if found.iter().any(|(layout, _)| Some(*layout) == stated) {
+        found.retain(|(layout, _)| Some(*layout) == stated);
+    }
+    let choice = |layout, columns: &[usize]| {
+        TableOptions::with(layout, columns.iter().map(|&at| table.label(header, at)))
+    };
+    Some(match &found[..] {
+        [] => return None,
+        [(Layout::Points, columns)] if stated == Some(Layout::Places) => {
+            let (x, y) = (columns[0], columns[1]);
+            let choices = vec![choice(stated, &[y, x]), choice(stated, &[x, y])];
+            Err(table.unclear(
+                0,
+                "either column may be the latitude, which comes first",
+                choices,
+            ))
+        }
+        [(layout, columns)] => Ok((stated.unwrap_or(*layout), columns.clone())),
+        _ => {
+            let choices = found.iter().map(|(_, columns)| choice(stated, columns));
+            Err(table.unclear(
+                0,
+                "the headings name several sets of coordinates",
+                choices.collect(),
+            ))
+        }
     })
+}
+
+/// The columns of numbers, where nothing else could be meant by them.
+fn by_position(
+    table: &Table,
+    header: Option<usize>,
+    stated: Option<Layout>,
+) -> Result<Coordinates, Error> {
+    let rows = usize::from(header.is_some())..table.height();
+    let has_fraction = |column| has_fraction(table, rows.clone(), column);
+    let is_words = |column| {
+        rows.clone().any(|row| table.is_text(row, column))
+            && !rows.clone().any(|row| table.is_number(row, column))
+    };
+    let is_empty = |column| rows.clone().all(|row| table.cell(row, column).is_empty());
+    let mut columns = Vec::from_iter((0..table.width).filter(|&at| !is_words(at) && !is_empty(at)));
+    if columns.len() > 2 && columns[0] == 0 && has_labels(table, header) {
+        columns.remove(0);
+    }
+    // Headings that are not known may well mean degrees, loads or times.
+    let is_headed = header.is_some()
+        && columns
+            .first()
+            .is_none_or(|&first| table.serial_headings(first).is_none());
+    let is_clear = match (stated, &columns[..]) {
+        (Some(_), [_, _]) | (Some(Layout::Points), [_, _, _]) => true,
+        (None, [_, _]) => !is_headed,
+        // Whole numbers may be identifiers before a point, a load after it, or a pair of cities.
+        (None, &[first, _, last]) => !is_headed && has_fraction(first) && has_fraction(last),
+        _ => false,
+    };
+    match is_clear {
+        true => Ok((stated.unwrap_or(Layout::Points), columns)),
+        false => Err(refusal(table, header, stated, &columns)),
+    }
+}
+
+fn has_fraction(table: &Table, rows: Range<usize>, column: usize) -> bool {
+    let mut numbers = rows.filter_map(|row| table.number(row, column));
+    numbers.any(|number| number.fract() != 0.0)
+}
+
+/// Whether the first column is headed as names or as an index, or holds running numbers or words.
+fn has_labels(table: &Table, header: Option<usize>) -> bool {
+    let rows = usize::from(header.is_some())..table.height();
+    let is_headed =
+        |row| table.cell(row, 0).is_empty() || table.headed(row, headings::NAME) == Some(0);
+    // A depot may be among numbered stops, but a word among fractions is a mistake.
+    header.is_some_and(is_headed)
+        || table.running_numbers(rows.clone()).is_some()
+        || rows.clone().any(|row| table.is_text(row, 0)) && !has_fraction(table, rows, 0)
+}
+
+/// The column of names, if one that holds no coordinate has any.
+fn names(table: &Table, header: Option<usize>, coordinates: &[usize]) -> Option<usize> {
+    let rows = usize::from(header.is_some())..table.height();
+    let is_free = |column: &usize| !coordinates.contains(column);
+    let has_words = |&column: &usize| rows.clone().any(|row| table.is_text(row, column));
+    let is_unheaded = header.is_none_or(|row| table.cell(row, 0).is_empty());
+    let has_index = || is_unheaded && rows.clone().all(|row| !table.cell(row, 0).is_empty());
+    (header
+        .and_then(|row| table.headed(row, headings::NAME))
+        .filter(is_free))
+    .or_else(|| (0..table.width).filter(is_free).find(has_words))
+    .or_else(|| (is_free(&0) && has_index() && !has_fraction(table, rows.clone(), 0)).then_some(0))
+}
+
+/// Says why the `columns` of numbers are no clear coordinates, and what they could be.
+fn refusal(
+    table: &Table,
+    header: Option<usize>,
+    stated: Option<Layout>,
+    columns: &[usize],
+) -> Error {
+    let label = |&column: &usize| table.label(header, column);
+    let choice = |columns: &[usize]| TableOptions::with(stated, columns.iter().map(label));
+    let (rows, width) = (table.height() - usize::from(header.is_some()), table.width);
+    let (cause, mut choices) = match columns {
+        [] | [_] => ("the table has no two columns of numbers".into(), Vec::new()),
+        [first, second] => (
+            format!(
+                "the headings {} and {} may mean x and y, or latitude and longitude",
+                quoted(&label(first)),
+                quoted(&label(second))
+            ),
+            [Layout::Points, Layout::Places]
+                .map(TableOptions::of)
+                .into(),
+        ),
+        [_, _, _] => (
+            "it is not clear which of three columns of numbers are coordinates".into(),
+            [&columns[1..], &columns[..2], columns].map(choice).into(),
+        ),
+        _ => (
+            format!(
+                "a table of {rows} rows and {width} columns is not clearly a matrix, \
+                 and no headings name its coordinates"
+            ),
+            vec![choice(&columns[1..3])],
+        ),
+    };
+    if stated.is_none() {
+        let shape = matrix::by_names(table).or_else(|| matrix::by_position(table, header));
+        choices.extend(shape.map(|_| TableOptions::of(Layout::Matrix)));
+        choices.extend((width == 3).then(|| TableOptions::of(Layout::Pairs)));
+    }
+    table.unclear(0, cause, choices)
 }

@@ -6,7 +6,8 @@ use crate::problem::Problem;
 use crate::run::Cost;
 
 fn read(text: &str) -> Result<Tsp, String> {
-    match problem_from(&Source::new("own.csv", text)).map_err(|error| error.to_string())? {
+    let read = problem_from(&Source::new("own.csv", text), &TableOptions::default());
+    match read.map_err(|error| error.to_string())?.0 {
         Problem::Tsp(tsp) => Ok(tsp),
         Problem::Qap(_) => Err("an assignment".into()),
     }
@@ -25,7 +26,7 @@ fn every_spelling_of_a_triangle_has_its_length() {
     for (text, names) in [
         ("x,y\n0,0\n0.3,0\n0.3,0.4\n", ""),
         ("0,0\r\n0.3,0\r\n\r\n.3,4e-1", ""),
-        ("0,0,0\n0,0.3,0\n0,0.3,0.4", ""),
+        ("0.5,0,0\n0.5,0.3,0\n0.5,0.3,0.4", ""),
         ("1,0,0\n2,0.3,0\n3,0.3,0.4", "1|2|3"),
         ("a,0,0\n#b,0.3,0\nc,0.3,0.4", "a|#b|c"),
         (
@@ -64,7 +65,70 @@ fn every_spelling_of_a_triangle_has_its_length() {
             "name,x,y\na,0,0\nb,0.3,0\nc,0.3,0.4\nTotal,0.6,0.4",
             "a|b|c",
         ),
-        ("name,x,y\na,0,0\nb,0.3,0\nTotal,0.3,0.4", "a|b|Total"),
+        (
+            "name,x,y\na,0,0\nTotal,0.6,0.4\nb,0.3,0\nc,0.3,0.4",
+            "a|b|c",
+        ),
+        (
+            "name,x,y\na,0,0\nb,0.3,0\nTotal Oil,0.3,0.4",
+            "a|b|Total Oil",
+        ),
+        ("3\n0 0\n0.3 0\n0.3 0.4", ""),
+        ("3\n0 0.3 0.5\n0.3 0 0.4\n0.5 0.4 0", ""),
+        ("0\n0.3 0\n0.5 0.4 0", ""),
+        ("3 0 0\n1 0.3 0\n2 0.3 0.4\nEOF", "3|1|2"),
+        ("0,0,a\n0.3,0,b\n0.3,0.4,c", "a|b|c"),
+        ("#,x,y\n7,0,0\n8,0.3,0\n9,0.3,0.4", ""),
+        ("# id y x\n7 0 0\n4 0 0.3\n9 0.4 0.3", "7|4|9"),
+        (
+            "\"\",\"V1\",\"V2\"\n\"1\",0,0\n\"2\",0.3,0\n\"3\",0.3,0.4",
+            "1|2|3",
+        ),
+        (
+            "\"x\" \"y\"\n\"a b\" 0 0\n\"c\" 0.3 0\n\"d\" 0.3 0.4",
+            "a b|c|d",
+        ),
+        (
+            "\"V1\" \"V2\" \"V3\"\n\"1\" 0 0.3 9\n\"2\" 9 0 0.4\n\"3\" 0.5 9 0",
+            "1|2|3",
+        ),
+        (
+            "\"\",\"a.b\",\"c\",\"d\"\n\"a b\",0,0.3,NA\n\"c\",9,0,0.4\n\"d\",0.5,9,0",
+            "a b|c|d",
+        ),
+        ("0,1,2\n0,0.3,9\n9,0,0.4\n0.5,9,0", ""),
+        (",0,1,2\n0,,0.3,9\n1,9,,0.4\n2,0.5,9,", "0|1|2"),
+        (",a,b,c\nb,9,0,0.4\nc,0.5,9,0\na,0,0.3,9", "b|c|a"),
+        (
+            "name,x,y\n\"a\n1 High St, Ely\",0,0\nb,0.3,0\nc,0.3,0.4",
+            "a\n1 High St, Ely|b|c",
+        ),
+        ("from,to,distance\n3,1,0.5\n1,2,0.3\n2,3,0.4", "1|2|3"),
+        ("a,b,0.3\nb,c,0.4\nc,a,0.5\nb,a,9", "a|b|c"),
+        ("[[0, 0], [0.3, 0], [0.3, 0.4]]", ""),
+        ("[[0, 0.3, NaN], [Infinity, 0, 0.4], [0.5, null, 0]]", ""),
+        (
+            r#"[{"name": "a", "x": 0, "y": 0}, {"name": "b", "x": 0.3, "y": 0}, {"name": "c", "x": 0.3, "y": 0.4}]"#,
+            "a|b|c",
+        ),
+        (
+            r#"{"columns": ["x", "y"], "index": [4, 5, 6], "data": [[0, 0], [0.3, 0], [0.3, 0.4]]}"#,
+            "4|5|6",
+        ),
+        (
+            r#"{"sources_to_targets": [[{"time": 0}, {"time": 0.7}], [{"time": 0.5}, {"time": 0}]]}"#,
+            "",
+        ),
+        (
+            r#"{"origin_addresses": ["a", "b"], "rows": [{"elements": [{"status": "OK"}, {"duration": {"value": 0.7}}]},
+            {"elements": [{"duration": {"value": 0.5}}, {"status": "OK"}]}]}"#,
+            "a|b",
+        ),
+        (
+            r#"[{"originIndex": 1, "destinationIndex": 0, "duration": "0.5s", "status": {}},
+            {"originIndex": 0, "destinationIndex": 1, "duration": "0.7s", "status": {}}]"#,
+            "0|1",
+        ),
         ("depot,0,0\n1,0.3,0\n2,0.3,0.4", "depot|1|2"),
         ("x\ty\n0\t0\n0,3\t0\n0,3\t0,4", ""),
         (",0,1\n0,0,0\n4,0.3,0\n2,0.3,0.4", "0|4|2"),
@@ -176,6 +240,9 @@ fn latitudes_and_longitudes_give_kilometres() {
         "lng,lat,city",
         "stop_lon,stop_lat,stop",
         "Long.,latitude_deg,",
+        "stopLon,stopLat,stop",
+        "GPSLongitude,GPSLatitude,stop",
+        "# lon,lat,name",
     ] {
         let tsp = read(&format!("{headings}\n0,0,Null Island\n0,90,Pole")).unwrap();
         assert!((length(&tsp) - std::f64::consts::PI * 6371.0088).abs() < 1e-6);
@@ -189,21 +256,38 @@ fn a_mistake_is_named_with_its_line() {
         ("x,y\n0,0\n1", "line 3: column 2 is empty"),
         ("x,y\n0,5,1,5", "line 2: the row has more cells"),
         ("lat,lon\n0,0\n100,0", "line 3: city 2 is not on the globe"),
-        (",a,b\na,0,1\nb,1,0\nc,2,2", "neither a square matrix nor"),
         (
-            "from,to,distance\n1,2,5\n1,3,4\n2,3,3",
-            "which of three columns",
+            ",a,b\na,0,1\nb,1,0\nc,2,2",
+            "line 1: the headings `a` and `b`",
         ),
+        (
+            "from,to,cost\na,b,5\na,b,6",
+            "line 3: the edge from `a` to `b` costs 6",
+        ),
+        (
+            "name,x,y\na,0,0\nb,1,0\nTotal,3,4",
+            "line 4: the row is called a total",
+        ),
+        ("a,1,1\nname,x,y\nb,1,0", "line 1: the row holds data"),
+        ("name,x,y\n\"a,0,0\nb,1,0\nc\",3,4", "line 2: a quote opens"),
+        ("x,y,name\n0,0,\"a\n1,0,b\n3,4,c", "line 2: a quote opens"),
+        ("x,y,lat,lon\n0,0,1,1", "several sets of coordinates"),
+        (
+            "lat (rad),lon (rad)\n0,0\n1,1",
+            "may mean x and y, or latitude",
+        ),
+        ("1,5 2,5\n3,5 4,5", "which of three columns"),
+        ("0,0,0,0\n1,0,0,0\n2,3,0,0\n4,5,6,0", "is all zeros"),
         ("10,1,1\n20,5,2\n35,3,8\n40,7,7", "which of three columns"),
         (
-            "no,east,north,load\n1,5,5,1\n2,7,1,2\n3,4,4,9\n4,0,8,3",
+            "no,a,b,load\n1,5,5,1\n2,7,1,2\n3,4,4,9\n4,0,8,3",
             "which of three columns",
         ),
         (
             "0,1\n0.5,1.5\n2.0,3.0\n4.5,1.0",
             "line 1: the first row may be",
         ),
-        ("3\n0 0\n1 0\n1 1", "remove the line with the size"),
+        ("4\n0 0\n1 0\n1 1", "line 1: the line gives a count of 4"),
         ("x,y\n", "at least one city"),
         (
             "x;y\n0;0\n1.200;5",
@@ -220,12 +304,15 @@ fn a_mistake_is_named_with_its_line() {
         ("n/a,1.5\n2.5,3\n4,5", "line 1: column 1 holds `n/a`"),
         ("n/a,1,1\n2.5,3,3\n4,5,5", "line 1: column 1 holds `n/a`"),
         (",1.5\n2.5,3\n4,5", "line 1: column 1 is empty"),
-        (",a,b\nb,0,1\na,1,0", "line 2: row 1 of the matrix is `b`"),
         (
-            "0,1,2,3\n1,0,,3\n1,2,0,3\n1,2,3,0",
-            "line 2: column 3 is empty",
+            ",a,b,c\nd,0,1,1\nb,1,0,1\nc,1,1,0",
+            "line 2: row 1 of the matrix is `d`",
         ),
-        ("0,1,2,3,4\n1,0,2,3,4", "neither a square matrix nor"),
+        (
+            "0,1,2,3\n1,0,3\n1,2,0,3\n1,2,3,0",
+            "line 2: the row is shorter",
+        ),
+        ("0,1,2,3,4\n1,0,2,3,4", "is not clearly a matrix"),
     ] {
         let message = read(text).unwrap_err();
         assert!(message.contains(expected), "{text}: {message}");
