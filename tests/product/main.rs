@@ -77,4 +77,6 @@ mod study;
 #[cfg(feature = "cli")]
 mod study_report;
 #[cfg(feature = "cli")]
+mod tables;
+#[cfg(feature = "cli")]
 mod weight_types;

@@ -43,7 +43,9 @@ fn rows(hole: &str) -> Vec<String> {
 fn pairs(row: impl Fn(usize, usize, f64) -> String) -> String {
     let edges = (0..25).map(|cell| (cell / 5, cell % 5));
     let edges = edges.filter(|(from, to)| from != to);
-    edges.map(|(from, to)| row(from, to, COSTS[from][to]) + "\n").collect()
+    edges
+        .map(|(from, to)| row(from, to, COSTS[from][to]) + "\n")
+        .collect()
 }
 
 #[test]
@@ -68,7 +70,11 @@ fn a_matrix_comes_from_json_and_from_r() {
     let apart = format!(r#"{{{durations}, "sources": [1], "destinations": [2]}}"#);
     assert!(refusal(&apart).contains("origins are not its destinations"));
 
-    let mut numbered = Vec::from_iter((1..).zip(rows("1")).map(|(at, row)| format!("\"{at}\",{row}")));
+    let mut numbered = Vec::from_iter(
+        (1..)
+            .zip(rows("1"))
+            .map(|(at, row)| format!("\"{at}\",{row}")),
+    );
     for _ in 0..2 {
         let header = r#""","V1","V2","V3","V4","V5""#;
         assert_costs(&format!("{header}\n{}", numbered.join("\n")), "", BEST);
@@ -132,23 +138,38 @@ fn degrees_are_never_taken_for_a_plane() {
     let german = "Breite;Länge\n60;0\n60;180";
     assert!(refusal(german).contains("--as points, or --as places"));
     assert_costs(german, "--as places", half_way * 2.0 / 3.0);
-    assert_costs("lon,lat\n0,60\n180,60", "--columns lon,lat", half_way * 2.0 / 3.0);
+    assert_costs(
+        "lon,lat\n0,60\n180,60",
+        "--columns lon,lat",
+        half_way * 2.0 / 3.0,
+    );
 }
 
 #[test]
 fn the_summary_says_how_a_table_was_read() {
-    let scratch = Scratch::with(&[("t.csv", "name,lon,lat\na,0,0\nb,1,1"), ("m.csv", "1 2 5\n1 3 4\n3 2 3\n1 2 5")]);
+    let scratch = Scratch::with(&[
+        ("t.csv", "name,lon,lat\na,0,0\nb,1,1"),
+        ("m.csv", "1 2 5\n1 3 4\n3 2 3\n1 2 5"),
+    ]);
     for command in ["solve t.csv --iterations 1", "eval t.csv"] {
         let summary = String::from_utf8(scratch.run(command, 0).stdout).unwrap();
         assert!(summary.contains("2 places in columns lat, lon; great-circle costs in km"));
         let table = &scratch.json(command, 0)["table"];
         assert_eq!(
             ["as", "columns", "metric", "unit"].map(|key| table[key].clone()),
-            [json!("places"), json!(["lat", "lon"]), json!("great-circle"), json!("km")]
+            [
+                json!("places"),
+                json!(["lat", "lon"]),
+                json!("great-circle"),
+                json!("km")
+            ]
         );
     }
     let report = scratch.json("sim m.csv --as pairs --on reference --iterations 1", 0);
-    assert_eq!((&report["cost"], &report["table"]["mirrored"]), (&json!(12), &json!(true)));
+    assert_eq!(
+        (&report["cost"], &report["table"]["mirrored"]),
+        (&json!(12), &json!(true))
+    );
     assert!(scratch.refusal("verilog m.csv").contains("--as pairs"));
     assert!(scratch.refusal("sim --as pairs").contains("need a file"));
 }
@@ -159,7 +180,10 @@ fn windows_1252_keeps_its_names() {
     let text = b"name,x,y\nM\xfcnchen,0,0\nM\xf6nchen,10,0\nK\xf6ln,10,10\nZ\xfcrich,0,10\n";
     std::fs::write(scratch.path("t.csv"), text).unwrap();
     let names = scratch.json("solve t.csv --iterations 1", 0)["names"].to_string();
-    assert!(names.contains("München") && names.contains("Mönchen"), "{names}");
+    assert!(
+        names.contains("München") && names.contains("Mönchen"),
+        "{names}"
+    );
 }
 
 #[test]
@@ -167,14 +191,25 @@ fn a_route_follows_its_names_after_the_stops_are_sorted() {
     let scratch = Scratch::with(&[
         ("sorted.csv", "name,x,y\n=a,0,0\nb,3,4\nc,3,0\nd,0,4"),
         ("twins.csv", "name,x,y\nb,3,4\n=a,0,0\nb,3,0\nd,0,4"),
-        ("route.csv", "city,name,distance\n1,'=a,0\n2,c,3\n3,b,7\n4,d,10\n1,'=a,14"),
+        (
+            "route.csv",
+            "city,name,distance\n1,'=a,0\n2,c,3\n3,b,7\n4,d,10\n1,'=a,14",
+        ),
         ("names.csv", "name\n=a\nc\nb\nd"),
         ("twin-route.csv", "city,name\n1,=a\n2,b\n3,b\n4,d"),
     ]);
     assert_eq!(scratch.json("eval sorted.csv route.csv", 0)["cost"], 14.0);
     assert_eq!(scratch.json("eval sorted.csv names.csv", 0)["cost"], 14.0);
-    assert!(scratch.refusal("eval twins.csv route.csv").contains("line 3: no city is called `c`"));
-    assert!(scratch.refusal("eval twins.csv twin-route.csv").contains("several cities"));
+    assert!(
+        scratch
+            .refusal("eval twins.csv route.csv")
+            .contains("line 3: no city is called `c`")
+    );
+    assert!(
+        scratch
+            .refusal("eval twins.csv twin-route.csv")
+            .contains("several cities")
+    );
 }
 
 #[test]
@@ -185,17 +220,55 @@ fn a_front_has_its_objectives_by_their_headings() {
         ("other.csv", "time,price\n90,1\n50,5"),
         ("mine.csv", "id,cost,time\n11,1,9\n12,5,5\n13,9,1"),
         ("best.csv", "id,cost,time\n1,1,9\n2,5,5\n3,9,1"),
-        ("runs.csv", "algorithm,run,f1,f2\nA,1,1,2\nA,2,0.5,0.5\nA,1,2,1"),
+        (
+            "runs.csv",
+            "algorithm,run,f1,f2\nA,1,1,2\nA,2,0.5,0.5\nA,1,2,1",
+        ),
         ("wide.csv", "x1,f1,f2\n7,1,2\n8,2,1"),
     ]);
     let measured = |command: &str| scratch.json(&format!("indicator {command}"), 0);
     let refusal = |command: &str| scratch.refusal(&format!("indicator {command}"));
-    assert_eq!(measured("igd cost-time.csv --reference-set time-cost.csv")["value"], 0.0);
+    assert_eq!(
+        measured("igd cost-time.csv --reference-set time-cost.csv")["value"],
+        0.0
+    );
     assert!(refusal("igd cost-time.csv --reference-set other.csv").contains("`time`"));
-    assert_eq!(measured("epsilon mine.csv --reference-set best.csv")["value"], 0.0);
+    assert_eq!(
+        measured("epsilon mine.csv --reference-set best.csv")["value"],
+        0.0
+    );
     let runs = measured("hypervolume runs.csv --reference 3,3");
-    assert_eq!((&runs["value"], &runs["sets"]), (&json!([3.0, 6.25]), &json!(["A 1", "A 2"])));
+    assert_eq!(
+        (&runs["value"], &runs["sets"]),
+        (&json!([3.0, 6.25]), &json!(["A 1", "A 2"]))
+    );
     assert_eq!(runs["objectives"], json!(["min:f1", "min:f2"]));
     assert!(refusal("hypervolume wide.csv --reference 3,3").contains("--columns f1,f2"));
-    assert_eq!(measured("hypervolume wide.csv --reference 3,3 --columns f1,f2")["value"], 3.0);
+    assert_eq!(
+        measured("hypervolume wide.csv --reference 3,3 --columns f1,f2")["value"],
+        3.0
+    );
+}
+
+#[test]
+fn a_plan_settles_its_tables() {
+    let plan = |keys: &str| {
+        format!(
+            "seeds = 1\nbudget.iterations = 5\n[[problems]]\nfile = 't.csv'\n{keys}\n[[algorithms]]\nname = 'as'"
+        )
+    };
+    let (bare, settled) = (plan(""), plan("as = 'points'\ncolumns = [2, '3']"));
+    let scratch = Scratch::with(&[
+        ("t.csv", IDS),
+        ("bare.toml", &bare),
+        ("settled.toml", &settled),
+    ]);
+    assert!(
+        scratch
+            .refusal("study bare.toml --check")
+            .contains(r#"columns = ["2", "3"]"#)
+    );
+    scratch.run("study settled.toml -o out", 0);
+    let results = std::fs::read_to_string(scratch.path("out/results.csv")).unwrap();
+    assert!(results.contains("44.142"), "{results}");
 }

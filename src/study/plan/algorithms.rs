@@ -105,7 +105,8 @@ fn cpu(
 ) -> Result<Solver, Error> {
     fingerprint.text(written.optima);
     let read = |file: &syntax::Text| {
-        tour(context, file.get_ref(), fingerprint).map_err(|cause| context.mistake(file, cause))
+        tour(context, file.get_ref(), &Default::default(), fingerprint)
+            .map_err(|cause| context.mistake(file, cause))
     };
     Ok(Solver::Cpu(Cpu {
         name: name.into(),

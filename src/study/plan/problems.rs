@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Context;
-use super::syntax::{self, Several};
+use super::syntax::{self, Column, Several};
 use crate::format::function::{builtin, parse_variables};
 use crate::format::program::Program;
-use crate::format::{self, Input, Source};
+use crate::format::{self, Input, Source, TableOptions};
 use crate::job::solve::{AllocationTask, AntennaTask, Instance};
 use crate::problem::allocation::Network;
 use crate::problem::function::builtin::Builtin;
@@ -107,11 +107,12 @@ fn check_reference(point: &[f64], subject: &Subject) -> Result<(), String> {
 pub(super) fn tour(
     context: &Context,
     name: &str,
+    table: &TableOptions,
     fingerprint: &mut Fingerprint,
 ) -> Result<Tsp, Fault> {
     let path = context.find(name)?;
     fingerprint.path(&path)?;
-    match format::read_problem(&path)? {
+    match format::read_problem_with(&path, table)?.0 {
         Problem::Tsp(tsp) => Ok(tsp),
         Problem::Qap(_) => {
             Err(format!("{name} is no tour, and only tours have several files").into())
@@ -216,6 +217,18 @@ impl<'a> Reader<'a, '_> {
 
     fn work(&mut self, dimensions: Option<usize>) -> Result<Work, Fault> {
         let written = self.written;
+        let column = |column: &Column| match column {
+            Column::Heading(heading) => heading.clone(),
+            Column::Number(number) => number.to_string(),
+        };
+        let table = TableOptions {
+            layout: written.layout,
+            columns: written.columns.iter().map(column).collect(),
+        };
+        // A problem without these keys keeps the fingerprint of its file alone.
+        if !table.is_empty() {
+            self.fingerprint.text(&table);
+        }
         match (
             &written.file,
             &written.files,
@@ -225,7 +238,7 @@ impl<'a> Reader<'a, '_> {
             (Some(name), None, None, None) => {
                 let path = self.context.find(name)?;
                 self.fingerprint.path(&path)?;
-                match Input::read(&path)? {
+                match Input::read_with(&path, &table)?.0 {
                     Input::Permutation(problem) => self.permutation(problem),
                     Input::Function(file) => self.function(file.function()?, Vec::new(), None),
                     Input::Allocation(network) => {
@@ -239,7 +252,7 @@ impl<'a> Reader<'a, '_> {
                 }
             }
             (None, Some(names), None, None) if names.len() > 1 => {
-                let read = |name: &String| tour(self.context, name, &mut self.fingerprint);
+                let read = |name: &String| tour(self.context, name, &table, &mut self.fingerprint);
                 Ok(Work::Tours(
                     names.iter().map(read).collect::<Result<_, _>>()?,
                 ))
@@ -265,7 +278,10 @@ impl<'a> Reader<'a, '_> {
         let at = self.written;
         let (is_builtin, is_program) = (at.function.is_some(), at.command.is_some());
         let is_permutation = matches!(work, Work::Permutation(..));
+        let is_read = at.file.is_some() || at.files.is_some();
         let keys = [
+            ("as", at.layout.is_some(), is_read),
+            ("columns", !at.columns.is_empty(), is_read),
             ("dimensions", at.dimensions.is_some(), is_builtin),
             ("data", at.data.is_some(), is_builtin),
             ("variables", at.variables.is_some(), is_program),

@@ -32,11 +32,23 @@ pub(super) struct File {
     pub quick_scale: Option<Spanned<f64>>,
 }
 
+/// A column of a table.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a heading, or a number from 1")]
+pub(super) enum Column {
+    Heading(String),
+    Number(usize),
+}
+
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Problem {
     pub file: Option<String>,
     pub files: Option<Vec<String>>,
+    #[serde(rename = "as")]
+    pub layout: Option<crate::format::Layout>,
+    #[serde(default)]
+    pub columns: Vec<Column>,
     pub function: Option<String>,
     pub dimensions: Option<Several>,
     pub data: Option<String>,
