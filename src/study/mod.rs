@@ -49,6 +49,16 @@ pub enum Error {
     /// A study would write over files that no study wrote. [`Folder::force`] lets it.
     #[error("{} is in the way, and no study wrote it", .0.display())]
     Occupied(PathBuf),
+    /// An outside program does not repeat a stored result.
+    #[error(
+        "{run}: {cause}\nfor a changed program, name a new folder; if its answers vary by themselves, give its problem noisy = true"
+    )]
+    Program {
+        /// The stored run.
+        run: String,
+        /// What differs.
+        cause: String,
+    },
     /// A figure could not be drawn.
     #[error(transparent)]
     Plot(#[from] plot::Error),

@@ -86,6 +86,32 @@ struct State {
     next_refresh: Instant,
 }
 
+/// Fails if the stored runs of a problem are those of another program than today's.
+fn confirm_programs(
+    plan: &Plan,
+    schedule: &Schedule,
+    store: &Store,
+    runs: &[Wanted],
+) -> Result<(), Error> {
+    let mut confirmed = HashSet::new();
+    for &(case, id) in runs {
+        if let Some(Record {
+            result: Ok(stored), ..
+        }) = store.records.get(&id)
+            && !stored.witnesses.is_empty()
+            && confirmed.insert(plan.manifest.cases[case].problem)
+            && let Err(cause) = plan.tasks[case].confirm(stored, &schedule.interrupt)
+            && !schedule.interrupt.load(Ordering::Relaxed)
+        {
+            return Err(Error::Program {
+                run: plan.name(case, id.1),
+                cause: cause.to_string(),
+            });
+        }
+    }
+    Ok(())
+}
+
 impl<'a> Runner<'a> {
     /// Finds the missing runs, and any mistake in the plan that would make them fail.
     pub fn new(plan: &'a Plan, schedule: &'a Schedule, store: Store) -> Result<Self, Error> {
@@ -93,6 +119,7 @@ impl<'a> Runner<'a> {
         let cases = plan.manifest.cases.iter().enumerate();
         let all = cases.flat_map(|(at, case)| case.seeds.iter().map(move |&s| (at, (case.key, s))));
         let mut queue: Vec<Wanted> = all.skip(index - 1).step_by(count).collect();
+        confirm_programs(plan, schedule, &store, &queue)?;
         let (runs, mut seen) = (queue.len(), HashSet::new());
         queue.retain(|&(_, id)| !store.has(id) && seen.insert(id));
         let mut cases: Vec<_> = queue.iter().map(|wanted| wanted.0).collect();

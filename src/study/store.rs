@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 use super::measures::Measure;
 use crate::run::{Cost, Stop};
+use crate::search::function::Sample;
 
 const FAMILY: &[u8] = b"paco runs ";
 const HEADER: &[u8] = b"paco runs 1\n";
@@ -58,6 +59,9 @@ pub(super) struct Finding {
     pub census: Vec<Vec<u32>>,
     /// What only some kinds of run have.
     pub measures: Vec<(Measure, f64)>,
+    /// For an outside program, points that show whether it is still the same.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub witnesses: Vec<Sample>,
 }
 
 impl Finding {

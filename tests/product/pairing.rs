@@ -187,3 +187,28 @@ fn many_variables_fit_a_gigabyte_or_are_refused() {
     let output = scratch.limited("-v 1000000", &format!("{run} --set members=10000"));
     assert!(refusal(output).contains("fewer members"));
 }
+
+#[test]
+fn a_study_notices_a_change_in_what_its_program_imports() {
+    for (objectives, answer) in [("'min'", "$x"), ("'min', 'max'", "$x $x")] {
+        let plan = format!(
+            "seeds = 2\nalgorithms = ['default']\nbudget = {{ evaluations = 16 }}\n[[problems]]\n\
+             command = 'sh f.sh'\nvariables = ['x=0..1']\nobjectives = [{objectives}]\n"
+        );
+        let scratch = Scratch::with(&[
+            ("plan.toml", &plan),
+            ("noisy.toml", &format!("{plan}noisy = true")),
+            ("f.sh", "while read x; do . ./module.sh; done"),
+            ("module.sh", &format!("echo {answer}")),
+        ]);
+        scratch.run("study plan.toml -o out", 0);
+        scratch.run("study plan.toml -o out", 0);
+        fs::write(scratch.path("module.sh"), format!("echo -{answer}")).unwrap();
+        assert!(
+            scratch
+                .refusal("study plan.toml -o out")
+                .contains("noisy = true")
+        );
+        scratch.run("study noisy.toml -o out", 0);
+    }
+}

@@ -288,6 +288,7 @@ impl<'a> Reader<'a, '_> {
             ("objectives", at.objectives.is_some(), is_program),
             ("constraints", at.constraints.is_some(), is_program),
             ("timeout", at.timeout.is_some(), is_program),
+            ("noisy", at.noisy, is_program),
             (
                 "peaks",
                 at.peaks.is_some(),
@@ -389,6 +390,7 @@ impl<'a> Reader<'a, '_> {
         let place = shlex::try_quote(whole.to_str().ok_or("the plan's path is not UTF-8")?)?;
         let program = Program {
             timeout: timeout.map_err(|_| "timeout must be a number above 0")?,
+            is_noisy: written.noisy,
             ..Program::new(format!("cd {place} || exit; {command}"))
         };
         self.function(shape, Vec::new(), Some(program))

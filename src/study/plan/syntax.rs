@@ -57,6 +57,8 @@ pub(super) struct Problem {
     pub objectives: Option<Vec<String>>,
     pub constraints: Option<usize>,
     pub timeout: Option<f64>,
+    #[serde(default)]
+    pub noisy: bool,
     pub label: Option<String>,
     pub optimum: Option<f64>,
     pub target: Option<f64>,

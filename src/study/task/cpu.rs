@@ -10,10 +10,33 @@ use crate::measure::{max_peak_ratio, non_dominated};
 use crate::problem::function::{Function, Variable};
 use crate::run::Budget;
 use crate::search::Score;
+use crate::search::function::Points;
 use crate::study::measures::Measure;
 use crate::study::store::Finding;
 
 impl Task {
+    /// Fails unless the problem's program still gives the values of a stored run. Its files'
+    /// fingerprint cannot tell, as it may import or open others.
+    pub(in crate::study) fn confirm(
+        &self,
+        stored: &Finding,
+        interrupt: &Arc<AtomicBool>,
+    ) -> Result<(), Failure> {
+        let Work::Function {
+            function,
+            program: Some(program),
+            ..
+        } = &*self.work
+        else {
+            return Ok(());
+        };
+        let mut program = program.clone();
+        program.interrupt = Some(interrupt.clone());
+        let space = Points::new(program.compute(function.clone())?);
+        let witnesses: Vec<_> = stored.witnesses.iter().collect();
+        Ok(space.confirm("the study's folder", &witnesses, &|| false)?)
+    }
+
     /// A trial ends after one evaluation.
     pub(super) fn solve(
         &self,
@@ -139,6 +162,10 @@ fn solve_function(
         return Err(format!("no point had a value; first, {cause}").into());
     }
     let mut finding = Finding::of(&solved.account, None);
+    if solved.replayed.is_some() {
+        let held = Points::witnesses([&solved.best].into_iter().chain(&solved.members));
+        finding.witnesses = held.into_iter().cloned().collect();
+    }
     if solved.failures > 0 {
         (finding.measures).push((Measure::FailedPoints, solved.failures as f64));
     }
@@ -178,6 +205,7 @@ impl Finding {
             front: Vec::new(),
             census: Vec::new(),
             measures: Vec::new(),
+            witnesses: Vec::new(),
         }
     }
 

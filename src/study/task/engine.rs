@@ -156,6 +156,7 @@ impl Task {
             )),
             front: Vec::new(),
             census: Vec::new(),
+            witnesses: Vec::new(),
             measures,
         })
     }
