@@ -66,7 +66,7 @@ fn files() -> Vec<Feature> {
             format!("eval {file}"),
             sizes,
             format!("eval {file}"),
-            move |size| Ok(read_problem(file)?.cost(&Vec::from_iter(0..size as u32))),
+            move |size| Ok(read_problem(file)?.cost(&Vec::from_iter(0..size as u32))?),
         )
     };
     let command = format!("generate tsp --size SIZE --seed {SEED} -o out/a.tsp");

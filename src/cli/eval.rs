@@ -9,11 +9,12 @@ use paco::run::Cost;
 use serde::Serialize;
 
 use super::print::{self, Style, row};
+use super::run::{Ends, opened};
 use super::table::{Table, reading_rows};
 
 /// Print the cost of a tour or an assignment
 ///
-/// Exits with status 1 if a tour uses a forbidden edge or lacks a fixed one.
+/// Exits with status 1 if a tour uses a forbidden edge or lacks a fixed edge or end.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  paco eval berlin52.tsp berlin52.opt.tour")]
 pub struct Arguments {
@@ -24,6 +25,8 @@ pub struct Arguments {
     /// Cost the tour as an open path, with no closing edge
     #[arg(long)]
     open: bool,
+    #[command(flatten)]
+    ends: Ends,
     #[command(flatten)]
     table: Table,
     #[command(flatten)]
@@ -42,6 +45,10 @@ struct Report {
     forbidden_edges_used: Vec<[u32; 2]>,
     fixed_edges_missing: Vec<[u32; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    start_missed: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    end_missed: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     stated_cost: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     warning: Option<String>,
@@ -50,7 +57,7 @@ struct Report {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (problem, table) = arguments.table.problem(&arguments.file)?;
-    let problem = super::run::opened(problem, arguments.open)?;
+    let problem = arguments.ends.apply(opened(problem, arguments.open)?)?;
     let solution = match &arguments.solution {
         Some(path) => format::read_solution_file(path, &problem)?,
         None => SolutionFile {
@@ -59,8 +66,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             is_inverse: false,
         },
     };
-    let cost = Cost::scaled(problem.cost(&solution.permutation), problem.scale());
-    let violations = problem.violations(&solution.permutation);
+    let cost = problem.user_cost(&solution.permutation)?;
+    let violations = problem.violations(&solution.permutation)?;
     let warning = solution
         .stated_cost
         .filter(|&stated| cost != stated.into())
@@ -86,6 +93,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         feasible: violations.is_empty(),
         forbidden_edges_used: numbered(&violations.forbidden_used),
         fixed_edges_missing: numbered(&violations.fixed_missing),
+        start_missed: violations.start_missed.map(|city| city + 1),
+        end_missed: violations.end_missed.map(|city| city + 1),
         stated_cost: solution.stated_cost,
         warning,
         version: env!("CARGO_PKG_VERSION"),
@@ -116,6 +125,11 @@ impl fmt::Display for Report {
                 "infeasible",
                 format_args!("lacks the fixed edge from {from} to {to}"),
             )?;
+        }
+        for (verb, city) in [("start", self.start_missed), ("end", self.end_missed)] {
+            if let Some(city) = city {
+                row(out, "infeasible", format_args!("does not {verb} at {city}"))?;
+            }
         }
         Ok(())
     }

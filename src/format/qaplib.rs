@@ -80,7 +80,7 @@ pub(super) struct Assignment<'a>(pub &'a Qap, pub &'a [u32], pub &'a [Label]);
 impl fmt::Display for Assignment<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self(qap, assignment, labels) = self;
-        writeln!(out, "{} {}", qap.size(), qap.cost(assignment))?;
+        writeln!(out, "{} {}", qap.size(), qap.unchecked_cost(assignment))?;
         write_row(
             out,
             assignment

@@ -56,8 +56,8 @@ pub(super) fn read(source: &Source, problem: &Problem) -> Result<SolutionFile, E
     let permutation = permutation(source, &items, size)?;
     let stated_cost = header.cost.map(|(cost, _)| cost);
     let is_inverse = matches!(problem, Problem::Qap(_))
-        && stated_cost != Some(problem.cost(&permutation))
-        && stated_cost == Some(problem.cost(&inverse(&permutation)));
+        && stated_cost != Some(problem.unchecked_cost(&permutation))
+        && stated_cost == Some(problem.unchecked_cost(&inverse(&permutation)));
     Ok(SolutionFile {
         permutation,
         stated_cost,

@@ -55,7 +55,7 @@ fn every_spelling_gives_the_same_instance() {
     ] {
         assert_eq!(tsp(&TRIANGLE.replace(from, to)), tsp(TRIANGLE), "{to:?}");
     }
-    assert_eq!(tsp(&TRIANGLE.to_lowercase()).cost(&[0, 1, 2]), 12);
+    assert_eq!(tsp(&TRIANGLE.to_lowercase()).unchecked_cost(&[0, 1, 2]), 12);
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn faults_are_named_with_their_line() {
             "0 1\n2 0",
             "f, line 7: TYPE is TSP, but the weights from 2 to 1",
         ),
-        (2, "0 1.5\n1.5 0", "f, line 6: `1.5` is not a whole number"),
+        (2, "0 nan\n1 0", "f, line 6: `nan` is not a finite number"),
         (2, "0 1\n1", "f, line 7: DIMENSION 2 needs 4 weights"),
         (
             10_000,
@@ -186,7 +186,10 @@ fn inf_forbids_an_edge_and_the_diagonal_is_ignored() {
 fn edge_data_lists_the_only_edges() {
     let with = |sections| tsp(&TRIANGLE.replace("EOF", sections));
     let list = with("EDGE_DATA_FORMAT: EDGE_LIST\nEDGE_DATA_SECTION\n1 2\n3 2\n-1");
-    assert_eq!(list.violations(&[0, 1, 2]).forbidden_used, [(2, 0)]);
+    assert_eq!(
+        list.unchecked_violations(&[0, 1, 2]).forbidden_used,
+        [(2, 0)]
+    );
     assert_eq!(
         with("EDGE_DATA_FORMAT: ADJ_LIST\nEDGE_DATA_SECTION\n2 1 3 -1\n-1"),
         list

@@ -64,8 +64,8 @@ impl Problem {
     }
 
     /// The whole-number cost of a permutation; see [`Tsp::cost`] and [`Qap::cost`].
-    pub fn cost(&self, solution: &[u32]) -> i64 {
-        self.unchecked_cost(solution)
+    pub fn cost(&self, solution: &[u32]) -> Result<i64, Error> {
+        check_permutation(solution, self.size()).map(|()| self.unchecked_cost(solution))
     }
 
     /// [`Problem::cost`] of what is known to be a permutation.
@@ -80,9 +80,7 @@ impl Problem {
     pub fn user_cost(&self, solution: &[u32]) -> Result<Cost, Error> {
         match self {
             Self::Tsp(tsp) => tsp.user_cost(solution),
-            Self::Qap(qap) => {
-                check_permutation(solution, qap.size()).map(|()| qap.cost(solution).into())
-            }
+            Self::Qap(qap) => qap.cost(solution).map(Cost::Whole),
         }
     }
 
@@ -103,8 +101,8 @@ impl Problem {
     }
 
     /// The constraints that a permutation breaks. An assignment has none to break.
-    pub fn violations(&self, solution: &[u32]) -> Violations {
-        self.unchecked_violations(solution)
+    pub fn violations(&self, solution: &[u32]) -> Result<Violations, Error> {
+        check_permutation(solution, self.size()).map(|()| self.unchecked_violations(solution))
     }
 
     /// [`Problem::violations`] of what is known to be a permutation.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Error, check_costs, matrix};
+use super::{Error, check_costs, check_permutation, matrix};
 
 /// A quadratic assignment instance. Cheap to clone.
 ///
@@ -85,8 +85,8 @@ impl Qap {
 
     /// The cost of an assignment, or an error if it is no permutation of `0..size`. It cannot
     /// overflow.
-    pub fn cost(&self, assignment: &[u32]) -> i64 {
-        self.unchecked_cost(assignment)
+    pub fn cost(&self, assignment: &[u32]) -> Result<i64, Error> {
+        check_permutation(assignment, self.size()).map(|()| self.unchecked_cost(assignment))
     }
 
     /// [`Qap::cost`] of what is known to be an assignment.
@@ -114,13 +114,16 @@ mod tests {
     fn a_permutation_and_its_inverse_differ() {
         let a = vec![0, 1, 2, 3, 0, 4, 5, 6, 0];
         let qap = Qap::new("", 3, a, vec![0, 7, 1, 2, 0, 9, 4, 3, 0]).unwrap();
-        assert_eq!((qap.cost(&[1, 2, 0]), qap.cost(&[2, 0, 1])), (79, 98));
+        assert_eq!(
+            (qap.cost(&[1, 2, 0]), qap.cost(&[2, 0, 1])),
+            (Ok(79), Ok(98))
+        );
         assert!(!qap.is_symmetric());
     }
 
     #[test]
     fn costs_are_exact_or_refused() {
-        let cost = |a, b| Qap::new("", 1, vec![a], vec![b]).map(|qap| qap.cost(&[0]));
+        let cost = |a, b| Qap::new("", 1, vec![a], vec![b]).and_then(|qap| qap.cost(&[0]));
         assert_eq!(cost(1 << 30, -1 << 30), Ok(-1 << 60));
         assert_eq!(cost(1 << 31, 1 << 30), Err(Error::Overflow));
         assert_eq!(cost(i64::MIN, 0), Err(Error::Overflow));

@@ -28,7 +28,9 @@ fn each_optimal_tour_costs_its_optimum() {
         let path = data::path(&format!("tsplib/{name}.opt.tour"));
         if path.exists() {
             assert_eq!(
-                problem.cost(&read_solution(path, &problem).unwrap()),
+                problem
+                    .cost(&read_solution(path, &problem).unwrap())
+                    .unwrap(),
                 optimum,
                 "{name}"
             );
@@ -45,7 +47,9 @@ fn each_assignment_costs_what_its_file_states() {
     for (name, best) in instances {
         let problem = read_problem(data::path(&format!("qaplib/{name}.dat"))).unwrap();
         let path = data::path(&format!("qaplib/{name}.sln"));
-        let cost = problem.cost(&read_solution(&path, &problem).unwrap());
+        let cost = problem
+            .cost(&read_solution(&path, &problem).unwrap())
+            .unwrap();
         let file = read_solution_file(&path, &problem).unwrap();
         assert_eq!(
             (file.stated_cost, file.is_inverse),
@@ -67,9 +71,10 @@ fn local_search_ends_feasible_and_never_below_the_optimum() {
         let mut tour: Vec<_> = (0..problem.size() as u32).collect();
         Improver::new(&problem, Method::TwoOptOrOpt)
             .unwrap()
-            .improve(&mut tour);
-        let cost = problem.cost(&tour);
-        assert!(problem.violations(&tour).is_empty(), "{name}");
+            .improve(&mut tour)
+            .unwrap();
+        let cost = problem.cost(&tour).unwrap();
+        assert!(problem.violations(&tour).unwrap().is_empty(), "{name}");
         assert!((optimum..optimum * 3 / 2).contains(&cost), "{name}: {cost}");
     }
 }

@@ -106,7 +106,7 @@ fn a_tours_costs_are_those_of_each_file_under_shared_constraints() {
         );
         let tour: Vec<_> = tour.iter().map(|city| city - 1).collect();
         let a = paco::problem::generate::uniform_tsp(12, 1).unwrap();
-        assert_eq!(found["costs"][0], a.open().unwrap().cost(&tour));
+        assert_eq!(found["costs"][0], a.open().unwrap().cost(&tour).unwrap());
     }
 }
 

@@ -162,8 +162,8 @@ fn problems() {
         match named(&path, Input::read(&path)) {
             Some(Input::Permutation(problem)) => {
                 let order = Vec::from_iter(0..problem.size() as u32);
-                assert!(problem.cost(&order).abs() <= paco::problem::MAX_COST);
-                problem.violations(&order);
+                assert!(problem.cost(&order).unwrap().abs() <= paco::problem::MAX_COST);
+                problem.violations(&order).unwrap();
             }
             Some(Input::Function(description)) => {
                 match description.function() {

@@ -29,6 +29,7 @@ mod waves_read;
 
 #[cfg(feature = "cli")]
 mod applications;
+mod bad_arguments;
 #[cfg(all(feature = "cli", unix))]
 mod board;
 #[cfg(feature = "cli")]
@@ -61,6 +62,8 @@ mod package;
 mod pages;
 #[cfg(all(feature = "cli", unix))]
 mod pairing;
+#[cfg(feature = "cli")]
+mod paths;
 #[cfg(all(feature = "cli", unix))]
 mod programs;
 #[cfg(feature = "cli")]

@@ -125,14 +125,14 @@ proptest! {
         let instance = Instance::new(&problem, &Settings::new(Kind::Qap).parameters).unwrap();
         Reference::new(&instance, seed).iterate(|ant| {
             let (solution, cost) = instance.solution(&ant.solution).unwrap();
-            assert_eq!(cost, problem.cost(&solution));
+            assert_eq!(cost, problem.cost(&solution).unwrap());
             assert!(ant.solution.cost >> instance.needs().cost_bits == 0);
             assert!(ant.solution.cost < instance.target_bound(cost));
             assert!(ant.solution.cost >= instance.target_bound(cost - 1));
             for (r, s) in (0..solution.len()).flat_map(|s| (0..s).map(move |r| (r, s))) {
                 let mut exchanged = solution.clone();
                 exchanged.swap(r, s);
-                assert!(problem.cost(&exchanged) >= cost);
+                assert!(problem.cost(&exchanged).unwrap() >= cost);
             }
         });
     }
@@ -152,7 +152,10 @@ fn a_solution_gives_each_facility_its_location() {
         [2, 0, 1],
         [2, 1, 0],
     ];
-    let best = all.iter().min_by_key(|p| by_hand().cost(*p)).unwrap();
+    let best = all
+        .iter()
+        .min_by_key(|p| by_hand().cost(*p).unwrap())
+        .unwrap();
     assert_eq!(outcome.solution, best);
 }
 

@@ -6,7 +6,7 @@ use paco::fpga::Manifest;
 use paco::job::hardware::Choice;
 use paco::rule::{Instance, Kind};
 
-use crate::cli::run::{opened, setting};
+use crate::cli::run::{Ends, opened, setting};
 use crate::cli::table::Table;
 
 const ENGINE: &str = "Engine (by default, sized for FILE)";
@@ -62,6 +62,8 @@ pub struct Design {
     #[arg(long, requires = "file")]
     open: bool,
     #[command(flatten)]
+    ends: Ends,
+    #[command(flatten)]
     table: Table,
     #[command(flatten)]
     pub engine: Engine,
@@ -73,9 +75,11 @@ impl Design {
         let choice = self.engine.choice(&self.set)?;
         let Some(file) = &self.file else {
             self.table.refuse()?;
+            anyhow::ensure!(!self.ends.is_given(), "--from and --to need a FILE");
             return Ok((choice, None));
         };
-        let instance = choice.instance(&opened(self.table.problem(file)?.0, self.open)?)?;
+        let problem = opened(self.table.problem(file)?.0, self.open)?;
+        let instance = choice.instance(&self.ends.apply(problem)?)?;
         Ok((choice, Some(instance)))
     }
 }

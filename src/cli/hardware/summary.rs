@@ -93,8 +93,11 @@ impl<'a> Summary<'a> {
                 .problem
                 .problem()
                 .violations(&outcome.solution)
-                .is_empty(),
-            solution: outcome.problem.labelled(&outcome.solution),
+                .is_ok_and(|broken| broken.is_empty()),
+            solution: outcome
+                .problem
+                .labelled(&outcome.solution)
+                .expect("a run's result is a solution"),
             seed: job.seed,
             parameters,
             version: env!("CARGO_PKG_VERSION"),

@@ -15,10 +15,15 @@ pub struct Ends {
 }
 
 impl Ends {
+    /// Whether either option was given.
+    pub fn is_given(&self) -> bool {
+        self.from.is_some() || self.to.is_some()
+    }
+
     /// The problem with these ends, if any were given.
     pub fn apply(&self, problem: Problem) -> anyhow::Result<Problem> {
         let tsp = match problem {
-            _ if self.from.is_none() && self.to.is_none() => return Ok(problem),
+            _ if !self.is_given() => return Ok(problem),
             Problem::Qap(qap) => {
                 bail!("--from and --to are for tours, and {} is a QAP", qap.name())
             }

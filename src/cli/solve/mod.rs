@@ -111,6 +111,8 @@ impl Arguments {
         for (name, is_given) in [
             ("local-search", options.local_search.is_some()),
             ("open", options.open),
+            ("from", options.ends.from.is_some()),
+            ("to", options.ends.to.is_some()),
             ("fix", !options.fix.is_empty()),
             ("forbid", !options.forbid.is_empty()),
             ("schedule", options.schedule.is_some()),

@@ -112,7 +112,9 @@ impl Found {
         };
         Self {
             cost: member.score.cost,
-            solution: problem.labelled(&member.solution),
+            solution: problem
+                .labelled(&member.solution)
+                .expect("a run's result is a solution"),
             names: problem.problem().names().map(in_order),
             feasible: member.score.violations == 0,
         }

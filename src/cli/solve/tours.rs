@@ -69,6 +69,11 @@ pub fn run(arguments: &Arguments, files: &[PathBuf]) -> anyhow::Result<ExitCode>
     drop(monitor);
     solved.account.setup_seconds += reading.as_secs_f64();
 
+    // Files and the JSON count cities from 1.
+    for entry in &mut solved.front.solutions {
+        entry.solution = print::one_based(&entry.solution);
+    }
+
     let problems: Vec<_> = task.objectives.iter().map(|tsp| tsp.name()).collect();
     let report = Report {
         problem: problems.join(" + "),

@@ -14,18 +14,14 @@ const HEADER: [&str; 3] = ["city", "name", "distance"];
 /// A closed tour ends with the return to its first city.
 pub(in crate::format) fn text(tsp: &Tsp, tour: &[u32], labels: &[Label]) -> String {
     let mut rows = vec![HEADER.map(String::from).into()];
-    let (mut last, mut distance) = (tour[0] as usize, 0);
-    for city in tour
-        .iter()
-        .chain(tour.first().filter(|_| !tsp.is_open()))
-        .map(|&city| city as usize)
-    {
-        distance += tsp.distance(std::mem::replace(&mut last, city), city);
+    let stops = tour.iter().chain(tour.first().filter(|_| !tsp.is_open()));
+    let distances = [Cost::Whole(0)].into_iter().chain(tsp.running_costs(tour));
+    for (city, distance) in stops.map(|&city| city as usize).zip(distances) {
         let name = tsp.names().map_or("", |names| &names[city]);
         rows.push(vec![
             labels[city].to_string(),
             guarded(name),
-            Cost::scaled(distance, tsp.scale()).to_string(),
+            distance.to_string(),
         ]);
     }
     csv_text(rows)

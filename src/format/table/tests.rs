@@ -15,7 +15,7 @@ fn read(text: &str) -> Result<Tsp, String> {
 
 fn length(tsp: &Tsp) -> f64 {
     Cost::scaled(
-        tsp.cost(&(0..tsp.size() as u32).collect::<Vec<_>>()),
+        tsp.unchecked_cost(&(0..tsp.size() as u32).collect::<Vec<_>>()),
         tsp.scale(),
     )
     .real()

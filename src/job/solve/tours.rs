@@ -111,8 +111,7 @@ impl ToursTask {
             self.objectives[0].orient(&mut solution);
             Entry {
                 costs: search.space().unchecked_costs(&solution).collect(),
-                // TEMP
-                solution: solution.iter().map(|city| city + 1).collect(),
+                solution,
                 feasible: true,
             }
         };

@@ -8,7 +8,7 @@ mod unrounded;
 
 use serde::Serialize;
 
-use super::{Error, Point, Problem};
+use super::{Error, Point, Problem, check_permutation};
 use pool::Pool;
 pub(crate) use repair::fixed_paths;
 pub(crate) use repair::tour as completed_tour;
@@ -123,9 +123,10 @@ impl Changing {
     }
 
     /// A solution of the current problem in the user's terms.
-    pub fn labelled(&self, solution: &[u32]) -> Vec<Label> {
+    pub fn labelled(&self, solution: &[u32]) -> Result<Vec<Label>, Error> {
+        check_permutation(solution, self.labels.len())?;
         let label = |&item: &u32| self.labels[item as usize];
-        solution.iter().map(label).collect()
+        Ok(solution.iter().map(label).collect())
     }
 
     /// Applies changes in order: all of them or, on an error, none.
@@ -149,8 +150,9 @@ impl Changing {
     ///
     /// What left is dropped, and what came is inserted where it costs least. A tour ends with all
     /// its fixed edges and ends. Insertion avoids forbidden edges, but dropping a city may leave one.
-    pub fn repair(&self, solution: &[u32]) -> Vec<u32> {
-        self.unchecked_repair(solution)
+    pub fn repair(&self, solution: &[u32]) -> Result<Vec<u32>, Error> {
+        check_permutation(solution, self.earlier_labels.len())
+            .map(|()| self.unchecked_repair(solution))
     }
 
     /// [`Changing::repair`] of what is known to be a solution.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::edges::{self, Forbidden, Violations};
 use super::matrix::{self, Matrix};
 use super::metric::{Metric, Point, Space};
-use super::{Error, MAX_CITIES, check_costs, check_size, generate, inverse};
+use super::{Error, MAX_CITIES, check_costs, check_permutation, check_size, generate, inverse};
 pub(super) use lengths::Unrounded;
 
 /// A travelling salesman instance. Cheap to clone.
@@ -331,8 +331,8 @@ impl Tsp {
     /// The sum of a tour's distances, or an error if it is no permutation of `0..size`. It cannot
     /// overflow, and holds no penalty for [`Tsp::violations`]. For an instance with a
     /// [scale](Tsp::scale), the cost to report is [`Tsp::user_cost`].
-    pub fn cost(&self, tour: &[u32]) -> i64 {
-        self.unchecked_cost(tour)
+    pub fn cost(&self, tour: &[u32]) -> Result<i64, Error> {
+        check_permutation(tour, self.size).map(|()| self.unchecked_cost(tour))
     }
 
     /// [`Tsp::cost`] of what is known to be a tour.
@@ -353,8 +353,8 @@ impl Tsp {
     }
 
     /// The forbidden edges that a tour uses, and the fixed edges and ends that it lacks.
-    pub fn violations(&self, tour: &[u32]) -> Violations {
-        self.unchecked_violations(tour)
+    pub fn violations(&self, tour: &[u32]) -> Result<Violations, Error> {
+        check_permutation(tour, self.size).map(|()| self.unchecked_violations(tour))
     }
 
     /// [`Tsp::violations`] of what is known to be a tour.

@@ -43,7 +43,7 @@ impl Tables {
         }
         tables.largest_cost = bound as u64;
         let any: Vec<u32> = (0..size as u32).collect();
-        tables.offset = qap.cost(&any) - (tables.cost(&any) / tables.factor) as i64;
+        tables.offset = qap.unchecked_cost(&any) - (tables.cost(&any) / tables.factor) as i64;
         Ok(tables)
     }
 

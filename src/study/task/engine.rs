@@ -139,7 +139,7 @@ impl Task {
             ..rule::Settings::of(&report.build)
         };
         let problem = outcome.problem.problem();
-        let is_feasible = problem.violations(&outcome.solution).is_empty();
+        let is_feasible = problem.unchecked_violations(&outcome.solution).is_empty();
         Ok(Finding {
             parameters: spelt(&settings.named(), Some(job.local_search)),
             cost: is_feasible.then(|| Cost::scaled(outcome.cost, problem.scale())),

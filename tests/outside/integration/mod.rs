@@ -80,7 +80,7 @@ fn cocotb_gets_the_result_of_the_reference() {
         let outcome = reference.unwrap().outcome;
         let instance = job.engine.instance(&job.problem).unwrap();
         let expected = json!({
-            "solution": outcome.problem.labelled(&outcome.solution),
+            "solution": outcome.problem.labelled(&outcome.solution).unwrap(),
             "cost": instance.member(&outcome.solution).unwrap().cost,
             "signature": outcome.signature,
         });
