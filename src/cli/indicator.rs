@@ -16,6 +16,11 @@ use super::print::{self, Style};
 use super::run::{all_written, written};
 use super::table::with_flags;
 
+/// The work that one set's exact hypervolume may take: some seconds.
+const MOST_COMPARISONS: u64 = 10_000_000_000;
+/// An estimate's samples, times the set's points.
+const SAMPLED_POINTS: usize = 500_000_000;
+
 /// Measure the quality of fronts
 ///
 /// A file is a front that paco wrote, a plain table, or columns of numbers in which a blank line
@@ -45,6 +50,9 @@ enum Indicator {
             allow_hyphen_values = true
         )]
         reference: Vec<f64>,
+        /// Never estimate, though many objectives may then take days
+        #[arg(long)]
+        exact: bool,
     },
     /// How far a front must move to dominate a reference set; lower is better
     Epsilon {
@@ -139,6 +147,9 @@ struct Report {
     /// A number for one set, and a list for several.
     value: Value,
     values: Vec<f64>,
+    /// One for each value, if any is an estimate.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    standard_errors: Vec<f64>,
     /// The columns that were read, as `min:NAME` or `max:NAME`.
     objectives: Vec<String>,
     /// What each set is called, if columns tell them apart.
@@ -148,7 +159,11 @@ struct Report {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     match &arguments.indicator {
-        Indicator::Hypervolume { input, reference } => {
+        Indicator::Hypervolume {
+            input,
+            reference,
+            exact,
+        } => {
             let sets = input.read()?;
             let (given, wanted) = (reference.len(), sets.goals.len());
             ensure!(
@@ -161,10 +176,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
                 )
                 .join(", ")
             );
-            let reference = sets.turned(reference);
-            report(input.style, &input.files, "hypervolume", &sets, |set| {
-                measure::hypervolume(set, &reference)
-            })
+            hypervolume(input, &sets, &sets.turned(reference), *exact)
         }
         Indicator::Epsilon {
             against,
@@ -214,6 +226,29 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Indicator::PeakRatio(optima) => peak_ratio(optima),
     }?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// A set's volume is exact if that is affordable or asked for, and else estimated.
+fn hypervolume(input: &Input, sets: &Sets, reference: &[f64], exact: bool) -> anyhow::Result<()> {
+    let comparisons = if exact { u64::MAX } else { MOST_COMPARISONS };
+    let volume =
+        |set: &Vec<Vec<f64>>| match measure::hypervolume_within(set, reference, comparisons)? {
+            Some(value) => Ok((value, 0.0)),
+            None => {
+                let samples = (SAMPLED_POINTS / set.len()).clamp(10_000, 1_000_000);
+                let estimate = measure::estimate_hypervolume(set, reference, samples);
+                estimate.map(|estimate| (estimate.value, estimate.standard_error))
+            }
+        };
+    let both: Result<(Vec<_>, Vec<_>), _> = sets.costs().iter().map(volume).collect();
+    let (values, mut errors) = both.with_context(|| named(&input.files))?;
+    match errors.iter().copied().fold(0.0, f64::max) {
+        0.0 => errors.clear(),
+        largest => print::aside(format_args!(
+            "estimated by sampling, with a standard error of up to {largest:.1e}; --exact may take days"
+        )),
+    }
+    print_values(input.style, "hypervolume", sets, values, errors)
 }
 
 fn peak_ratio(optima: &Optima) -> anyhow::Result<()> {
@@ -325,6 +360,16 @@ fn report(
 ) -> anyhow::Result<()> {
     let values: Result<Vec<_>, _> = sets.costs().iter().map(|set| measure(set)).collect();
     let values = values.with_context(|| named(files))?;
+    print_values(style, indicator, sets, values, Vec::new())
+}
+
+fn print_values(
+    style: Style,
+    indicator: &'static str,
+    sets: &Sets,
+    values: Vec<f64>,
+    standard_errors: Vec<f64>,
+) -> anyhow::Result<()> {
     let objectives = Vec::from_iter(sets.goals.iter().map(ToString::to_string));
     let is_labelled = sets.labels.iter().any(|label| !label.is_empty());
     let labels = if is_labelled {
@@ -351,6 +396,7 @@ fn report(
             _ => json!(values),
         },
         values,
+        standard_errors,
     })
 }
 

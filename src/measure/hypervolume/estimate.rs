@@ -69,9 +69,11 @@ pub fn estimate_hypervolume(
         whole.iter().product::<f64>() * total.min(1.0),
     );
     let mean = sum / count;
+    // Samples that all agree do not show that the next one would.
+    let variance = (squares / count - mean * mean).max(mean * mean / count);
     let estimate = Estimate {
         value: scale * mean,
-        standard_error: scale * ((squares / count - mean * mean).max(0.0) / count).sqrt(),
+        standard_error: scale * (variance / count).sqrt(),
     };
     (estimate.value.is_finite() && total.is_finite())
         .then_some(estimate)
