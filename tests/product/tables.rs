@@ -32,7 +32,7 @@ fn refusal(text: &str) -> String {
 }
 
 /// The rows of [`COSTS`], with `hole` for the edge from b to c.
-fn rows(hole: &str) -> Vec<String> {
+fn cost_rows(hole: &str) -> Vec<String> {
     let cell = |from: usize, to: usize| match (from, to) {
         (1, 2) => hole.into(),
         _ => COSTS[from][to].to_string(),
@@ -51,16 +51,16 @@ fn pairs(row: impl Fn(usize, usize, f64) -> String) -> String {
 #[test]
 fn a_missing_entry_forbids_its_edge() {
     for hole in ["", "NA", "null", "NaN", "#N/A", "-", "inf"] {
-        assert_costs(&rows(hole).join("\n"), "", DETOUR);
+        assert_costs(&cost_rows(hole).join("\n"), "", DETOUR);
     }
-    assert_eq!(solved(&rows("").join("\n"), "")["table"]["missing"], 1);
+    assert_eq!(solved(&cost_rows("").join("\n"), "")["table"]["missing"], 1);
     let listed = pairs(|from, to, cost| format!("{from},{to},{cost}")).replace("1,2,1\n", "");
     assert_costs(&format!("from,to,cost\n{listed}"), "", DETOUR);
 }
 
 #[test]
 fn a_matrix_comes_from_json_and_from_r() {
-    let matrix = |hole| format!("[[{}]]", rows(hole).join("],["));
+    let matrix = |hole| format!("[[{}]]", cost_rows(hole).join("],["));
     assert_costs(&matrix("1"), "", BEST);
     let durations = format!(r#""code": "Ok", "durations": {}"#, matrix("null"));
     assert_costs(&format!("{{{durations}}}"), "", DETOUR);
@@ -72,7 +72,7 @@ fn a_matrix_comes_from_json_and_from_r() {
 
     let mut numbered = Vec::from_iter(
         (1..)
-            .zip(rows("1"))
+            .zip(cost_rows("1"))
             .map(|(at, row)| format!("\"{at}\",{row}")),
     );
     for _ in 0..2 {
@@ -87,6 +87,7 @@ fn pairs_need_headings_names_or_an_option() {
     let named = pairs(|from, to, cost| format!("c{from},c{to},{cost}"));
     assert_costs(&format!("origin,destination,distance\n{named}"), "", BEST);
     assert_costs(&named, "", BEST);
+    assert_costs("from,to,cost\né,b,1\nb,c,2\nc,e\u{301},3", "", 6.0);
     let bare = pairs(|from, to, cost| format!("{from} {to} {cost}"));
     assert!(refusal(&bare).contains("--as pairs"));
     assert_costs(&bare, "--as pairs", BEST);
@@ -125,6 +126,9 @@ fn no_column_is_used_on_a_guess_whatever_the_order_of_the_rows() {
     assert!(refusal(square).contains("--columns a,b, or --as matrix"));
     assert_costs(square, "--columns a,b", 14.0);
     assert_costs(&square.replace("a,b", "east,north"), "", 14.0);
+    let matrix = cost_rows("1").join("\n");
+    assert_costs(&format!("G,H,I,J,K\n{matrix}"), "", BEST);
+    assert!(refusal(&format!("North,East,South,West,Mid\n{matrix}")).contains("--as matrix"));
     // As many numbers as QAPLIB has for a size of 4.
     assert_eq!(solved(&"4 1\n".repeat(17), "")["size"], 17);
 }
@@ -189,14 +193,14 @@ fn windows_1252_keeps_its_names() {
 #[test]
 fn a_route_follows_its_names_after_the_stops_are_sorted() {
     let scratch = Scratch::with(&[
-        ("sorted.csv", "name,x,y\n=a,0,0\nb,3,4\nc,3,0\nd,0,4"),
-        ("twins.csv", "name,x,y\nb,3,4\n=a,0,0\nb,3,0\nd,0,4"),
+        ("sorted.csv", "name,x,y\n=a,0,0\nb,3,4\nc,3,0\nd e,0,4"),
+        ("twins.csv", "name,x,y\nb,3,4\n=a,0,0\nb,3,0\nd e,0,4"),
         (
             "route.csv",
-            "city,name,distance\n1,'=a,0\n2,c,3\n3,b,7\n4,d,10\n1,'=a,14",
+            "city,name,distance\n1,'=a,0\n2,c,3\n3,b,7\n4,d e,10\n1,'=a,14",
         ),
-        ("names.csv", "name\n=a\nc\nb\nd"),
-        ("twin-route.csv", "city,name\n1,=a\n2,b\n3,b\n4,d"),
+        ("names.csv", "name\n=a\nc\nb\nd e"),
+        ("twin-route.csv", "city,name\n1,=a\n2,b\n3,b\n4,d e"),
     ]);
     assert_eq!(scratch.json("eval sorted.csv route.csv", 0)["cost"], 14.0);
     assert_eq!(scratch.json("eval sorted.csv names.csv", 0)["cost"], 14.0);

@@ -27,7 +27,17 @@ pub fn read_best_known(path: impl AsRef<Path>) -> Result<Vec<(String, f64)>, Err
     };
     let table = Table::new(&source)?;
     table.check_no_total(Vec::new())?;
-    let first = (0..table.height()).find(|&row| table.has_number(row));
+    let rows = 0..table.height();
+    let is_header = |&row: &usize| {
+        table
+            .headed(row, NAME)
+            .and(table.headed(row, COST))
+            .is_some()
+    };
+    // Below headings every row is an entry, even one whose cost is no number.
+    let below = rows.clone().find(is_header).map(|header| header + 1);
+    let numbered = rows.clone().find(|&row| table.has_number(row));
+    let first = numbered.map(|row| below.map_or(row, |below| below.min(row)));
     let first = first.ok_or_else(|| source.error("no line has a name and a cost"))?;
     let headed = |headings| table.headed(first.checked_sub(1)?, headings);
     let columns = headed(NAME).zip(headed(COST));

@@ -49,6 +49,11 @@ impl<'a> Table<'a> {
         Self::split(source, (0, BLANKS))
     }
 
+    /// A table whose cells only commas separate, if it has more than one column.
+    pub fn with_commas(source: &'a Source) -> Result<Self, Error> {
+        Self::split(source, (0, b','))
+    }
+
     /// A table of cells that another format held.
     pub fn of_rows(
         source: &'a Source,

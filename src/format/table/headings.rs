@@ -1,5 +1,7 @@
 //! What headings say: the one list of the words that tell a column's meaning.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Layout;
 
 const LATITUDE: &[&str] = &["latitude", "lat"];
@@ -37,6 +39,11 @@ const MOST_ALIKE: usize = 8;
 /// Whether a word is among those of a list with spaces between them.
 pub(super) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
+}
+
+/// A name in the form in which it is compared, as macOS may store a letter and its accent apart.
+pub(super) fn composed(name: &str) -> String {
+    name.nfc().collect()
 }
 
 /// The words of a heading in lower case: `GPSLatitude_2` has `gps`, `latitude` and `2`.

@@ -68,7 +68,8 @@ pub(super) fn by_names(table: &Table) -> Option<Shape> {
     };
     let sides = (0..table.width).filter(|&column| column == 0 || table.is_text(1, column));
     (sides.take(MOST_SIDES)).find_map(|side| {
-        with_names_in(side, str::to_lowercase).or_else(|| with_names_in(side, loose))
+        with_names_in(side, |name| headings::composed(name).to_lowercase())
+            .or_else(|| with_names_in(side, loose))
     })
 }
 

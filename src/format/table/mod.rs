@@ -79,7 +79,19 @@ fn read_unaided(table: &Table, header: Option<usize>) -> Result<(Tsp, Reading), 
     let row = || header.into_iter().flat_map(|row| table.row(row));
     let has_coordinates = !headings::coordinates(row()).is_empty();
     let has_ends = headings::ends(row()).is_some();
-    if has_coordinates && has_ends && row().any(headings::is_cost) {
+    // The cities along a matrix's top may be called `I` and `J`, or `North` and `East`.
+    let square = || matrix::by_position(table, header).filter(|shape| shape.is_certain(table));
+    if (has_coordinates || has_ends)
+        && table.height() > 4
+        && let Some(shape) = square()
+    {
+        let Some(&(layout, _)) = headings::coordinates(row()).first() else {
+            return matrix::read(table, &shape, false);
+        };
+        let choices = [Layout::Matrix, layout].map(TableOptions::of);
+        let cause = "the table has the form of a matrix, but the headings of coordinates";
+        Err(table.unclear(0, cause, choices.into()))
+    } else if has_coordinates && has_ends && row().any(headings::is_cost) {
         let choices = [headings::coordinates(row())[0].0, Layout::Pairs];
         let cause = "the headings name both coordinates and pairs of cities";
         Err(table.unclear(0, cause, choices.map(TableOptions::of).into()))
@@ -89,7 +101,7 @@ fn read_unaided(table: &Table, header: Option<usize>) -> Result<(Tsp, Reading), 
     {
         pairs::read(table, header, options)
     } else {
-        match matrix::by_position(table, header).filter(|shape| shape.is_certain(table)) {
+        match square() {
             Some(shape) => matrix::read(table, &shape, false),
             None => points::read(table, header, options),
         }

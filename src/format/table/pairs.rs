@@ -85,7 +85,7 @@ pub(super) fn read(
             let name = table.cell(row, column);
             if name.is_empty() {
                 return Err(table.bad_cell(row, column, "a city"));
-            } else if cities.insert(name, 0).is_none() {
+            } else if cities.insert(headings::composed(name), 0).is_none() {
                 names.push(name);
             }
         }
@@ -96,12 +96,13 @@ pub(super) fn read(
     if names.iter().all(|name| name.parse::<i64>().is_ok()) {
         names.sort_by_key(|name| name.parse::<i64>().ok());
     }
-    cities.extend(names.iter().copied().zip(0..));
+    cities.extend(names.iter().copied().map(headings::composed).zip(0..));
 
     // NaN marks an edge that has no row.
     let (mut costs, mut gaps) = (vec![f64::NAN; size * size], 0);
     for row in rows {
-        let [from, to] = [origin, destination].map(|column| cities[table.cell(row, column)]);
+        let [from, to] = [origin, destination]
+            .map(|column| cities[&headings::composed(table.cell(row, column))]);
         if from == to {
             continue;
         } else if price >= table.length(row) {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::headings::composed;
 use super::{Error, FIRST_ROWS, Table, csv_text, guarded, tsplib};
 use crate::format::solution::Item;
 use crate::format::source::{Source, lines, quoted, words};
@@ -42,7 +43,11 @@ pub(in crate::format) fn read(
     if !top.any(|line| words(line).any(is_heading)) || tsplib::has_keywords(&source.text) {
         return Ok(None);
     }
-    let table = Table::new(source)?;
+    // In a lone column of names, a blank is part of a name.
+    let table = match lines(&source.text).next().is_some_and(is_heading) {
+        true => Table::with_commas(source)?,
+        false => Table::new(source)?,
+    };
     let mut top = 0..table.height().min(FIRST_ROWS);
     let Some(header) =
         top.rfind(|&row| table.headed(row, &HEADER[..2]).is_some() && !table.has_number(row))
@@ -89,9 +94,12 @@ fn by_names(
     // A name comes back with its guard, unless a spreadsheet took that off.
     let mut cities = HashMap::<_, Vec<i64>>::new();
     for (city, name) in (1..).zip(names) {
-        cities.entry(guarded(name.trim())).or_default().push(city);
+        cities
+            .entry(guarded(&composed(name.trim())))
+            .or_default()
+            .push(city);
     }
-    let named = |row| cities.get(&guarded(table.cell(row, column)));
+    let named = |row| cities.get(&guarded(&composed(table.cell(row, column))));
     let agreed = |row| {
         number(row).filter(|city| named(row).is_some_and(|all| all.binary_search(city).is_ok()))
     };

@@ -68,7 +68,15 @@ pub(super) fn dialect(text: &str) -> (usize, u8) {
     }
     // In a short table, titles may outnumber the rows.
     let last = || delimiter(lines(text).take(FIRST_ROWS).last()?);
-    (0, delimiter(text).or_else(last).unwrap_or(BLANKS))
+    // A cell of several lines, or a stray quote, hides the delimiters of a line or two.
+    let first = || delimiter(lines(text).next()?).filter(|_| text.contains('"'));
+    (
+        0,
+        delimiter(text)
+            .or_else(last)
+            .or_else(first)
+            .unwrap_or(BLANKS),
+    )
 }
 
 /// Gives each row that is not blank to `take`, with its place in the text.

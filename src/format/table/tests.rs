@@ -230,6 +230,11 @@ fn best_known_costs_come_from_lists_and_tables() {
         assert_eq!(read(text), Ok(vec![("a1".into(), 7542.0)]), "{text}");
     }
     assert!(read("a1;7.542").unwrap_err().contains("may mean"));
+    assert!(
+        read("name,optimum\na1,n/a\nb2,5")
+            .unwrap_err()
+            .contains("line 2")
+    );
     assert!(read(",7542").unwrap_err().contains("needs a name"));
     assert!(read("a1,52,7542").unwrap_err().contains("one cost"));
 }
@@ -302,7 +307,7 @@ fn a_mistake_is_named_with_its_line() {
             "line 3: column 1 holds `1,200`, which may mean",
         ),
         ("n/a,1.5\n2.5,3\n4,5", "line 1: column 1 holds `n/a`"),
-        ("n/a,1,1\n2.5,3,3\n4,5,5", "line 1: column 1 holds `n/a`"),
+        ("n/a,1,1.5\n2.5,3,3\n4,5,5", "line 1: column 1 holds `n/a`"),
         (",1.5\n2.5,3\n4,5", "line 1: column 1 is empty"),
         (
             ",a,b,c\nd,0,1,1\nb,1,0,1\nc,1,1,0",
