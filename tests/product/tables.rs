@@ -174,7 +174,7 @@ fn the_summary_says_how_a_table_was_read() {
         (&report["cost"], &report["table"]["mirrored"]),
         (&json!(12), &json!(true))
     );
-    assert!(scratch.refusal("verilog m.csv").contains("--as pairs"));
+    assert!(scratch.refusal("verilog m.csv -o v").contains("--as pairs"));
     assert!(scratch.refusal("sim --as pairs").contains("need a file"));
 }
 

@@ -68,6 +68,7 @@ impl Simulation {
             history: Vec::new(),
             front: if self.has_fronts { front } else { Vec::new() },
             census: Vec::new(),
+            witnesses: Vec::new(),
             measures: Vec::new(),
         }
     }
