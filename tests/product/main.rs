@@ -67,6 +67,8 @@ mod paths;
 #[cfg(all(feature = "cli", unix))]
 mod programs;
 #[cfg(feature = "cli")]
+mod repeats;
+#[cfg(feature = "cli")]
 mod resuming;
 #[cfg(feature = "cli")]
 #[cfg(feature = "cli")]

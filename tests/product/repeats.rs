@@ -98,7 +98,10 @@ fn a_local_search_orders_repeated_cities() {
         let mut improver = Improver::new(&tsp.clone().into(), method).unwrap();
         improver.improve(&mut tour).unwrap();
         assert_eq!(tour[0], 0);
-        assert!(tsp.user_cost(&tour).unwrap().real() < 1.06 * TOUR, "{method}");
+        assert!(
+            tsp.user_cost(&tour).unwrap().real() < 1.06 * TOUR,
+            "{method}"
+        );
     }
 }
 
@@ -141,14 +144,19 @@ fn a_search_that_is_stopped_in_its_set_up_changes_nothing_and_works_later() {
         let mut improver = Improver::new(problem, method).unwrap();
         let start: Vec<_> = (0..problem.size() as u32).collect();
         let (mut solution, asked) = (start.clone(), Cell::new(0));
-        improver.improve_until(&mut solution, &|| {
-            asked.replace(asked.get() + 1) >= patience
-        }).unwrap();
+        improver
+            .improve_until(&mut solution, &|| {
+                asked.replace(asked.get() + 1) >= patience
+            })
+            .unwrap();
         assert_eq!(solution, start, "{method} {patience}");
         if method != Method::Tabu {
             let mut fresh = start;
             improver.improve(&mut solution).unwrap();
-            Improver::new(problem, method).unwrap().improve(&mut fresh).unwrap();
+            Improver::new(problem, method)
+                .unwrap()
+                .improve(&mut fresh)
+                .unwrap();
             assert_eq!(solution, fresh);
         }
     }

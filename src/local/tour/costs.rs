@@ -19,6 +19,8 @@ pub(super) trait Costs: Clone + Send + Sync + 'static {
     type Length: Length;
     /// The layout that suits the moves under these costs.
     type Layout: Layout;
+    /// A trial change that still loses after this many reversals is searched no further.
+    const MOST_LOSING_FLIPS: usize = usize::MAX;
 
     /// The city after the last one stands for the gap of an open path, and its edges are free.
     fn length(&self, from: u32, to: u32) -> Self::Length;
@@ -139,6 +141,9 @@ impl Constrained {
 impl Costs for Constrained {
     type Length = i128;
     type Layout = Pieces;
+    // Repairing a broken constraint leaves a long edge, which would be moved across the whole tour.
+    // With long fixed edges on 10,000 cities, 200 gained more in a second than 60 or no limit.
+    const MOST_LOSING_FLIPS: usize = 200;
 
     #[inline]
     fn length(&self, from: u32, to: u32) -> i128 {

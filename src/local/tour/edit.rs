@@ -98,7 +98,7 @@ impl<C: Costs> Editor for TourSearch<C> {
                 self.wake(&[city]);
             }
         }
-        self.descend(stop);
+        self.descend(usize::MAX, stop);
         self.store(tour);
     }
 
@@ -115,7 +115,7 @@ impl<C: Costs> Editor for TourSearch<C> {
     }
 
     fn settle(&mut self, stop: Stop) -> i128 {
-        self.descend(stop);
+        self.descend(C::MOST_LOSING_FLIPS, stop);
         self.costs.saving(self.gain)
     }
 

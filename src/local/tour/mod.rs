@@ -232,12 +232,14 @@ impl<C: Costs> TourSearch<C> {
         }
     }
 
-    /// Looks at the cities that are awake until none is.
-    fn descend(&mut self, stop: Stop) {
+    /// Looks at the cities that are awake until none is, or until more than `most` reversals have
+    /// still left a loss.
+    fn descend(&mut self, most: usize, stop: Stop) {
         let (mut looked, mut is_stopped) = (0_u32, false);
         while let Some(city) = self.queue.pop_front() {
             looked = looked.wrapping_add(1);
-            is_stopped = is_stopped || go_on(looked, stop).is_none();
+            let is_hopeless = self.journal.len() > most && self.gain < 0;
+            is_stopped = is_stopped || is_hopeless || go_on(looked, stop).is_none();
             while !is_stopped && self.improve_city(city) {}
             self.queued[city as usize] = false;
         }
@@ -253,7 +255,7 @@ impl<C: Costs> Search for TourSearch<C> {
         self.load(tour);
         self.settled.clear();
         self.wake(tour);
-        self.descend(stop);
+        self.descend(usize::MAX, stop);
         self.store(tour);
     }
 }
