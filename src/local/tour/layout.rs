@@ -51,7 +51,8 @@ impl Layout for Flat {
 }
 
 /// Pieces slow every look at the tour, so the array is cut only for a reversal this long.
-const FIRST_LENGTH: usize = 2048;
+/// On 10,000 cities, pieces took 1.5 to 2.5 times as long as the array.
+const FIRST_LENGTH: usize = 16_384;
 /// Once it is cut, shorter reversals are still made city by city.
 const LEAST_LENGTH: usize = 96;
 
@@ -208,19 +209,19 @@ mod tests {
     #[test]
     fn a_tour_in_pieces_is_the_tour_in_an_array() {
         for (seed, mut random) in cases(2) {
-            let size = 5000 + 3192 * seed as u32;
+            let size = 50_000 + 15_536 * seed as u32;
             let mut plain = Cycle::<Flat>::new(size as usize);
             let mut cut = Cycle::<Pieces>::new(size as usize);
             plain.load(0..size);
             cut.load(0..size);
-            for step in 0..900 {
+            for step in 0..1500 {
                 let first = random.random_range(0..size);
                 let length = random.random_range(0..[size, 200][step % 2]);
                 let last = plain.path::<true>(first).city(length);
                 plain.reverse::<true>(first, last);
                 cut.reverse::<true>(first, last);
                 let (expected, found) = (plain.path::<false>(first), cut.path::<false>(first));
-                for city in (step as u32 % 41..size).step_by(41).chain([first, last]) {
+                for city in (step as u32 % 401..size).step_by(401).chain([first, last]) {
                     assert_eq!(found.rank(city), expected.rank(city));
                     assert_eq!(found.city(city), expected.city(city));
                     assert_eq!(cut.step::<true>(city), plain.step::<true>(city));
