@@ -82,6 +82,7 @@ fn a_fault_names_its_line() {
         ("a,b\n1,inf\n", "line 2: column 2 holds `inf`"),
         ("min:a,min:b\n1,5,2", "line 2: the row has more cells"),
         ("a,b\n$1,2\n$3,4", "line 2: column 1 holds `$1`"),
+        ("nan,nan\n1,2\n", "line 1: column 1 holds `nan`"),
         ("a,b\n", "no row holds a number"),
         ("", "empty"),
     ] {

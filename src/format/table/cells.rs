@@ -327,8 +327,10 @@ impl<'a> Table<'a> {
         cell.contains(|letter: char| letter.is_ascii_digit()) && Notation::admits(cell)
     }
 
+    /// Whether a row has a number in digits, or nothing but the likes of `inf` and `nan`.
     pub fn has_number(&self, row: usize) -> bool {
         (0..self.length(row)).any(|column| self.is_number(row, column))
+            || self.length(row) > 0 && self.row(row).all(Notation::admits)
     }
 
     pub fn is_missing(&self, row: usize, column: usize) -> bool {

@@ -203,7 +203,8 @@ fn plain_objectives(
         [first, .., last] => is_among(last, "id idx no nr name") || first == "unnamed",
     };
     let is_objective = |&column: &usize| {
-        let is_meant = |row| table.is_number(row, column) || has_figure(table.cell(row, column));
+        let is_meant =
+            |row| table.number(row, column).is_some() || has_figure(table.cell(row, column));
         !is_label(column) && !is_group(heading(column)) && (first..table.height()).any(is_meant)
     };
     let columns = Vec::from_iter((0..table.width).filter(is_objective));
