@@ -3,6 +3,7 @@
 use super::{Error, FIRST_ROWS, Layout, Table, TableOptions, headings, json};
 use crate::format::source::{Source, lines, words};
 use crate::format::{qaplib, tsplib};
+use crate::problem::MAX_CITIES;
 
 /// Whether the text is a table, and neither TSPLIB nor QAPLIB, which may hold commas too.
 pub(in crate::format) fn is_table(source: &Source, options: &TableOptions) -> Result<bool, Error> {
@@ -42,16 +43,13 @@ pub(in crate::format) fn is_table(source: &Source, options: &TableOptions) -> Re
     // The file is not QAPLIB, but the reader of the format that it resembles names its fault best.
     let is_counted = first == 1 && widths.take(size.saturating_add(1)).count() == size;
     Ok(match first {
+        1 if size > MAX_CITIES => false,
         1 if is_counted && second == size && size > 3 && is_named_qaplib => {
             let cause = "the file has one matrix, where QAPLIB has two";
             let choices = vec![TableOptions::of(Layout::Matrix)];
             return Err(source.error_at_offset(0, cause).settled_by(choices));
         }
-        1 => {
-            is_counted
-                || is_named_table
-                || (2..=3).contains(&second) && (4..1 << 24).contains(&size)
-        }
+        1 => is_counted || is_named_table || (2..=3).contains(&second) && size > 3,
         _ => is_even || is_named_table || !is_named_qaplib && (first > 3 || second <= first),
     })
 }
