@@ -3,4 +3,4 @@
 pub mod catalogue;
 #[cfg(feature = "sim")]
 pub mod hardware;
-pub mod solve;
+pub use paco_opt::job::solve;

@@ -20,7 +20,7 @@ impl Cache {
     /// The user's cache, or `fallback` if that cannot be written.
     pub fn open(fallback: &Path) -> Self {
         let usable = |folder: &PathBuf| {
-            fs::create_dir_all(folder).is_ok() && tempfile::tempfile_in(folder).is_ok()
+            fs::create_dir_all(folder).is_ok() && Temporary::file(folder).is_ok()
         };
         let folder = dirs::cache_dir().map(|cache| cache.join("paco").join("verilator"));
         let folder = folder.filter(usable).unwrap_or_else(|| fallback.into());

@@ -1,0 +1,168 @@
+//! Formulas as objectives and constraints.
+//!
+//! ```
+//! # use paco_opt as paco;
+//! use paco::format::formula::Formulas;
+//! use paco::problem::function::{Sense, Variable};
+//!
+//! let mut formulas = Formulas::new(Variable::many(3, -5.0, 5.0));
+//! formulas.objective(Sense::Minimize, "sum(i, 1, 3, x[i]^2)")?;
+//! formulas.constraint("x1 + x2 >= 1")?;
+//! assert_eq!(formulas.function()?.values(&[1.0, 2.0, 3.0])[..], [14.0, -2.0]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod code;
+mod equality;
+mod operation;
+mod parser;
+#[cfg(test)]
+mod tests;
+mod token;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::problem::function::{self, Function, Goal, Sense, Variable};
+use code::{Builder, Value};
+use equality::EQUALITY_TOLERANCE;
+use parser::{Link, Parser};
+pub(super) use token::is_name;
+
+/// Characters shown on each side of a mistake.
+const CONTEXT: usize = 50;
+
+/// A mistake in a formula. It prints as the cause, the formula, and a mark under the place.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Error {
+    /// The formula.
+    pub text: String,
+    /// The bytes at fault.
+    pub place: Range<usize>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (before, rest) = self.text.split_at(self.place.start);
+        let (column, width) = (
+            before.chars().count(),
+            self.text[self.place.clone()].chars().count(),
+        );
+        let skipped = column.saturating_sub(CONTEXT);
+        let shown = (before.chars().skip(skipped)).chain(rest.chars().take(CONTEXT));
+        let shown = shown.collect::<String>().replace(char::is_control, " ");
+        let (indent, mark) = (column - skipped, "^".repeat(width.clamp(1, CONTEXT)));
+        let (cause, column) = (&self.cause, column + 1);
+        write!(
+            out,
+            "{cause}, at character {column}\n  {shown}\n  {:indent$}{mark}",
+            ""
+        )
+    }
+}
+
+/// Reads a value for [`Formulas::equality_tolerance`].
+pub fn parse_tolerance(text: &str) -> Result<f64, function::Error> {
+    let share = text.parse().ok().filter(|share| (0.0..1.0).contains(share));
+    share.ok_or_else(|| function::Error("a tolerance is at least 0, and less than 1".into()))
+}
+
+/// A function that is put together from formulas.
+#[derive(Clone)]
+pub struct Formulas {
+    variables: Vec<Variable>,
+    names: HashMap<String, Value>,
+    code: Builder,
+    objectives: Vec<(Sense, Option<String>, Value)>,
+    constraints: Vec<Link>,
+    tolerance: f64,
+    /// Every formula so far.
+    text: String,
+}
+
+impl Formulas {
+    /// No formulas yet. A variable hides a constant of the same name, such as `e`.
+    pub fn new(variables: Vec<Variable>) -> Self {
+        let name = |(index, at): (u32, &Variable)| (at.name.clone(), Value::Register(index));
+        Self {
+            names: (0..).zip(&variables).map(name).collect(),
+            code: Builder::new(variables.len()),
+            variables,
+            objectives: Vec::new(),
+            constraints: Vec::new(),
+            tolerance: EQUALITY_TOLERANCE,
+            text: String::new(),
+        }
+    }
+
+    /// Adds `NAME = FORMULA`, a name that later formulas may use.
+    pub fn definition(&mut self, text: &str) -> Result<(), Error> {
+        let (name, value) = self.parser(text)?.definition()?;
+        self.names.insert(name.into(), value);
+        Ok(())
+    }
+
+    /// Adds an objective: `FORMULA`, or `NAME = FORMULA` to name it in reports.
+    pub fn objective(&mut self, sense: Sense, text: &str) -> Result<(), Error> {
+        let (name, value) = self.parser(text)?.objective()?;
+        self.objectives.push((sense, name.map(Into::into), value));
+        Ok(())
+    }
+
+    /// Adds a comparison such as `x + y <= 1`. A chain such as `0 < x < y` is one for each link.
+    pub fn constraint(&mut self, text: &str) -> Result<(), Error> {
+        let excesses = self.parser(text)?.constraint()?;
+        self.constraints.extend(excesses);
+        Ok(())
+    }
+
+    /// Sets the share of an equality's size by which its sides may differ. The default is 1e-6.
+    pub fn equality_tolerance(&mut self, share: f64) {
+        self.tolerance = share;
+    }
+
+    /// The function, with its objectives in the order in which they were added.
+    pub fn function(mut self) -> Result<Function, function::Error> {
+        let senses: Vec<_> = self.objectives.iter().map(|goal| goal.0).collect();
+        let (mut goals, mut outputs) = (Goal::numbered(&senses), Vec::new());
+        for (goal, (_, name, value)) in goals.iter_mut().zip(self.objectives) {
+            name.into_iter().for_each(|name| goal.name = name);
+            outputs.push(value);
+        }
+        let shape =
+            Function::new(self.variables, goals)?.with_constraints(self.constraints.len())?;
+        let equalities = self.constraints.iter().filter(|link| link.is_equality);
+        let differences: Vec<_> = equalities.map(|link| link.value).collect();
+        let excesses = equality::excesses(
+            &mut self.code,
+            shape.variables(),
+            &differences,
+            self.tolerance,
+        );
+        let mut excesses = excesses.into_iter();
+        outputs.extend(
+            self.constraints
+                .iter()
+                .filter_map(|link| match link.is_equality {
+                    true => excesses.next(),
+                    false => Some(link.value),
+                }),
+        );
+        if self.tolerance != EQUALITY_TOLERANCE {
+            self.text += &format!("within {}\n", self.tolerance);
+        }
+        Ok(shape
+            .with_evaluator(Arc::new(self.code.finish(&outputs)))
+            .named("formula")
+            .defined_as(&self.text))
+    }
+
+    fn parser<'a, 't>(&'a mut self, text: &'t str) -> Result<Parser<'a, 't>, Error> {
+        self.text.extend([text, "\n"]);
+        Parser::new(text, &self.names, &mut self.code)
+    }
+}

@@ -1,0 +1,3 @@
+//! A run of the CPU path, described as data.
+
+pub mod solve;

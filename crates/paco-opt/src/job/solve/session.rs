@@ -1,0 +1,82 @@
+//! Ask and tell, for a caller that computes a function's points itself.
+
+use super::function::Aim;
+use super::{FunctionTask, Settings};
+use crate::search::function::{Points, Sample};
+use crate::search::{Error, Search, State};
+
+/// A search whose loop the caller owns. With the same settings, it visits the points of a run.
+///
+/// ```
+/// # use paco_opt as paco;
+/// use paco::job::solve::{FunctionTask, Settings};
+/// use paco::problem::function::{Function, Goal, Variable};
+///
+/// let function = Function::new(Variable::many(2, -5.0, 5.0), vec![Goal::minimize("f")])?;
+/// let mut session = FunctionTask::new(function).session(&Settings::new(1))?;
+/// for _ in 0..100 {
+///     let values: Vec<_> = session.ask().iter().map(|x| [x[0].hypot(x[1])]).collect();
+///     session.tell(&values)?;
+/// }
+/// assert!(session.search().best().unwrap().score.costs[0] < 1e-3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Session {
+    task: FunctionTask,
+    settings: Settings,
+    aim: Aim,
+    search: Search<Points>,
+}
+
+impl FunctionTask {
+    /// Starts ask and tell. The budget does not end it, and nothing is saved to a checkpoint.
+    pub fn session(&self, settings: &Settings) -> Result<Session, Error> {
+        let mut session = self.cold_session(settings)?;
+        self.warm(&mut session.search, None).map(|()| session)
+    }
+
+    fn cold_session(&self, settings: &Settings) -> Result<Session, Error> {
+        let (aim, _, search) = self.search(settings, &mut settings.parameters())?;
+        Ok(Session {
+            task: self.clone(),
+            settings: settings.clone(),
+            aim,
+            search: search.with_threads(settings.threads),
+        })
+    }
+}
+
+impl Session {
+    /// The points to compute next. Until they are told, it gives the same ones again.
+    pub fn ask(&mut self) -> &[Vec<f64>] {
+        self.search.ask()
+    }
+
+    /// Takes each point's objectives in the user's sign, then its constraints; NaN if it failed.
+    pub fn tell(&mut self, values: &[impl AsRef<[f64]>]) -> Result<(), Error> {
+        let function = self.search.space().function();
+        let outcomes = values.iter().map(|row| function.outcome(row.as_ref()));
+        let outcomes: Result<_, _> = outcomes.collect();
+        (self.search).tell(outcomes.map_err(|cause| Error::Objective(cause.into()))?)
+    }
+
+    /// The best point so far, the work done, and the state to save.
+    pub fn search(&self) -> &Search<Points> {
+        &self.search
+    }
+
+    /// The optima so far, if they were asked for; with several objectives, the front.
+    pub fn solutions(&self) -> Option<Vec<Sample>> {
+        self.aim.solutions(&self.search)
+    }
+
+    /// Goes on from what [`Search::save`] gave for the same function and settings. After an
+    /// error, the session is as it was.
+    pub fn restore(&mut self, state: &State) -> Result<(), Error> {
+        let foreign = || Error::Setting("the state is that of another search".into());
+        let mut fresh = self.task.cold_session(&self.settings)?;
+        fresh.search.restore(state).ok_or_else(foreign)?;
+        *self = fresh;
+        Ok(())
+    }
+}

@@ -1,0 +1,293 @@
+//! Functions of real and integer variables, with one objective or several, and constraints.
+//!
+//! ```
+//! # use paco_opt as paco;
+//! use paco::problem::function::{Function, Goal, Variable};
+//!
+//! let variables = vec![Variable::real("x", -1.0, 1.0), Variable::integer("n", 0, 9)];
+//! let function = Function::new(variables, vec![Goal::maximize("gain")])?
+//!     .with_constraints(1)?
+//!     .computed_by(|point, values| {
+//!         values[0] = point[0] * point[1];
+//!         values[1] = point[1] - 4.0; // met at 0 or less
+//!     });
+//! assert_eq!(function.evaluate(&[0.5, 6.0]).violation, 2.0);
+//! # Ok::<(), paco::problem::function::Error>(())
+//! ```
+
+pub mod builtin;
+mod outcome;
+mod variable;
+
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+
+pub use outcome::{Outcome, Values};
+pub use variable::{Goal, Sense, Variable};
+
+/// The most variables of a function.
+pub(crate) const MAX_VARIABLES: usize = 10_000;
+/// The most objectives of a function.
+pub(crate) const MAX_GOALS: usize = 100;
+/// The most constraints of a function.
+const MAX_CONSTRAINTS: usize = 100_000;
+
+/// Why a function, or a point of it, is refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(pub String);
+
+/// A failure of an [`Evaluator`] that ends the run.
+pub type Fatal = Box<dyn std::error::Error + Send + Sync>;
+
+/// Says whether the run's time is over, or it was interrupted.
+pub type MustStop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// Computes a point's values: its objectives in the user's sign, then its constraints, which are
+/// met at 0 or less. The values start as NaN, and a NaN makes the point a failed one.
+pub trait Evaluator: Send + Sync {
+    /// Computes one point.
+    fn evaluate(&self, point: &[f64], values: &mut [f64]);
+
+    /// An evaluator with workers of its own computes all of an iteration's points here.
+    /// If it is interrupted, it gives the values of only the first few, which ends the run.
+    /// Any other gives `None`, and the search shares the points among its threads.
+    fn evaluate_all(&self, _points: &[Vec<f64>]) -> Option<Result<Vec<Values>, Fatal>> {
+        None
+    }
+
+    /// The same, but it gives up once it must stop. A search calls this.
+    fn evaluate_until(
+        &self,
+        points: &[Vec<f64>],
+        _must_stop: MustStop,
+    ) -> Option<Result<Vec<Values>, Fatal>> {
+        self.evaluate_all(points)
+    }
+
+    /// After an interrupt, a point's values if it was finished ahead of its turn.
+    fn finished(&self, _point: &[f64]) -> Option<Values> {
+        None
+    }
+
+    /// An evaluator that can change between runs fails here unless these outcomes are its own.
+    /// Its message calls their source `store`.
+    fn confirm(
+        &self,
+        _store: &str,
+        _stored: &[(&[f64], &Outcome)],
+        _must_stop: MustStop,
+    ) -> Result<(), Fatal> {
+        Ok(())
+    }
+
+    /// Ends a run that is about to report these points, and fails if its values cannot be trusted.
+    /// An evaluator that replays stored values gives the number of evaluations that it did not.
+    fn conclude(&self, _reported: &[&[f64]], _must_stop: MustStop) -> Result<Option<u64>, Fatal> {
+        Ok(None)
+    }
+}
+
+impl<F: Fn(&[f64], &mut [f64]) + Send + Sync> Evaluator for F {
+    fn evaluate(&self, point: &[f64], values: &mut [f64]) {
+        self(point, values);
+    }
+}
+
+/// A function to optimise within a box. Cheap to clone.
+#[derive(Clone)]
+pub struct Function {
+    name: Arc<str>,
+    variables: Arc<[Variable]>,
+    goals: Arc<[Goal]>,
+    constraints: usize,
+    evaluator: Option<Arc<dyn Evaluator>>,
+    definition: Arc<str>,
+}
+
+impl Function {
+    /// Variables and objectives. That is enough for ask and tell; a run also needs
+    /// [`Function::computed_by`].
+    pub fn new(variables: Vec<Variable>, goals: Vec<Goal>) -> Result<Self, Error> {
+        for (what, count, most) in [
+            ("variables", variables.len(), MAX_VARIABLES),
+            ("objectives", goals.len(), MAX_GOALS),
+        ] {
+            if !(1..=most).contains(&count) {
+                return Err(Error(format!(
+                    "a function has 1 to {most} {what}, not {count}"
+                )));
+            }
+        }
+        let mut names = HashSet::new();
+        if let Some(twin) = variables.iter().find(|known| !names.insert(&known.name)) {
+            let name = twin.name.escape_debug();
+            return Err(Error(format!("two variables are called `{name}`")));
+        }
+        let variables = variables.into_iter().map(Variable::checked);
+        Ok(Self {
+            name: "function".into(),
+            variables: variables.collect::<Result<_, _>>()?,
+            goals: goals.into(),
+            constraints: 0,
+            evaluator: None,
+            definition: "".into(),
+        })
+    }
+
+    /// A closure to minimise.
+    pub fn minimize(
+        variables: Vec<Variable>,
+        objective: impl Fn(&[f64]) -> f64 + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        let function = Self::new(variables, vec![Goal::minimize("f")])?;
+        Ok(function.computed_by(move |point, values| values[0] = objective(point)))
+    }
+
+    /// A closure to maximise.
+    pub fn maximize(
+        variables: Vec<Variable>,
+        objective: impl Fn(&[f64]) -> f64 + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        let function = Self::new(variables, vec![Goal::maximize("f")])?;
+        Ok(function.computed_by(move |point, values| values[0] = objective(point)))
+    }
+
+    /// Says how many constraints follow the objectives among the values.
+    pub fn with_constraints(mut self, count: usize) -> Result<Self, Error> {
+        if count > MAX_CONSTRAINTS {
+            return Err(Error(format!(
+                "a function has at most {MAX_CONSTRAINTS} constraints, not {count}"
+            )));
+        }
+        self.constraints = count;
+        Ok(self)
+    }
+
+    /// Computes the values with a closure; see [`Evaluator`].
+    pub fn computed_by(self, compute: impl Fn(&[f64], &mut [f64]) + Send + Sync + 'static) -> Self {
+        self.with_evaluator(Arc::new(compute))
+    }
+
+    /// Computes the values with any evaluator.
+    pub fn with_evaluator(mut self, evaluator: Arc<dyn Evaluator>) -> Self {
+        self.evaluator = Some(evaluator);
+        self
+    }
+
+    /// The same function on a part of its box: the nearest values to each variable's low and high.
+    pub fn within(&self, ranges: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let mut variables = self.variables.to_vec();
+        for (variable, (low, high)) in variables.iter_mut().zip(ranges) {
+            let low = variable.nearest(low);
+            (variable.low, variable.high) = (low, variable.nearest(high).max(low));
+        }
+        Self {
+            variables: variables.into(),
+            ..self.clone()
+        }
+    }
+
+    /// Gives it a name for reports.
+    pub fn named(mut self, name: &str) -> Self {
+        self.name = name.into();
+        self
+    }
+
+    /// Adds any text that defines the evaluator, so that a checkpoint refuses another.
+    pub fn defined_as(mut self, definition: &str) -> Self {
+        self.definition = definition.into();
+        self
+    }
+
+    /// Its name in reports.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(super) fn definition(&self) -> &str {
+        &self.definition
+    }
+
+    /// Its variables, in the order of a point's coordinates.
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables
+    }
+
+    /// Its objectives.
+    pub fn goals(&self) -> &[Goal] {
+        &self.goals
+    }
+
+    /// The number of its constraints.
+    pub fn constraints(&self) -> usize {
+        self.constraints
+    }
+
+    /// What computes it, unless its user does.
+    pub fn evaluator(&self) -> Option<&dyn Evaluator> {
+        self.evaluator.as_deref()
+    }
+
+    /// A point's objectives in the user's sign, then its constraints.
+    pub fn values(&self, point: &[f64]) -> Values {
+        let mut values = Values::from_elem(f64::NAN, self.goals.len() + self.constraints);
+        if let Some(evaluator) = &self.evaluator {
+            evaluator.evaluate(point, &mut values);
+        }
+        values
+    }
+
+    /// Computes and judges a point.
+    pub fn evaluate(&self, point: &[f64]) -> Outcome {
+        Outcome::new(&self.goals, self.values(point))
+    }
+
+    /// Judges values that were computed elsewhere.
+    pub fn outcome(&self, values: &[f64]) -> Result<Outcome, Error> {
+        let (goals, constraints) = (self.goals.len(), self.constraints);
+        if values.len() != goals + constraints {
+            return Err(Error(format!(
+                "a point has {} values ({goals} for objectives, {constraints} for constraints), not {}",
+                goals + constraints,
+                values.len()
+            )));
+        }
+        Ok(Outcome::new(&self.goals, values.into()))
+    }
+
+    /// An outcome's objectives in the user's sign.
+    pub fn objectives(&self, outcome: &Outcome) -> Vec<f64> {
+        let pairs = self.goals.iter().zip(&outcome.costs);
+        pairs.map(|(goal, &cost)| goal.sense.turn(cost)).collect()
+    }
+
+    /// Fails unless the point has a value for each variable, and one that it may take.
+    pub fn check(&self, point: &[f64]) -> Result<(), Error> {
+        let (found, wanted) = (point.len(), self.variables.len());
+        if found != wanted {
+            return Err(Error(format!(
+                "the point has {found} values, and the function has {wanted} variables"
+            )));
+        }
+        let mut pairs = self.variables.iter().zip(point);
+        match pairs.find(|&(variable, &value)| variable.nearest(value) != value) {
+            Some((variable, value)) => Err(Error(format!("{value} is not a value of {variable}"))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// All that tells it from another function.
+impl fmt::Debug for Function {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Function")
+            .field("name", &self.name)
+            .field("variables", &self.variables)
+            .field("goals", &self.goals)
+            .field("constraints", &self.constraints)
+            .field("definition", &self.definition)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,199 @@
+//! What is optimised and what a solution costs: tours, quadratic assignments and [`function`]s.
+//!
+//! A tour or an assignment is a permutation of `0..size`. Files and messages count from 1.
+
+pub mod allocation;
+pub mod antenna;
+mod change;
+mod edges;
+mod error;
+mod essence;
+pub mod function;
+pub mod generate;
+mod matrix;
+mod metric;
+mod qap;
+#[cfg(test)]
+pub(crate) mod samples;
+mod tsp;
+
+pub use change::{Border, Change, ChangeError, Changing, Label, Schedule, ScheduleError, Turnover};
+pub(crate) use change::{completed_tour, fixed_paths};
+pub use edges::Violations;
+pub use error::Error;
+pub(crate) use metric::euclidean;
+pub use metric::{Metric, Point};
+pub use qap::Qap;
+pub use tsp::Tsp;
+
+use crate::run::Cost;
+
+/// The most cities of an instance given by coordinates.
+pub const MAX_CITIES: usize = 10_000_000;
+/// The most cities or facilities of an instance given by matrices.
+pub const MAX_MATRIX_SIZE: usize = 10_000;
+/// No distance or matrix entry is larger in magnitude: beyond it, `f64` skips integers.
+pub const MAX_ENTRY: i64 = 1 << 53;
+/// No solution's cost is larger in magnitude, so differences of costs fit `i64` too.
+pub const MAX_COST: i64 = 1 << 60;
+
+/// An instance of either problem. Cheap to clone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Problem {
+    /// A travelling salesman problem.
+    Tsp(Tsp),
+    /// A quadratic assignment problem.
+    Qap(Qap),
+}
+
+impl Problem {
+    /// The instance's name.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Tsp(tsp) => tsp.name(),
+            Self::Qap(qap) => qap.name(),
+        }
+    }
+
+    /// The number of cities or facilities; at least 1.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Tsp(tsp) => tsp.size(),
+            Self::Qap(qap) => qap.size(),
+        }
+    }
+
+    /// The whole-number cost of a permutation; see [`Tsp::cost`] and [`Qap::cost`].
+    pub fn cost(&self, solution: &[u32]) -> Result<i64, Error> {
+        check_permutation(solution, self.size()).map(|()| self.unchecked_cost(solution))
+    }
+
+    /// [`Problem::cost`] of what is known to be a permutation.
+    pub fn unchecked_cost(&self, solution: &[u32]) -> i64 {
+        match self {
+            Self::Tsp(tsp) => tsp.unchecked_cost(solution),
+            Self::Qap(qap) => qap.unchecked_cost(solution),
+        }
+    }
+
+    /// The cost to report, from the user's own numbers; see [`Tsp::user_cost`].
+    pub fn user_cost(&self, solution: &[u32]) -> Result<Cost, Error> {
+        match self {
+            Self::Tsp(tsp) => tsp.user_cost(solution),
+            Self::Qap(qap) => qap.cost(solution).map(Cost::Whole),
+        }
+    }
+
+    /// What real lengths were multiplied by to make them whole; see [`Tsp::scale`].
+    pub fn scale(&self) -> Option<f64> {
+        match self {
+            Self::Tsp(tsp) => tsp.scale(),
+            Self::Qap(_) => None,
+        }
+    }
+
+    /// The cities' names, if they have any.
+    pub fn names(&self) -> Option<&[String]> {
+        match self {
+            Self::Tsp(tsp) => tsp.names(),
+            Self::Qap(_) => None,
+        }
+    }
+
+    /// The constraints that a permutation breaks. An assignment has none to break.
+    pub fn violations(&self, solution: &[u32]) -> Result<Violations, Error> {
+        check_permutation(solution, self.size()).map(|()| self.unchecked_violations(solution))
+    }
+
+    /// [`Problem::violations`] of what is known to be a permutation.
+    pub fn unchecked_violations(&self, solution: &[u32]) -> Violations {
+        match self {
+            Self::Tsp(tsp) => tsp.unchecked_violations(solution),
+            Self::Qap(_) => Violations::default(),
+        }
+    }
+
+    /// Writes the same solution as it is reported; see [`Tsp::orient`].
+    pub fn orient(&self, solution: &mut [u32]) {
+        if let Self::Tsp(tsp) = self {
+            tsp.orient(solution);
+        }
+    }
+
+    /// A permutation as a solution to start from; see [`Tsp::fitted_to_ends`].
+    pub fn start(&self, solution: &[u32]) -> Result<Vec<u32>, Error> {
+        check_permutation(solution, self.size()).map(|()| match self {
+            Self::Tsp(tsp) => tsp.fitted_to_ends(solution),
+            Self::Qap(_) => solution.into(),
+        })
+    }
+}
+
+impl From<Tsp> for Problem {
+    fn from(tsp: Tsp) -> Self {
+        Self::Tsp(tsp)
+    }
+}
+
+impl From<Qap> for Problem {
+    fn from(qap: Qap) -> Self {
+        Self::Qap(qap)
+    }
+}
+
+/// Checks that `solution` holds each of `0..size` once.
+pub fn check_permutation(solution: &[u32], size: usize) -> Result<(), Error> {
+    if solution.len() != size {
+        let found = solution.len();
+        return Err(Error::SolutionLength { found, size });
+    }
+    let mut seen = vec![false; size];
+    for &item in solution {
+        match seen.get_mut(item as usize) {
+            None => return Err(Error::OutOfRange { item, size }),
+            Some(true) => return Err(Error::Repeated { item }),
+            Some(seen) => *seen = true,
+        }
+    }
+    Ok(())
+}
+
+/// The inverse of a permutation: where each item stands in it.
+pub fn inverse(permutation: &[u32]) -> Vec<u32> {
+    let mut positions = vec![0; permutation.len()];
+    for (position, &item) in (0..).zip(permutation) {
+        positions[item as usize] = position;
+    }
+    positions
+}
+
+/// Checks a size against its limit, before anything of that size is allocated.
+pub(crate) fn check_size(size: usize, limit: usize) -> Result<(), Error> {
+    match size {
+        0 => Err(Error::Empty),
+        _ if size > limit => Err(Error::TooLarge { size, limit }),
+        _ => Ok(()),
+    }
+}
+
+/// Checks that no entry is above `largest`, and no cost above `weight` times that, can overflow.
+fn check_costs(largest: u64, weight: u128) -> Result<(), Error> {
+    if largest > MAX_ENTRY as u64 || weight.saturating_mul(largest.into()) > MAX_COST as u128 {
+        return Err(Error::Overflow);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_permutations_pass() {
+        assert_eq!(check_permutation(&[2, 0, 1], 3), Ok(()));
+        let message = |solution: &[u32]| check_permutation(solution, 3).unwrap_err().to_string();
+        assert_eq!(message(&[0, 1, 1]), "2 appears twice");
+        assert_eq!(message(&[0, 1, 3]), "4 is not between 1 and 3");
+        assert!(message(&[0, 1]).contains("2 entries"));
+    }
+}

@@ -1,0 +1,113 @@
+//! What ties a checkpoint to its run.
+
+use std::fmt::Display;
+use std::hash::Hasher;
+use std::io::{self, BufWriter, Write};
+
+use serde::{Deserialize, Serialize};
+use twox_hash::XxHash64;
+
+/// All that must be the same for a run to continue another: the problem, parameters and seed.
+///
+/// ```
+/// # use paco_opt as paco;
+/// let identity = paco::run::Identity::new(7).hashed("weights", [3, 1, 4]).with("ants", 25);
+/// ```
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    seed: u64,
+    start: Option<u64>,
+    parts: Vec<(String, Part)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+enum Part {
+    Text(String),
+    Hash(u64),
+}
+
+impl Identity {
+    /// The identity of a run with this seed.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            seed,
+            start: None,
+            parts: Vec::new(),
+        }
+    }
+
+    /// Adds a short value, which a refusal quotes.
+    pub fn with(mut self, name: &str, value: impl Display) -> Self {
+        self.parts
+            .push((name.into(), Part::Text(value.to_string())));
+        self
+    }
+
+    /// Adds a large value, of which only a hash is kept.
+    ///
+    /// # Panics
+    /// If the value's own `Serialize` fails.
+    pub fn hashed(mut self, name: &str, value: impl Serialize) -> Self {
+        self.parts.push((name.into(), Part::Hash(hash(value))));
+        self
+    }
+
+    /// Adds a warm start. A run that resumes may leave it out, but may not give another.
+    pub fn starting_from(mut self, solutions: &[impl Serialize]) -> Self {
+        self.start = (!solutions.is_empty()).then(|| hash(solutions));
+        self
+    }
+
+    pub(super) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// How the `stored` identity differs from this one. The order of parts does not count.
+    pub(super) fn difference(&self, stored: &Self) -> Option<String> {
+        let changed = |(name, new): &(String, Part)| match (stored.part(name)?, new) {
+            (old, new) if old == new => None,
+            (Part::Text(old), Part::Text(new)) => {
+                Some(format!("its {name} is {}, not {new}", old.escape_debug()))
+            }
+            _ => Some(format!("its {name} differs")),
+        };
+        let covers = |a: &Self, b: &Self| b.parts.iter().all(|at| a.part(&at.0).is_some());
+        Some(match self.parts.iter().find_map(changed) {
+            Some(difference) => difference,
+            None if !covers(self, stored) || !covers(stored, self) => {
+                "another command or algorithm wrote it".into()
+            }
+            None if stored.seed != self.seed => {
+                format!("its seed is {}, not {}", stored.seed, self.seed)
+            }
+            None if self.start.is_some() && self.start != stored.start => {
+                "it had another start, which a resumed run may leave out".into()
+            }
+            None => return None,
+        })
+    }
+
+    fn part(&self, name: &str) -> Option<&Part> {
+        self.parts.iter().find(|at| at.0 == name).map(|at| &at.1)
+    }
+}
+
+/// The XXH64 of a value's CBOR, which is the same on every machine and with every compiler.
+fn hash(value: impl Serialize) -> u64 {
+    struct Sink(XxHash64);
+
+    impl Write for Sink {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.write(bytes);
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let mut sink = Sink(XxHash64::default());
+    ciborium::into_writer(&value, BufWriter::new(&mut sink)).expect("it can be serialised");
+    sink.0.finish()
+}

@@ -1,0 +1,339 @@
+//! A running design: its clock, and access to its signals.
+
+use std::sync::Arc;
+
+use super::compile::{Code, Watch};
+use super::design::Design;
+use super::flatten::flatten;
+use super::layout::{Layout, lane_bytes, spread};
+use super::signals::{Logic, Owner, Signals};
+use super::state::State;
+use super::{Error, Event, Options, Probe, SignalInfo, SignalKind};
+use crate::rtl::Module;
+use crate::rtl::netlist::Op;
+
+/// A design that has been compiled, and its state.
+pub struct Simulator {
+    pub(super) owner: Owner,
+    pub(super) design: Design,
+    pub(super) layout: Layout,
+    pub(super) state: State,
+    /// The logic whose stored values agree with the state and the inputs.
+    pub(super) settled: Option<Logic>,
+    pub(super) log: Option<Vec<Event>>,
+    signals: Signals,
+    code: Code,
+    reset: bool,
+    cycle: u64,
+}
+
+/// A list of probes, prepared for [`Simulator::sample`].
+#[derive(Debug, Clone)]
+pub struct Sampler {
+    pub(super) owner: Owner,
+    elements: Vec<Sampled>,
+    logic: Option<Logic>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Sampled {
+    offset: usize,
+    sliding: bool,
+    /// Of the eight bytes at the offset, the top bits that belong to others.
+    excess: u8,
+}
+
+impl Sampler {
+    /// The values in one sample: one for each element of each probe.
+    pub fn len(&self) -> usize {
+        self.elements.len()
+    }
+
+    /// Whether it has no probes.
+    pub fn is_empty(&self) -> bool {
+        self.elements.is_empty()
+    }
+}
+
+impl Simulator {
+    /// Compiles `top` and all below it. Inputs, registers and RAMs start as zeros.
+    pub fn new(top: &Arc<Module>) -> Result<Self, Error> {
+        Self::with_options(top, Options::default())
+    }
+
+    /// [`new`](Self::new), with choices.
+    pub fn with_options(top: &Arc<Module>, options: Options) -> Result<Self, Error> {
+        let design = flatten(top, options)?;
+        let layout = Layout::new(&design);
+        let mut state = State::new(layout.size)?;
+        let tables = layout.tables.iter().map(|(&node, &place)| (node, place));
+        let inputs = design.inputs.iter().zip(&layout.inputs);
+        let inputs = inputs.filter_map(|(input, &place)| Some((input.driver?, place)));
+        for (node, place) in tables.chain(inputs) {
+            if let Op::Constant(values) = design.op(node) {
+                state.write_all(place, design.shape(node).width, values.iter().copied());
+            }
+        }
+        let owner = Owner::unique();
+        Ok(Self {
+            owner,
+            code: Code::new(&design, &layout, options.instructions)?,
+            signals: Signals::new(&design, &layout, owner),
+            design,
+            layout,
+            state,
+            settled: None,
+            log: None,
+            reset: false,
+            cycle: 0,
+        })
+    }
+
+    /// Every port, register and named wire. Those of one instance are together, and come before
+    /// those of the instances inside it.
+    pub fn signals(&self) -> &[SignalInfo] {
+        &self.signals.infos
+    }
+
+    /// The signal at a path such as `lane_1.draw_threshold_q`, or one element of a vector by its
+    /// [`Part`](crate::rtl::Part) name.
+    pub fn find(&self, path: &str) -> Result<Probe, Error> {
+        self.signals.find(path)
+    }
+
+    /// A probe's first element, settled with the present inputs and state.
+    pub fn try_peek(&mut self, probe: Probe) -> Result<u64, Error> {
+        self.check_owner(probe.owner, "probe")?;
+        let mut value = [0];
+        self.peek_into(probe, &mut value);
+        Ok(value[0])
+    }
+
+    /// [`try_peek`](Self::try_peek) for a probe of this simulator. Any other reads as 0.
+    pub fn peek(&mut self, probe: Probe) -> u64 {
+        self.try_peek(probe).unwrap_or(0)
+    }
+
+    #[inline]
+    pub(super) fn check_owner(&self, owner: Owner, what: &'static str) -> Result<(), Error> {
+        match owner == self.owner {
+            true => Ok(()),
+            false => Err(Error::Foreign(what)),
+        }
+    }
+
+    /// As many of a probe's elements as `values` has room for.
+    #[inline]
+    pub(super) fn peek_into(&mut self, probe: Probe, values: &mut [u64]) {
+        let (home, shape) = (self.signals.homes[probe.signal], probe.shape());
+        self.settle(home.logic);
+        for (element, value) in (probe.first..).zip(values).take(shape.len as usize) {
+            *value = self.state.read(home.place, shape.width, element);
+        }
+    }
+
+    /// Sets a scalar register, or a top-level input, which then holds until it is set again.
+    pub fn poke(&mut self, probe: Probe, value: u64) -> Result<(), Error> {
+        self.poke_vector(probe, &[value])
+    }
+
+    /// [`poke`](Self::poke), with one value for each element.
+    #[inline]
+    pub fn poke_vector(&mut self, probe: Probe, values: &[u64]) -> Result<(), Error> {
+        self.check_owner(probe.owner, "probe")?;
+        let (home, info) = (
+            self.signals.homes[probe.signal],
+            &self.signals.infos[probe.signal],
+        );
+        let (name, width) = (|| info.path.clone(), info.shape.width);
+        if !home.settable {
+            return Err(Error::Driven(name()));
+        }
+        let (expected, found) = (probe.shape().len as usize, values.len());
+        if expected != found {
+            return Err(Error::Length {
+                name: name(),
+                expected,
+                found,
+            });
+        }
+        if let Some(&value) = values.iter().find(|&&value| value > info.shape.mask()) {
+            return Err(Error::TooWide {
+                name: name(),
+                value,
+                width,
+            });
+        }
+        if self.log.is_some() {
+            self.note_poke(probe, values);
+        }
+        for (element, &value) in (probe.first..).zip(values) {
+            self.state.write(home.place, width, element, value);
+        }
+        if self.signals.infos[probe.signal].kind == SignalKind::Register {
+            self.wake();
+        }
+        self.settled = None;
+        Ok(())
+    }
+
+    /// [`peek`](Self::peek) by name.
+    pub fn get(&mut self, path: &str) -> Result<u64, Error> {
+        Ok(self.peek(self.find(path)?))
+    }
+
+    /// All the elements of a signal, by name.
+    pub fn get_vector(&mut self, path: &str) -> Result<Vec<u64>, Error> {
+        let probe = self.find(path)?;
+        let mut values = vec![0; probe.shape().len as usize];
+        self.peek_into(probe, &mut values);
+        Ok(values)
+    }
+
+    /// [`poke`](Self::poke) by name.
+    pub fn set(&mut self, path: &str, value: u64) -> Result<(), Error> {
+        self.poke(self.find(path)?, value)
+    }
+
+    /// [`poke_vector`](Self::poke_vector) by name.
+    pub fn set_vector(&mut self, path: &str, values: &[u64]) -> Result<(), Error> {
+        self.poke_vector(self.find(path)?, values)
+    }
+
+    /// Prepares to read many probes in each cycle. If one is another simulator's, the sampler
+    /// [is empty](Sampler::is_empty).
+    pub fn sampler(&self, probes: &[Probe]) -> Sampler {
+        let (mut elements, mut logic) = (Vec::new(), None);
+        let all_own = probes.iter().all(|probe| probe.owner == self.owner);
+        for probe in probes.iter().filter(|_| all_own) {
+            let (home, shape) = (self.signals.homes[probe.signal], probe.shape());
+            let bytes = lane_bytes(shape.width);
+            logic = logic.max(home.logic);
+            elements.extend(
+                (probe.first..)
+                    .take(shape.len as usize)
+                    .map(|element| Sampled {
+                        offset: home.place.offset + spread(element * bytes, home.place.pitch),
+                        sliding: home.place.sliding,
+                        excess: 64 - shape.width as u8,
+                    }),
+            );
+        }
+        Sampler {
+            owner: self.owner,
+            elements,
+            logic,
+        }
+    }
+
+    /// Reads each element of each of a sampler's probes, in order, as far as `values` has room.
+    /// Another simulator's sampler reads nothing.
+    pub fn sample(&mut self, sampler: &Sampler, values: &mut [u64]) {
+        if sampler.owner != self.owner {
+            return;
+        }
+        self.settle(sampler.logic);
+        for (element, value) in sampler.elements.iter().zip(values) {
+            let offset = element.offset + usize::from(element.sliding) * self.state.frame;
+            *value = u64::from_le_bytes(self.state.array(offset)) & (u64::MAX >> element.excess);
+        }
+    }
+
+    /// Drives `rst`, which acts at the clock edges from now on.
+    pub fn set_reset(&mut self, high: bool) {
+        if std::mem::replace(&mut self.reset, high) != high {
+            self.note(Event::Reset(high));
+        }
+    }
+
+    /// Whether `rst` is high.
+    pub fn in_reset(&self) -> bool {
+        self.reset
+    }
+
+    /// The clock edges so far.
+    pub fn cycle(&self) -> u64 {
+        self.cycle
+    }
+
+    /// One clock edge.
+    pub fn step(&mut self) {
+        self.advance(1, None);
+    }
+
+    /// Many clock edges.
+    pub fn run(&mut self, cycles: u64) {
+        let mut left = cycles;
+        while left > 0 {
+            left -= self.advance(left, None);
+        }
+    }
+
+    /// Runs until a probe's first element is `value`, but for `max_cycles` at most, and returns
+    /// the cycles run: none if it is `value` already, or if the probe is another simulator's.
+    ///
+    /// This is as fast as [`run`](Self::run) if the probe is a register or a port that one drives.
+    pub fn run_until(&mut self, probe: Probe, value: u64, max_cycles: u64) -> u64 {
+        if probe.owner != self.owner {
+            return 0;
+        }
+        let (home, shape) = (self.signals.homes[probe.signal], probe.shape());
+        let mut cycles = 0;
+        while cycles < max_cycles {
+            let difference = self.peek(probe) ^ value;
+            let left = max_cycles - cycles;
+            cycles += match difference {
+                0 => break,
+                _ if value > shape.mask() => self.advance(left, None),
+                _ if home.logic.is_some() => self.advance(1, None),
+                _ => {
+                    // Compiled code watches one byte. The highest wrong one changes least often.
+                    let byte = difference.ilog2() as usize / 8;
+                    let watch = Watch {
+                        offset: self.state.offset(home.place, shape.width, probe.first) + byte,
+                        sliding: home.place.sliding,
+                        value: value.to_le_bytes()[byte],
+                    };
+                    self.advance(left, Some(watch))
+                }
+            };
+        }
+        cycles
+    }
+
+    /// Must follow each change that is made to a register or a RAM from outside.
+    pub(super) fn wake(&mut self) {
+        for &register in &self.design.sleeping {
+            self.state.write(self.layout.registers[register], 1, 0, 0);
+        }
+    }
+
+    /// Runs from one cycle up to `limit`, and returns how many.
+    fn advance(&mut self, limit: u64, watch: Option<Watch>) -> u64 {
+        let limit = if self.reset { 1 } else { limit };
+        let cycles = self.code.run(&mut self.state, limit, watch);
+        if self.reset {
+            for (register, &place) in self.design.registers.iter().zip(&self.layout.registers) {
+                if let Some(value) = register.reset {
+                    let values = std::iter::repeat_n(value, register.shape.len as usize);
+                    self.state.write_all(place, register.shape.width, values);
+                }
+            }
+        }
+        self.settled = None;
+        self.cycle += cycles;
+        self.note(Event::Run(cycles));
+        cycles
+    }
+
+    #[inline]
+    fn settle(&mut self, needed: Option<Logic>) {
+        if let Some(logic) = needed
+            && self.settled < needed
+        {
+            self.code
+                .settle(&self.design, &self.layout, &mut self.state, logic);
+            self.settled = needed;
+        }
+    }
+}
