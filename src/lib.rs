@@ -2,6 +2,8 @@
 
 #[cfg(feature = "sim")]
 pub mod check;
+#[cfg(feature = "cli")]
+mod cli;
 pub mod engine;
 pub mod fpga;
 pub mod host;
@@ -14,5 +16,7 @@ pub mod sim;
 #[cfg(feature = "sim")]
 pub mod study;
 
+#[cfg(feature = "cli")]
+pub use cli::command_line;
 pub use paco_opt::{format, local, measure, plot, problem, process, run, search};
 pub use paco_rtl::rtl;

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use paco::fpga::{Family, Tool};
-use paco::{outside, process};
+use crate::fpga::{Family, Tool};
+use crate::{outside, process};
 use serde::Serialize;
 
 use super::print::Style;

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use paco::format::{self, Reading, SolutionFile};
-use paco::run::Cost;
+use paco_opt::format::{self, Reading, SolutionFile};
+use paco_opt::run::Cost;
 use serde::Serialize;
 
 use super::print::{self, Style, row};

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{bail, ensure};
 use clap::ValueEnum;
-use paco::format::{self, application};
-use paco::problem::{Problem, allocation, antenna, generate};
+use paco_opt::format::{self, application};
+use paco_opt::problem::{Problem, allocation, antenna, generate};
 use serde::Serialize;
 
 use super::print::{Style, row};

@@ -4,11 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::{format, measure, plot};
 use anyhow::{Context, bail, ensure};
-use paco::format::front::{Entry, Front, Sets};
-use paco::problem::function::Sense;
-use paco::run::Cost;
-use paco::{format, measure, plot};
+use paco_opt::format::front::{Entry, Front, Sets};
+use paco_opt::problem::function::Sense;
+use paco_opt::run::Cost;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -289,7 +289,7 @@ fn attainment(
 ) -> anyhow::Result<()> {
     picture.iter().try_for_each(plot::check_name)?;
     let inputs = input.files.iter().map(PathBuf::as_path);
-    let mut taken: Vec<_> = inputs.filter_map(paco::format::file_behind).collect();
+    let mut taken: Vec<_> = inputs.filter_map(paco_opt::format::file_behind).collect();
     for (path, kind) in [
         (output, format::Output::Results),
         (picture, format::Output::Picture),

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::process::ExitCode;
 
-use paco::fpga::Board;
-use paco::job::catalogue::{self, Algorithm};
-use paco::local::Method;
-use paco::problem::function::builtin::Builtin;
-use paco::search::Parameter;
+use crate::fpga::Board;
+use crate::job::catalogue::{self, Algorithm};
+use paco_opt::local::Method;
+use paco_opt::problem::function::builtin::Builtin;
+use paco_opt::search::Parameter;
 use serde::Serialize;
 
 use super::print::Style;

@@ -50,8 +50,15 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-/// Runs the command that the process's arguments name.
-pub fn run() -> anyhow::Result<ExitCode> {
+/// Runs the `paco` command that the process's arguments name, and takes over its signals.
+pub fn command_line() -> ExitCode {
+    run().unwrap_or_else(|error| {
+        print::aside(format_args!("error: {error:#}"));
+        ExitCode::from(2)
+    })
+}
+
+fn run() -> anyhow::Result<ExitCode> {
     let command = Arguments::parse().command;
     signals::install();
     match command {

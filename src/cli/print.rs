@@ -26,7 +26,7 @@ impl Style {
 
 /// Prints to standard output. Unlike `print!`, it does not panic at a closed pipe.
 pub fn text(text: impl Display) -> anyhow::Result<()> {
-    Ok(paco::format::write_atomically("-", text.to_string())?)
+    Ok(paco_opt::format::write_atomically("-", text.to_string())?)
 }
 
 /// Prints a line to standard error, if that is open.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use paco::run::discard_drafts;
+use paco_opt::run::discard_drafts;
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static IS_CAUGHT: AtomicBool = AtomicBool::new(false);

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use crate::study::{Effort, Folder, Plan, Schedule, Shard, Standing, Tally};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
-use paco::study::{Effort, Folder, Plan, Schedule, Shard, Standing, Tally};
 use serde::Serialize;
 
 use super::print::{self, Style, row};
@@ -75,7 +75,7 @@ struct Summary {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     study(arguments).map_err(|cause| match cause.downcast_ref() {
-        Some(paco::study::Error::Occupied(_)) => {
+        Some(crate::study::Error::Occupied(_)) => {
             anyhow::anyhow!("{cause}; name another folder, or give --force to write there anyway")
         }
         _ => cause,

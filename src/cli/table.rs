@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::anyhow;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use paco::format::{self, Error, Input, Layout, Reading, TableOptions};
-use paco::problem::Problem;
+use paco_opt::format::{self, Error, Input, Layout, Reading, TableOptions};
+use paco_opt::problem::Problem;
 
 use super::print::row;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Board, Error, Resources, read_text};
 use crate::rule::Build;
-use crate::run::file::write_atomically;
+use paco_opt::run::file::write_atomically;
 
 /// The content of `build.json`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

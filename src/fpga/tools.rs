@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::{Error, Family};
-use crate::process;
+use paco_opt::process;
 
 /// Lines of a failed tool's log that its error shows.
 const EXCERPT_LINES: usize = 8;

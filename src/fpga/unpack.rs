@@ -10,7 +10,7 @@ use super::flow::{self, NETLIST, Progress, ROUTED, Step, write};
 use super::top::{self, TOP};
 use super::{Error, Family, Manifest, Tool, read_text};
 use crate::rtl::{Module, verilog};
-use crate::run::temporary::Temporary;
+use paco_opt::run::temporary::Temporary;
 
 const CELLS: &str = include_str!("../../sim/fpga_cells.v");
 const ECP5_CELLS: &str = include_str!("../../sim/ecp5_cells.v");

@@ -27,10 +27,10 @@ pub use serial::Serial;
 #[cfg(feature = "sim")]
 pub use simulated::{Simulated, Watcher};
 
-use crate::problem::ScheduleError;
 use crate::protocol::Transfer;
-use crate::run::CheckpointError;
 use crate::{local, rule};
+use paco_opt::problem::ScheduleError;
+use paco_opt::run::CheckpointError;
 
 /// Why an engine did not do what was asked.
 #[derive(Debug, thiserror::Error)]
@@ -59,7 +59,7 @@ pub enum Error {
     Abandoned(Option<Box<Remains>>),
     /// The time ran out, or the run was interrupted, before its first iteration ended.
     #[error("{}", .0.before_any_result())]
-    NoResult(crate::run::Stop),
+    NoResult(paco_opt::run::Stop),
     /// The device itself failed.
     #[error(transparent)]
     Device(Box<dyn std::error::Error + Send + Sync>),

@@ -9,15 +9,15 @@
 use serde::Serialize;
 
 use super::solve::{AntennaTask, Settings};
-use crate::local::Method;
-use crate::problem::allocation::Network;
-use crate::problem::function::builtin::Builtin;
-use crate::problem::{Problem, Tsp, generate};
 use crate::rule::{self, Kind};
-use crate::run::Budget;
-use crate::search::function::{self, Points};
-use crate::search::permutation::{Permutations, Preset};
-use crate::search::{Parameter, Parameters, allocation, tours};
+use paco_opt::local::Method;
+use paco_opt::problem::allocation::Network;
+use paco_opt::problem::function::builtin::Builtin;
+use paco_opt::problem::{Problem, Tsp, generate};
+use paco_opt::run::Budget;
+use paco_opt::search::function::{self, Points};
+use paco_opt::search::permutation::{Permutations, Preset};
+use paco_opt::search::{Parameter, Parameters, allocation, tours};
 
 /// An algorithm on one kind of problem.
 #[derive(Clone, Debug, Serialize)]
@@ -122,14 +122,14 @@ fn other_algorithms() -> Listing {
             parameters,
         );
     }
-    let network = Network::new(crate::problem::allocation::generate(4, None, 1)?)?;
+    let network = Network::new(paco_opt::problem::allocation::generate(4, None, 1)?)?;
     let space = allocation::Allocations(network.into());
     for preset in allocation::Preset::ALL {
         let mut parameters = Parameters::default();
         preset.build(&space, &mut parameters)?;
         add(preset.name, "allocations", preset.about, None, parameters);
     }
-    let session = crate::problem::antenna::generate(3, 0.0, 1)?.session;
+    let session = paco_opt::problem::antenna::generate(3, 0.0, 1)?.session;
     let parameters = AntennaTask { session }.parameters(&Settings::new(1))?;
     let about =
         "the default; any other algorithm for functions takes the same first five parameters";

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::Error;
-use crate::run::temporary::Temporary;
+use paco_opt::run::temporary::Temporary;
 
 /// Beyond this many files, those that were used longest ago are removed.
 const KEPT: usize = 200;

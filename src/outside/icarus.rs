@@ -7,7 +7,7 @@ use std::process::Command;
 use super::Error;
 use super::sources::Sources;
 use super::wiring::Wiring;
-use crate::process;
+use paco_opt::process;
 
 const HARNESS: &str = include_str!("../../sim/icarus.v");
 pub(super) const REMEDY: &str = "install Icarus Verilog, as in `apt install iverilog` or \

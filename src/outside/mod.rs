@@ -29,8 +29,8 @@ pub use batch::{Answers, Batch, Input, Output, Stream, Ticket};
 pub use session::{Outside, Record};
 pub use wiring::{Observed, Role};
 
-use crate::process;
 use crate::rtl::verilog::BadPrefix;
+use paco_opt::process;
 
 /// A Verilog simulator.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

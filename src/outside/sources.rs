@@ -6,9 +6,9 @@ use std::process::Command;
 use std::sync::Arc;
 
 use super::{Error, Options};
-use crate::process;
 use crate::rtl::{Module, verilog};
-use crate::run::temporary::Temporary;
+use paco_opt::process;
+use paco_opt::run::temporary::Temporary;
 
 pub(super) struct Sources {
     /// Tools run here, so that the Verilog can name other files relative to it.

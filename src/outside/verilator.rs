@@ -9,7 +9,7 @@ use std::process::Command;
 use super::sources::{Sources, files};
 use super::wiring::Wiring;
 use super::{Error, cache::Cache};
-use crate::process;
+use paco_opt::process;
 
 const WRAPPER: &str = include_str!("../../sim/verilator.sv");
 const MAIN: &str = include_str!("../../sim/verilator.cpp");

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Error, Kind, Member, Needs, Parameters, State, qap, tsp};
-use crate::problem::{Problem, check_permutation};
+use paco_opt::problem::{Problem, check_permutation};
 
 /// The integer tables of either problem.
 #[derive(Debug)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Error;
 use super::measures::Measure;
-use crate::format;
+use paco_opt::format;
 
 pub(super) const FILE: &str = "study.json";
 const FORMAT: u32 = 1;

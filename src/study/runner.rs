@@ -10,8 +10,8 @@ use rand::seq::SliceRandom;
 
 use super::store::{Record, RunId, Store};
 use super::{Error, Plan};
-use crate::run::Stop;
-use crate::search::Threads;
+use paco_opt::run::Stop;
+use paco_opt::search::Threads;
 
 /// Other processes' journals are read this often, or less if that takes over a hundredth of the time.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(200);

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Error;
 use super::measures::Measure;
-use crate::run::{Cost, Stop};
-use crate::search::function::Sample;
+use paco_opt::run::{Cost, Stop};
+use paco_opt::search::function::Sample;
 
 const FAMILY: &[u8] = b"paco runs ";
 const HEADER: &[u8] = b"paco runs 1\n";

@@ -44,7 +44,7 @@ fn every_listed_algorithm_reports_the_cost_of_the_solution_that_it_saves() {
         let name = algorithm["name"].as_str().unwrap();
         let report = scratch.json(
             &format!(
-                "solve {file} --algorithm {name} --evaluations 203 -o s --history h --plot p.svg"
+                "solve {file} --algorithm {name} --evaluations 203 --force -o s --history h --plot p.svg"
             ),
             0,
         );

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use paco::fpga::{Board, Clock, Manifest, Plan, Resources};
-use paco::rule::Build;
+use crate::fpga::{Board, Clock, Manifest, Plan, Resources};
+use crate::rule::Build;
 use serde::Serialize;
 
 use super::Spinner;

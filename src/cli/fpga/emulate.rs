@@ -4,9 +4,9 @@ use std::fmt;
 
 use std::process::ExitCode;
 
+use crate::engine::MIN_CLOCKS_PER_BIT;
+use crate::host::serial::{Emulated, Terminal};
 use anyhow::Context;
-use paco::engine::MIN_CLOCKS_PER_BIT;
-use paco::host::serial::{Emulated, Terminal};
 use serde::Serialize;
 
 use crate::cli::hardware::Design;

@@ -37,10 +37,10 @@ pub fn run(command: &Command) -> anyhow::Result<ExitCode> {
 pub fn verdict(outcome: anyhow::Result<ExitCode>) -> anyhow::Result<ExitCode> {
     let is_beyond = |error: &anyhow::Error| {
         let cause = match error.downcast_ref() {
-            Some(paco::host::Error::Device(cause)) => cause.downcast_ref(),
+            Some(crate::host::Error::Device(cause)) => cause.downcast_ref(),
             _ => error.downcast_ref(),
         };
-        cause.is_some_and(paco::fpga::Error::is_beyond_the_chip)
+        cause.is_some_and(crate::fpga::Error::is_beyond_the_chip)
     };
     match outcome {
         Err(error) if is_beyond(&error) => {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use paco::fpga::{self, Memory};
+use crate::fpga::{self, Memory};
 use serde::Serialize;
 
 use crate::cli::print::{self, Style};

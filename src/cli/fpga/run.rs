@@ -4,7 +4,7 @@ use std::fmt;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use paco::host::serial::Traffic;
+use crate::host::serial::Traffic;
 use serde::Serialize;
 
 use crate::cli::hardware::summary::Summary;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use crate::fpga::Step;
 use indicatif::{ProgressBar, ProgressStyle};
-use paco::fpga::Step;
 
 /// Shows on a terminal which step the tools are at, and their last line.
 pub struct Spinner(ProgressBar);

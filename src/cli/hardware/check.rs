@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use paco::check::Difference;
-use paco::fpga::{Board, Progress};
-use paco::job::hardware::{Against, Job, Observer, Product, Verdict};
-use paco::outside::Tool;
+use crate::check::Difference;
+use crate::fpga::{Board, Progress};
+use crate::job::hardware::{Against, Job, Observer, Product, Verdict};
+use crate::outside::Tool;
 use serde::Serialize;
 
 use super::summary::Summary;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use paco::fpga::Manifest;
-use paco::job::hardware::Choice;
-use paco::rule::{Instance, Kind};
+use crate::fpga::Manifest;
+use crate::job::hardware::Choice;
+use crate::rule::{Instance, Kind};
 
 use crate::cli::run::{Ends, opened, setting};
 use crate::cli::table::Table;

@@ -9,15 +9,15 @@ pub mod verilog;
 
 use std::path::PathBuf;
 
+use crate::job::hardware::Job;
+use crate::rule::Kind;
+use crate::sim::wave;
+use crate::{format, outside};
 pub use engine::Design;
 use engine::Engine;
-use paco::format::Reading;
-use paco::job::hardware::Job;
-use paco::problem::{Tsp, generate};
-use paco::rule::Kind;
-use paco::run::Budget;
-use paco::sim::wave;
-use paco::{format, outside};
+use paco_opt::format::Reading;
+use paco_opt::problem::{Tsp, generate};
+use paco_opt::run::Budget;
 
 pub use port::Port;
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::host::{Driver, Serial};
 use anyhow::Context;
-use paco::host::{Driver, Serial};
 
 use super::Options;
 

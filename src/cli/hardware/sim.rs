@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 use std::time::Instant;
 
-use paco::job::hardware::Backend;
-use paco::outside::Tool;
+use crate::job::hardware::Backend;
+use crate::outside::Tool;
 
 use super::Options;
 use super::summary::Summary;

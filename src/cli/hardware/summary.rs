@@ -4,10 +4,10 @@ use std::fmt::{self, Display};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use paco::format::Reading;
-use paco::job::hardware::{Job, Report};
-use paco::rule::Settings;
-use paco::run::Stop;
+use crate::job::hardware::{Job, Report};
+use crate::rule::Settings;
+use paco_opt::format::Reading;
+use paco_opt::run::Stop;
 use serde::Serialize;
 use serde_json::{Map, Value};
 

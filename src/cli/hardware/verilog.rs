@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use paco::job::hardware::{Bus, Export, Vectors};
-use paco::rule::{Build, Instance};
+use crate::job::hardware::{Bus, Export, Vectors};
+use crate::rule::{Build, Instance};
 use serde::Serialize;
 
 use super::Design;

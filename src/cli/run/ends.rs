@@ -1,7 +1,7 @@
 //! `--from` and `--to`.
 
 use anyhow::{Context, bail};
-use paco::problem::Problem;
+use paco_opt::problem::Problem;
 
 /// The options that fix a path's ends.
 #[derive(clap::Args)]

@@ -7,10 +7,10 @@ mod outputs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use paco::format;
-use paco::local::Method;
-use paco::problem::{Problem, Schedule};
-use paco::run::{Budget, Checkpoint, Cost};
+use paco_opt::format;
+use paco_opt::local::Method;
+use paco_opt::problem::{Problem, Schedule};
+use paco_opt::run::{Budget, Checkpoint, Cost};
 
 use super::print::Style;
 pub use ends::Ends;

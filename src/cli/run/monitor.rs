@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use paco::run::Progress;
+use paco_opt::run::Progress;
 
 use crate::cli::signals;
 

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
-use paco::format::{self, Output, file_behind};
-use paco::plot;
-use paco::problem::Changing;
-use paco::run::{Improvement, history_csv};
+use paco_opt::format::{self, Output, file_behind};
+use paco_opt::plot;
+use paco_opt::problem::Changing;
+use paco_opt::run::{Improvement, history_csv};
 
 use super::Options;
 use crate::cli::print::{self, Style};

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use crate::{format, plot};
 use anyhow::ensure;
-use paco::job::solve::{AllocationSolved, AllocationTask, Placement};
-use paco::problem::allocation::{Network, OBJECTIVES};
-use paco::search::allocation::Preset;
-use paco::{format, plot};
+use paco_opt::job::solve::{AllocationSolved, AllocationTask, Placement};
+use paco_opt::problem::allocation::{Network, OBJECTIVES};
+use paco_opt::search::allocation::Preset;
 use serde::Serialize;
 
 use super::front::{front_rows, write_plot};

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use crate::{format, plot};
 use anyhow::ensure;
-use paco::format::application::write_corrections;
-use paco::job::solve::{AntennaTask, Calibration};
-use paco::problem::antenna::{Formulation, Ranges, Session};
-use paco::{format, plot};
+use paco_opt::format::application::write_corrections;
+use paco_opt::job::solve::{AntennaTask, Calibration};
+use paco_opt::problem::antenna::{Formulation, Ranges, Session};
 use serde::Serialize;
 
 use super::front::front_rows;

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use paco::format::formula::parse_tolerance;
-use paco::format::function::{Description, Role, builtin, parse_variables};
-use paco::format::program::Program;
-use paco::job::solve::Settings;
-use paco::problem::function::{Function, Goal, Sense};
+use paco_opt::format::formula::parse_tolerance;
+use paco_opt::format::function::{Description, Role, builtin, parse_variables};
+use paco_opt::format::program::Program;
+use paco_opt::job::solve::Settings;
+use paco_opt::problem::function::{Function, Goal, Sense};
 
 use crate::cli::print;
 use crate::cli::run::seconds;

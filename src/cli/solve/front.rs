@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use paco::format::front::Front;
-use paco::{format, plot};
+use crate::{format, plot};
+use paco_opt::format::front::Front;
 use serde::Serialize;
 
 use crate::cli::print::row;

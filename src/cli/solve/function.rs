@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use paco::format::function::{Description, Reported, read_points, write_points};
-use paco::format::program::{Mismatch, logged_seed};
-use paco::job::solve::{Account, FunctionSolved, FunctionTask};
-use paco::measure::max_peak_ratio;
-use paco::problem::function::builtin::Builtin;
-use paco::problem::function::{Function, Variable};
-use paco::run::Cost;
-use paco::search::function::Sample;
-use paco::{format, plot, search};
+use crate::{format, plot, search};
+use paco_opt::format::function::{Description, Reported, read_points, write_points};
+use paco_opt::format::program::{Mismatch, logged_seed};
+use paco_opt::job::solve::{Account, FunctionSolved, FunctionTask};
+use paco_opt::measure::max_peak_ratio;
+use paco_opt::problem::function::builtin::Builtin;
+use paco_opt::problem::function::{Function, Variable};
+use paco_opt::run::Cost;
+use paco_opt::search::function::Sample;
 use serde::Serialize;
 
 use super::{Arguments, account_rows};

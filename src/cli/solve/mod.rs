@@ -14,8 +14,8 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{bail, ensure};
-use paco::format::Input;
-use paco::job::solve::{Account, Settings};
+use paco_opt::format::Input;
+use paco_opt::job::solve::{Account, Settings};
 
 use super::print::row;
 use super::run::{Monitor, Options};

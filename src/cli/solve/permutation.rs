@@ -5,12 +5,12 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use paco::format::Reading;
-use paco::job::solve::{Account, Instance};
-use paco::local::Method;
-use paco::problem::{Changing, Problem};
-use paco::run::Cost;
-use paco::search::permutation::Graded;
+use paco_opt::format::Reading;
+use paco_opt::job::solve::{Account, Instance};
+use paco_opt::local::Method;
+use paco_opt::problem::{Changing, Problem};
+use paco_opt::run::Cost;
+use paco_opt::search::permutation::Graded;
 use serde::Serialize;
 
 use super::{Arguments, account_rows};
@@ -53,7 +53,7 @@ pub fn run(
     began: Instant,
 ) -> anyhow::Result<ExitCode> {
     let options = &arguments.options;
-    options.check_outputs(paco::format::Output::solution_of(&problem), &[file])?;
+    options.check_outputs(paco_opt::format::Output::solution_of(&problem), &[file])?;
     let Input {
         problem,
         schedule,

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{bail, ensure};
-use paco::format::{self, Reading, front::Front};
-use paco::job::solve::{Account, ToursTask};
-use paco::local::Method;
-use paco::problem::Problem;
+use paco_opt::format::{self, Reading, front::Front};
+use paco_opt::job::solve::{Account, ToursTask};
+use paco_opt::local::Method;
+use paco_opt::problem::Problem;
 use serde::Serialize;
 
 use super::front::{front_rows, write_plot};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::host::{Glimpse, Work};
 use crate::rule::Instance;
-use crate::run::{Cost, Improvement, Spent};
+use paco_opt::run::{Cost, Improvement, Spent};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Journal {

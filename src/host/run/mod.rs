@@ -12,10 +12,10 @@ use journal::Journal;
 pub use plan::{Outcome, Plan};
 
 use super::{Colony, Error, Glimpse, Limits, Urgency, Work};
-use crate::local::{Improver, Method};
-use crate::problem::{Changing, ScheduleError};
 use crate::rule::{Instance, Needs, State};
-use crate::run::{Budget, Checkpoint, Progress, Stop};
+use paco_opt::local::{Improver, Method};
+use paco_opt::problem::{Changing, ScheduleError};
+use paco_opt::run::{Budget, Checkpoint, Progress, Stop};
 
 /// Under a budget of cycles, a checkpoint is due after about this many decisions and not after
 /// some time: each stop costs cycles, so the clock must not decide when to stop.

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use crate::host::Work;
-use crate::local::Method;
-use crate::problem::{Changing, Problem, Schedule};
 use crate::rule::Parameters;
-use crate::run::{Identity, Improvement, Spent, Stop};
+use paco_opt::local::Method;
+use paco_opt::problem::{Changing, Problem, Schedule};
+use paco_opt::run::{Identity, Improvement, Spent, Stop};
 
 /// All that decides the states of a run, and what it keeps of them.
 #[derive(Debug, Clone)]

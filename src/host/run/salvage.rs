@@ -7,10 +7,10 @@
 use super::{Outcome, Run};
 use crate::host::serial::LinkError;
 use crate::host::{Error, Glimpse, Remains};
-use crate::local::Method;
 use crate::outside;
 use crate::rule::Reference;
-use crate::run::{Budget, Stop};
+use paco_opt::local::Method;
+use paco_opt::run::{Budget, Stop};
 
 /// Cycles of one lane that the reference makes again after a loss, in a few seconds.
 const REPLAY_CYCLES: u64 = 1 << 27;

@@ -1,7 +1,7 @@
 //! How every hardware command chooses its engine.
 
-use crate::problem::Problem;
 use crate::rule::{Build, Error, Instance, Kind, Needs, Settings};
+use paco_opt::problem::Problem;
 
 /// The size of an engine that neither an instance nor the user gives one.
 const USUAL_SIZE: u32 = 128;

@@ -127,7 +127,7 @@ impl Job {
         Unpacked::require_tools(board.family)?;
         let clock = Clock::at_most(board, board.clock_mhz, board.baud)?;
         let plan = (self.engine).plan(Some(prepared.run.needs()?), board, clock)?;
-        let folder = crate::run::temporary::Temporary::scratch().map_err(host::Error::device)?;
+        let folder = paco_opt::run::temporary::Temporary::scratch().map_err(host::Error::device)?;
         let manifest = plan.build(1, folder.path(), progress)?;
         prepared.build = plan.build;
         self.mirror(

@@ -32,12 +32,12 @@ pub use fpga::Product;
 use prepared::Prepared;
 
 use crate::host::{Driver, Error, Outcome, Simulated, Verilog};
-use crate::local::Method;
 use crate::outside::{self, Tool};
-use crate::problem::{Problem, Schedule};
 use crate::rule::{self, Build, Parameters, Reference};
-use crate::run::{Budget, Progress};
 use crate::sim::wave;
+use paco_opt::local::Method;
+use paco_opt::problem::{Problem, Schedule};
+use paco_opt::run::{Budget, Progress};
 
 /// Sees a run's progress, and may end it.
 pub type Observer<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::{Job, Observer, Report, refuse};
 use crate::host::{Colony, Error, Plan, Run};
 use crate::rule::{Build, Kind, Reference};
-use crate::run::Budget;
+use paco_opt::run::Budget;
 
 /// A job whose tables are made and whose engine is chosen.
 pub(crate) struct Prepared {

@@ -5,7 +5,7 @@
 use super::{Job, refuse};
 use crate::host::Error;
 use crate::rule::{Build, Instance, Kind};
-use crate::run::Budget;
+use paco_opt::run::Budget;
 
 /// The most solutions for each city or facility.
 const SOLUTIONS_PER_ITEM: u64 = 1000;

@@ -2,9 +2,9 @@
 //! be made so. Neither change alters which of two assignments is the better.
 
 use super::MAX_ENTRY_BITS;
-use crate::problem::Qap;
 use crate::rule::kind::{GENERAL_ENTRY_BITS, MAX_COST_BITS};
 use crate::rule::{Error, Kind, Needs, Parameters, bits};
+use paco_opt::problem::Qap;
 
 /// The tables of one instance.
 #[derive(Debug)]

@@ -6,10 +6,10 @@
 //! ```
 
 use super::Tables;
-use crate::problem::inverse;
 use crate::rule::roulette::{Slot, choose};
 use crate::rule::stream::{Random, Stream};
 use crate::rule::{Member, Parameters};
+use paco_opt::problem::inverse;
 
 /// A member of the population, ready to be asked for a city's two neighbours.
 struct Guide<'a> {

@@ -5,7 +5,7 @@
 //!   fixed end has a fixed edge to that city.
 //! - A chain of fixed edges becomes one city if it has a direction, and otherwise its two ends.
 
-use crate::problem::Tsp;
+use paco_opt::problem::Tsp;
 
 /// The extra city of an open path.
 const GAP: u32 = u32::MAX;
@@ -114,7 +114,7 @@ impl Layout {
 
     /// Numbers the nodes anew: `order[k]` becomes node `k`.
     pub fn renumber(&mut self, order: &[u32]) {
-        let numbers = crate::problem::inverse(order);
+        let numbers = paco_opt::problem::inverse(order);
         let renumbered = |&old: &u32| Node {
             partner: self.partner(old).map(|partner| numbers[partner as usize]),
             ..self.nodes[old as usize].clone()
@@ -143,7 +143,7 @@ impl Layout {
 
     /// The tour of the nodes for a solution that has every fixed edge and end.
     pub fn contract(&self, solution: &[u32]) -> Vec<u32> {
-        let positions = crate::problem::inverse(solution);
+        let positions = paco_opt::problem::inverse(solution);
         let mut tour: Vec<u32> = (0..self.len() as u32).collect();
         // The gap has no position, and so comes first.
         tour.sort_by_key(|&node| positions.get(self.nodes[node as usize].cities[0] as usize));

@@ -2,9 +2,9 @@
 //! values, and the fallback's lists. All powers and roundings happen here, on the host.
 
 use super::layout::Layout;
-use crate::problem::Tsp;
 use crate::rule::kind::MAX_ENTRY_BITS;
 use crate::rule::{Error, Kind, Needs, Parameters, bits};
+use paco_opt::problem::Tsp;
 
 /// A neighbour that has a slot in a city's roulette.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

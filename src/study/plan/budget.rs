@@ -6,9 +6,9 @@ use super::algorithms::Entry;
 use super::problems::Loaded;
 use super::{Context, syntax};
 use crate::job::hardware::Backend;
-use crate::run::Budget;
 use crate::study::Error;
 use crate::study::task::Solver;
+use paco_opt::run::Budget;
 
 impl Context<'_> {
     pub(super) fn budget(

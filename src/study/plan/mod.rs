@@ -15,9 +15,9 @@ use toml::Spanned;
 use super::manifest::{Analysis, Case, Manifest};
 use super::task::Task;
 use super::{Error, fingerprint};
-use crate::format::Source;
-use crate::run::Budget;
 use algorithms::Entry;
+use paco_opt::format::Source;
+use paco_opt::run::Budget;
 use problems::Loaded;
 use syntax::Several;
 

@@ -6,18 +6,18 @@ use std::time::Duration;
 
 use super::Context;
 use super::syntax::{self, Column, Several};
-use crate::format::function::{builtin, parse_variables};
-use crate::format::program::Program;
-use crate::format::{self, Input, Source, TableOptions};
-use crate::job::solve::{AllocationTask, AntennaTask, Instance};
-use crate::problem::allocation::Network;
-use crate::problem::function::builtin::Builtin;
-use crate::problem::function::{Function, Goal, Sense};
-use crate::problem::{Problem, Tsp, check_permutation};
 use crate::study::Error;
 use crate::study::fingerprint::{Fingerprint, Lasting};
 use crate::study::manifest::Subject;
 use crate::study::task::Work;
+use paco_opt::format::function::{builtin, parse_variables};
+use paco_opt::format::program::Program;
+use paco_opt::format::{self, Input, Source, TableOptions};
+use paco_opt::job::solve::{AllocationTask, AntennaTask, Instance};
+use paco_opt::problem::allocation::Network;
+use paco_opt::problem::function::builtin::Builtin;
+use paco_opt::problem::function::{Function, Goal, Sense};
+use paco_opt::problem::{Problem, Tsp, check_permutation};
 
 const REFERENCE_IS_FOR_FRONTS: &str = "reference is for problems with several objectives";
 

@@ -9,8 +9,8 @@ use serde::de::{self, Deserializer, Visitor};
 use toml::{Spanned, Value};
 
 use crate::fpga::Family;
-use crate::run::Cost;
 use crate::study::measures::Measure;
+use paco_opt::run::Cost;
 
 pub(super) type Text = Spanned<String>;
 
@@ -46,7 +46,7 @@ pub(super) struct Problem {
     pub file: Option<String>,
     pub files: Option<Vec<String>>,
     #[serde(rename = "as")]
-    pub layout: Option<crate::format::Layout>,
+    pub layout: Option<paco_opt::format::Layout>,
     #[serde(default)]
     pub columns: Vec<Column>,
     pub function: Option<String>,

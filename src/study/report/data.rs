@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::indicators::{self, Yardstick};
-use crate::measure::Summary;
 use crate::study::Error;
 use crate::study::manifest::{Case, Manifest, Subject};
 use crate::study::measures::Measure;
 use crate::study::store::{Finding, Record, Store};
+use paco_opt::measure::Summary;
 
 /// All that ran on one problem.
 pub(super) struct Group<'a> {

@@ -3,11 +3,11 @@
 use super::data::{Entrant, Group, Run, legend};
 use super::table::short;
 use super::{Figure, fronts};
-use crate::measure::Summary;
-use crate::plot::compare::{Boxes, Curve, Curves, Heat, Sample, Stroke, Tile};
 use crate::study::Error;
 use crate::study::manifest::Setting;
 use crate::study::measures::Measure;
+use paco_opt::measure::Summary;
+use paco_opt::plot::compare::{Boxes, Curve, Curves, Heat, Sample, Stroke, Tile};
 
 /// As many as there are colours.
 const MOST_CURVES: usize = 7;

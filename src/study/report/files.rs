@@ -6,8 +6,8 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use super::{page, results};
-use crate::format::{self, Draft};
 use crate::study::{Error, manifest};
+use paco_opt::format::{self, Draft};
 
 pub(super) const RESULTS: &str = "results.csv";
 pub(super) const PAGE: &str = "report.html";

@@ -2,10 +2,10 @@
 
 use super::data::Entrant;
 use super::figures::Album;
-use crate::measure::attainment_surface;
-use crate::plot::compare::{Curve, Curves, Stroke};
 use crate::study::Error;
 use crate::study::measures::Measure;
+use paco_opt::measure::attainment_surface;
+use paco_opt::plot::compare::{Curve, Curves, Stroke};
 
 /// Beyond this many objectives, only neighbours are paired.
 const MOST_PAIRED: usize = 3;

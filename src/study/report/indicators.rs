@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use crate::measure::{
+use crate::study::manifest::Subject;
+use paco_opt::measure::{
     Error, additive_epsilon, dominates, estimate_hypervolume, extents, hypervolume_within,
     non_dominated,
 };
-use crate::study::manifest::Subject;
 
 /// The hypervolume's reference point, in scaled objectives.
 const REFERENCE: f64 = 1.1;

@@ -21,9 +21,9 @@ use rayon::prelude::*;
 use super::manifest::Manifest;
 use super::store::Store;
 use super::{Error, Standing};
-use crate::format;
 use data::Group;
 pub(super) use files::check_vacant;
+use paco_opt::format;
 
 /// A figure, with its file's name and what it shows.
 struct Figure {

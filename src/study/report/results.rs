@@ -3,10 +3,10 @@
 use super::data::{Entrant, Group, Run};
 use super::summaries::names;
 use super::table::{Cell, Table};
-use crate::format::{csv_text, guarded};
-use crate::run::Cost;
 use crate::study::Standing;
 use crate::study::measures::Measure;
+use paco_opt::format::{csv_text, guarded};
+use paco_opt::run::Cost;
 
 const FIRST: [&str; 10] = [
     "problem",

@@ -5,9 +5,9 @@
 
 use super::data::{Entrant, Group, Run, compared};
 use super::table::{Cell, INFEASIBLE, Table};
-use crate::measure::{Alternative, compare_surfaces, holm_among, kruskal_wallis, mann_whitney};
 use crate::study::Error;
 use crate::study::measures::Measure;
+use paco_opt::measure::{Alternative, compare_surfaces, holm_among, kruskal_wallis, mann_whitney};
 
 const LEVEL: f64 = 0.05;
 /// With more algorithms than this, each is compared only with the best.

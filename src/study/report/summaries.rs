@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::data::{Entrant, Group, compared};
 use super::table::{Cell, INFEASIBLE, Table, short};
-use crate::measure::Summary;
 use crate::study::measures::Measure;
+use paco_opt::measure::Summary;
 
 /// More algorithms than this do not fit beside each other.
 const MOST_COLUMNS: usize = 20;

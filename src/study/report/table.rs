@@ -1,7 +1,7 @@
 //! A table, and its forms as CSV, LaTeX and HTML. In each, a user's text stays text.
 
-use crate::format::{csv_text, guarded};
-use crate::run::Cost;
+use paco_opt::format::{csv_text, guarded};
+use paco_opt::run::Cost;
 
 /// The page shows no more rows of a table; its files have them all.
 const MOST_SHOWN: usize = 2000;

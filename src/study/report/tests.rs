@@ -6,9 +6,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::data::Group;
 use super::significance;
 use super::table::Cell;
-use crate::run::{Cost, Stop};
 use crate::study::manifest::{Case, Manifest, Subject};
 use crate::study::store::{Finding, Record, Store};
+use paco_opt::run::{Cost, Stop};
 
 /// Random studies of one problem.
 #[derive(Clone, Copy)]

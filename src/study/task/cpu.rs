@@ -4,15 +4,15 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use super::{Cpu, Failure, Task, Work, latest, one_based, spelt, thinned};
-use crate::job::solve::{Account, FunctionTask, Instance, Settings, ToursTask};
-use crate::local::Method;
-use crate::measure::{max_peak_ratio, non_dominated};
-use crate::problem::function::{Function, Variable};
-use crate::run::Budget;
-use crate::search::Score;
-use crate::search::function::Points;
 use crate::study::measures::Measure;
 use crate::study::store::Finding;
+use paco_opt::job::solve::{Account, FunctionTask, Instance, Settings, ToursTask};
+use paco_opt::local::Method;
+use paco_opt::measure::{max_peak_ratio, non_dominated};
+use paco_opt::problem::function::{Function, Variable};
+use paco_opt::run::Budget;
+use paco_opt::search::Score;
+use paco_opt::search::function::Points;
 
 impl Task {
     /// Fails unless the problem's program still gives the values of a stored run. Its files'

@@ -7,10 +7,10 @@ use super::{Failure, Solver, Task, Work, latest, one_based, spelt, thinned};
 use crate::fpga::{self, Board, Clock, Resources};
 use crate::job::hardware::{Backend, Job};
 use crate::rule::Build;
-use crate::run::{Cost, Progress};
 use crate::study::measures::Measure;
 use crate::study::store::Finding;
 use crate::{engine, rule};
+use paco_opt::run::{Cost, Progress};
 
 /// The board that an engine is fitted to.
 #[derive(Debug)]

@@ -12,15 +12,15 @@ use serde_json::{Map, Value};
 
 use super::fingerprint::Lasting;
 use super::store::Finding;
-use crate::format::program::Program;
 use crate::job::hardware::Backend;
-use crate::job::solve::{AllocationTask, AntennaTask, Instance};
-use crate::local::Method;
-use crate::problem::function::Function;
-use crate::problem::{Schedule, Tsp};
-use crate::run::{Budget, Cost, Improvement};
 use engine::Fitted;
 pub(super) use engine::Target;
+use paco_opt::format::program::Program;
+use paco_opt::job::solve::{AllocationTask, AntennaTask, Instance};
+use paco_opt::local::Method;
+use paco_opt::problem::function::Function;
+use paco_opt::problem::{Schedule, Tsp};
+use paco_opt::run::{Budget, Cost, Improvement};
 
 /// Of improvements that are closer than this factor in evaluations, only the last is stored.
 const HISTORY_STEP: f64 = 1.02;

@@ -22,10 +22,12 @@ const SAMPLE_BYTES: usize = 256 << 10;
 /// A file's text. Any slice of it knows its own line, so readers carry no positions about.
 pub struct Source {
     path: PathBuf,
+    /// The decoded text.
     pub text: String,
 }
 
 impl Source {
+    /// Reads, unpacks and decodes a file.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let bytes = read_bytes(path).map_err(|cause| Error::Read {
             path: path.into(),
@@ -34,6 +36,7 @@ impl Source {
         Ok(Self::new(path, decoded(&bytes)))
     }
 
+    /// A text whose errors name `path`.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         Self {
             path: path.into(),
@@ -46,6 +49,7 @@ impl Source {
         Self::new(&self.path, text)
     }
 
+    /// The ending of the file's name, in lower case.
     pub fn extension(&self) -> String {
         extension(&self.path)
     }
@@ -74,6 +78,7 @@ impl Source {
         self.error_at_offset(self.offset(part), cause)
     }
 
+    /// An error on the line that holds this byte.
     pub fn error_at_offset(&self, offset: usize, cause: impl ToString) -> Error {
         Error::invalid(&self.path, Some(1 + self.line_ends(0..offset)), cause)
     }
@@ -99,6 +104,7 @@ impl Source {
         toml::from_str(&self.text).map_err(|error| self.toml_error(&error))
     }
 
+    /// A TOML parser's error, on its line.
     pub fn toml_error(&self, error: &toml::de::Error) -> Error {
         let offset = error.span().unwrap_or_default().start;
         let (before, after) = self.text.split_at_checked(offset).unwrap_or_default();
@@ -120,6 +126,7 @@ impl Source {
         part.as_ptr().addr() - self.text.as_ptr().addr()
     }
 
+    /// Whether the first word is a number.
     pub fn starts_with_number(&self) -> Result<bool, Error> {
         let first = words(&self.text)
             .next()

@@ -20,10 +20,8 @@ mod thin;
 pub use attainment::attainment_surface;
 pub(crate) use distance::squared_distance;
 pub use distance::{additive_epsilon, igd, igd_plus, multiplicative_epsilon};
-pub(crate) use dominance::{
-    crowding_distances, normalised, strongly_dominates, weakly_dominates,
-};
-pub use dominance::{extents, dominates, non_dominated, ranks};
+pub(crate) use dominance::{crowding_distances, normalised, strongly_dominates, weakly_dominates};
+pub use dominance::{dominates, extents, non_dominated, ranks};
 pub use hypervolume::{Estimate, estimate_hypervolume, hypervolume, hypervolume_within};
 pub use kruskal_wallis::{KruskalWallis, holm, holm_among, kruskal_wallis};
 pub use mann_whitney::{Alternative, MannWhitney, mann_whitney};

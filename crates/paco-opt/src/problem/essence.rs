@@ -37,6 +37,7 @@ impl Shape {
 }
 
 impl Problem {
+    /// The canonical form that a checkpoint's identity hashes.
     pub fn essence(&self) -> impl Serialize {
         match self {
             Self::Tsp(tsp) => (Some(tsp.essence()), None),
@@ -69,6 +70,7 @@ impl Qap {
 }
 
 impl Schedule {
+    /// The canonical form that a checkpoint's identity hashes.
     pub fn essence(&self) -> impl Serialize {
         Each(|| self.batches())
     }

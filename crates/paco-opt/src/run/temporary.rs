@@ -79,6 +79,7 @@ impl Temporary {
         Self { path, handle }
     }
 
+    /// Where it is.
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -3,11 +3,11 @@
 use super::Bus;
 use crate::engine::TRACE;
 use crate::host::{Colony, Error, Replay, Simulated};
-use crate::problem::{Problem, generate};
 use crate::protocol::Transfer;
 use crate::protocol::registers::{BUILD_ID, COMMAND, MAGIC, MAGIC_VALUE, command};
 use crate::rtl::verilog::File;
 use crate::rule::{self, Build, Instance, Kind, Parameters, Reference};
+use paco_opt::problem::{Problem, generate};
 
 const TESTBENCH: &str = include_str!("../../../../sim/testbench.v");
 const NATIVE: &str = include_str!("../../../../sim/testbench_native.vh");

@@ -7,11 +7,11 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Output;
 use super::fst::Fst;
 use super::selection::{RESET, Selection};
 use super::vcd::Vcd;
 use super::{Cycle, Error, Options, PERIOD, Sink, save_file};
-use super::Output;
 use crate::sim::{Probe, Sampler, Simulator};
 
 /// Values that are skipped together if none has changed, as those of an idle module are.
@@ -185,7 +185,8 @@ impl<F: Output> Recorder<F> {
         if let Some(waveform) = &self.shown {
             let path: &Path = &waveform.with_extension("gtkw");
             let start = self.window.start().saturating_mul(PERIOD).min(end);
-            save_file::write::<F>(path, waveform, &self.selection, start).map_err(Error::write(path))?;
+            save_file::write::<F>(path, waveform, &self.selection, start)
+                .map_err(Error::write(path))?;
         }
         Ok(self.recorded)
     }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::io::{self, Read};
 use std::path::{Path, absolute};
 
-use super::selection::{Selection, Variable};
 use super::Output;
+use super::selection::{Selection, Variable};
 use crate::sim::SignalKind;
 
 /// The first line. GTKWave writes another when a user saves over the file.

@@ -10,8 +10,8 @@ use super::courier::Courier;
 use super::selection::{CLOCK, Declaration, Selection};
 use super::text::{SLACK, write_number, write_trace};
 use super::{Cycle, PERIOD, Sink, VERSION};
-use crate::sim::wave::output::Draft;
 use crate::sim::SignalKind;
+use crate::sim::wave::output::Draft;
 
 /// Bytes that are gathered for one write: few enough to stay in the second-level cache.
 const CHUNK: usize = 1 << 17;

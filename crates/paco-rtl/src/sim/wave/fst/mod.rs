@@ -14,8 +14,8 @@ use super::courier::Courier;
 use super::selection::{CLOCK, Declaration, Selection};
 use super::text::{SLACK, write_trace};
 use super::{Cycle, PERIOD, Sink, VERSION};
-use crate::sim::wave::output::Draft;
 use crate::sim::SignalKind;
+use crate::sim::wave::output::Draft;
 use block::{Block, List};
 
 /// A block holds this many bytes of changes for each trace, so that its lists pack well; but it is
