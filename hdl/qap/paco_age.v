@@ -13,11 +13,17 @@
 module paco_age (
     input  wire clk,
     input  wire rst,        // synchronous, active high
-    input  wire oldest_i,
+    // A pulse: the population is full, and a winner waits.
     input  wire choose_i,
+    // The oldest ordinary member.
+    input  wire oldest_i,
+    // A pulse, any number of cycles after `choose`: the choice is made.
     output wire chosen_o,
+    // A member leaves. If not, the winner is dropped.
     output wire leaves_o,
+    // The member that leaves, counted from the first ordinary one.
     output wire leaving_o,
+    // The oldest member after that.
     output wire oldest_o
 );
 

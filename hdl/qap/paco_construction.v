@@ -13,19 +13,37 @@
 module paco_construction (
     input  wire        clk,
     input  wire        rst,                // synchronous, active high
-    input  wire        guide_write_i,
-    input  wire  [8:0] guide_row_i,
-    input  wire  [7:0] guide_word_i,
-    input  wire  [7:0] size_i,
-    input  wire [17:0] draw_i,
-    input  wire        begin_i,
+    // A run is under way. The ant is forgotten while this is 0.
     input  wire        running_i,
+    // The instance's facilities.
+    input  wire  [7:0] size_i,
+    // A pulse: a new ant starts.
+    input  wire        begin_i,
+    // The bank of the ant's iteration.
     input  wire        bank_i,
+    // The ant's next random number.
+    input  wire [17:0] draw_i,
+
+  // The writes of the published members.
+    // A row is written.
+    input  wire        guide_enable_i,
+    // The row's number.
+    input  wire  [8:0] guide_row_i,
+    // The row's new content.
+    input  wire  [7:0] guide_word_i,
+
+    // A pulse: a spin has ended, and has used up `draw`.
     output wire        spun_o,
-    output wire        chosen_o,
-    output wire  [6:0] chosen_facility_o,
-    output wire  [6:0] chosen_location_o,
-    output wire        constructed_o
+
+  // Each facility's location.
+    // A facility has been given its location.
+    output wire        choice_valid_o,
+    // That facility.
+    output wire  [6:0] choice_facility_o,
+    // Its location.
+    output wire  [6:0] choice_location_o,
+    // The facility is the last, so the assignment is whole.
+    output wire        choice_last_o
 );
 
   localparam [3:0] LIST  = 4'd0;
@@ -81,7 +99,7 @@ module paco_construction (
                                       location_q;
 
   always @(posedge clk) begin
-    if (guide_write_i) begin
+    if (guide_enable_i) begin
       guides[guide_row_i] <= guide_word_i;
     end
     if (begin_i) begin
@@ -203,9 +221,9 @@ module paco_construction (
       .clk      (clk),
       .rst      (rst),
       .turning_i(active_q),
-      .weights_i({free_q[2] ? 8'd16 : 8'd0, free_q[1] ? 8'd80 : 8'd0, free_q[0] ? 8'd80 : 8'd0}),
       .valid_i  (valid_q),
       .items_i  ({items_2_q, items_1_q, items_0_q}),
+      .weights_i({free_q[2] ? 8'd16 : 8'd0, free_q[1] ? 8'd80 : 8'd0, free_q[0] ? 8'd80 : 8'd0}),
       .uniform_i(state_q == PICK),
       .range_i  (range_q),
       .draw_i   (draw_i),
@@ -215,10 +233,10 @@ module paco_construction (
   );
 
   assign spun_o            = spun_q;
-  assign chosen_o          = chosen_q;
-  assign chosen_facility_o = facility_q;
-  assign chosen_location_o = location_q;
-  assign constructed_o     = complete_q;
+  assign choice_valid_o    = chosen_q;
+  assign choice_facility_o = facility_q;
+  assign choice_location_o = location_q;
+  assign choice_last_o     = complete_q;
 
   // Bits that nothing needs.
   wire unused_bits = &{1'b0, roulette_empty, roulette_slot};

@@ -13,13 +13,22 @@
 module paco_counters (
     input  wire        clk,
     input  wire        rst,          // synchronous, active high
-    input  wire  [3:0] activity_i,
-    input  wire        busy_i,
-    input  wire        starting_i,
-    input  wire        writing_i,
+
+  // The host's access to a register.
+    // The register's byte address.
     input  wire  [7:0] address_i,
+    // The bus checks the request, and wants `read_data` in the next cycle.
     input  wire        checking_i,
+
+    // A run is under way.
+    input  wire        busy_i,
+    // A run starts, which clears the counters.
+    input  wire        starting_i,
+    // How many lanes do each kind of work.
+    input  wire  [3:0] activity_i,
+    // The cycles of the run so far.
     output wire [47:0] cycles_o,
+    // The register that the host reads, if it is one of this module; otherwise 0.
     output wire [31:0] read_data_o
 );
 
@@ -110,9 +119,6 @@ module paco_counters (
 
   assign cycles_o    = cycles_q;
   assign read_data_o = read_data_q;
-
-  // Bits that nothing needs.
-  wire unused_bits = &{1'b0, writing_i};
 
 endmodule
 

@@ -12,25 +12,48 @@
 
 module paco_difference (
     input  wire        clk,
-    input  wire        rst,                // synchronous, active high
+    input  wire        rst,                 // synchronous, active high
+    // A term is asked for. A cycle without one empties the pipeline.
     input  wire        valid_i,
+    // The pair's lower facility.
     input  wire  [6:0] r_i,
+    // The pair's higher facility; `r` again for that row's cost.
     input  wire  [6:0] s_i,
+    // The term's facility.
     input  wire  [6:0] k_i,
+    // The location of `r`.
     input  wire  [6:0] at_r_i,
+    // The location of `s`.
     input  wire  [6:0] at_s_i,
+    // The location of `k`.
     input  wire  [6:0] at_k_i,
-    input  wire        turned_i,
-    input  wire        directed_i,
+    // The term is the last of its sum.
     input  wire        ends_i,
-    input  wire        flows_write_i,
+    // The term is that of the transposed matrices.
+    input  wire        turned_i,
+    // The instance is asymmetric, so no term counts twice.
+    input  wire        directed_i,
+
+  // The host's writes to the flows.
+    // A row is written.
+    input  wire        flows_enable_i,
+    // The row's number.
     input  wire [13:0] flows_row_i,
+    // The row's new content.
     input  wire [15:0] flows_word_i,
-    input  wire        distances_write_i,
+
+  // The host's writes to the distances.
+    // A row is written.
+    input  wire        distances_enable_i,
+    // The row's number.
     input  wire [13:0] distances_row_i,
+    // The row's new content.
     input  wire [15:0] distances_word_i,
-    output wire [46:0] sum_o,
-    output wire        summed_o
+
+    // A pulse: `sum` is whole.
+    output wire        summed_o,
+    // The change in cost, in two's complement.
+    output wire [46:0] sum_o
 );
 
   reg [46:0] sum_q;
@@ -154,10 +177,10 @@ module paco_difference (
     end
   end
 
-  wire [13:0] flows_port = flows_write_i ? flows_row_i : address_flow_r_q;
+  wire [13:0] flows_port = flows_enable_i ? flows_row_i : address_flow_r_q;
 
   always @(posedge clk) begin
-    if (flows_write_i) begin
+    if (flows_enable_i) begin
       flows[flows_port] <= flows_word_i;
     end
   end
@@ -168,10 +191,10 @@ module paco_difference (
     read_flows_s_q <= flows[address_flow_s_q];
   end
 
-  wire [13:0] distances_port = distances_write_i ? distances_row_i : address_distance_r_q;
+  wire [13:0] distances_port = distances_enable_i ? distances_row_i : address_distance_r_q;
 
   always @(posedge clk) begin
-    if (distances_write_i) begin
+    if (distances_enable_i) begin
       distances[distances_port] <= distances_word_i;
     end
   end
@@ -235,8 +258,8 @@ module paco_difference (
     end
   end
 
-  assign sum_o    = sum_q;
   assign summed_o = summed_q;
+  assign sum_o    = sum_q;
 
 endmodule
 

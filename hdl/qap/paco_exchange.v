@@ -12,25 +12,51 @@
 
 module paco_exchange (
     input  wire        clk,
-    input  wire        rst,                // synchronous, active high
-    input  wire        directed_i,
-    input  wire        flows_write_i,
-    input  wire [13:0] flows_row_i,
-    input  wire [15:0] flows_word_i,
-    input  wire        distances_write_i,
-    input  wire [13:0] distances_row_i,
-    input  wire [15:0] distances_word_i,
-    input  wire        chosen_i,
-    input  wire  [6:0] chosen_facility_i,
-    input  wire        constructed_i,
-    input  wire  [6:0] chosen_location_i,
+    input  wire        rst,                 // synchronous, active high
+    // A run is under way. The assignment is forgotten while this is 0.
     input  wire        running_i,
+    // The instance is asymmetric.
+    input  wire        directed_i,
+
+  // Each facility's first location.
+    // A facility has been given its location.
+    input  wire        choice_valid_i,
+    // That facility.
+    input  wire  [6:0] choice_facility_i,
+    // Its location.
+    input  wire  [6:0] choice_location_i,
+    // The facility is the last, so the assignment is whole.
+    input  wire        choice_last_i,
+
+  // The host's writes to the flows.
+    // A row is written.
+    input  wire        flows_enable_i,
+    // The row's number.
+    input  wire [13:0] flows_row_i,
+    // The row's new content.
+    input  wire [15:0] flows_word_i,
+
+  // The host's writes to the distances.
+    // A row is written.
+    input  wire        distances_enable_i,
+    // The row's number.
+    input  wire [13:0] distances_row_i,
+    // The row's new content.
+    input  wire [15:0] distances_word_i,
+
+    // Pairs are being tried.
     output wire        searching_o,
+    // A pulse: no pair helps, and the report begins in the next cycle.
     output wire        settled_o,
+    // `item` is the location of the facility `position`.
     output wire        placed_o,
+    // A pulse: the report is whole.
     output wire        finished_o,
+    // The facility that is reported.
     output wire  [6:0] position_o,
+    // Its location.
     output wire  [6:0] item_o,
+    // The assignment's cost.
     output wire [45:0] cost_o
 );
 
@@ -46,8 +72,8 @@ module paco_exchange (
   reg  [2:0] state_q;
   reg  [6:0] asked_r_q;
   reg  [6:0] asked_s_q;
-  reg  [6:0] judged_r_q;
-  reg  [6:0] judged_s_q;
+  reg  [6:0] awaited_r_q;
+  reg  [6:0] awaited_s_q;
   reg  [6:0] stop_r_q;
   reg  [6:0] stop_s_q;
   reg  [6:0] k_q;
@@ -59,8 +85,8 @@ module paco_exchange (
 
   reg [6:0] assignment [0:127];
 
-  wire [46:0] difference_sum;
   wire        difference_summed;
+  wire [46:0] difference_sum;
 
   wire       scanning                 = state_q == SCAN;
   wire       at_last                  = k_q == last_q;
@@ -73,12 +99,12 @@ module paco_exchange (
                                         (turned_match || (asked_r_sum == asked_s_q));
   wire [6:0] asked_s_bits             = {6'd0, last_q != 7'd0};
   wire       helps                    = difference_sum[46];
-  wire       cost_match               = judged_r_q == judged_s_q;
-  wire       judged_r_match           = judged_s_q == last_q;
-  wire [6:0] judged_r_sum             = judged_r_q + 7'd1;
-  wire       judged_r_condition       = judged_r_match &&
-                                        (cost_match || (judged_r_sum == judged_s_q));
-  wire [6:0] assignment_write_address = chosen_i ? chosen_facility_i :
+  wire       cost_match               = awaited_r_q == awaited_s_q;
+  wire       awaited_r_match          = awaited_s_q == last_q;
+  wire [6:0] awaited_r_sum            = awaited_r_q + 7'd1;
+  wire       awaited_r_condition      = awaited_r_match &&
+                                        (cost_match || (awaited_r_sum == awaited_s_q));
+  wire [6:0] assignment_write_address = choice_valid_i ? choice_facility_i :
                                         (state_q == PUT_R) ? asked_r_q :
                                         asked_s_q;
 
@@ -100,37 +126,37 @@ module paco_exchange (
         if (helps || cost_match) begin
           cost_q <= cost_q + difference_sum[45:0];
         end
-        judged_r_q <= judged_r_condition ? 7'd0 :
-                      (judged_r_match || cost_match) ? judged_r_sum :
-                      judged_r_q;
-        judged_s_q <= judged_r_condition ? asked_s_bits :
-                      ((judged_r_match ? judged_r_sum : judged_s_q) + 7'd1);
-        if ((judged_r_q == stop_r_q) && (judged_s_q == stop_s_q)) begin
+        awaited_r_q <= awaited_r_condition ? 7'd0 :
+                       (awaited_r_match || cost_match) ? awaited_r_sum :
+                       awaited_r_q;
+        awaited_s_q <= awaited_r_condition ? asked_s_bits :
+                       ((awaited_r_match ? awaited_r_sum : awaited_s_q) + 7'd1);
+        if ((awaited_r_q == stop_r_q) && (awaited_s_q == stop_s_q)) begin
           state_q <= SETTLE;
         end
         if (helps) begin
-          asked_r_q <= judged_r_q;
-          asked_s_q <= judged_s_q;
-          stop_r_q  <= judged_r_q;
-          stop_s_q  <= judged_s_q;
+          asked_r_q <= awaited_r_q;
+          asked_s_q <= awaited_s_q;
+          stop_r_q  <= awaited_r_q;
+          stop_s_q  <= awaited_s_q;
           state_q   <= LIFT;
         end
       end
     end else begin
       case (state_q)
         IDLE: begin
-          if (constructed_i) begin
-            asked_r_q  <= 7'd0;
-            asked_s_q  <= 7'd0;
-            judged_r_q <= 7'd0;
-            judged_s_q <= 7'd0;
-            k_q        <= 7'd0;
-            cost_q     <= 46'd0;
-            turned_q   <= 1'b0;
-            last_q     <= chosen_facility_i;
-            stop_r_q   <= (chosen_facility_i == 7'd0) ? 7'd0 : (chosen_facility_i - 7'd1);
-            stop_s_q   <= chosen_facility_i;
-            state_q    <= SCAN;
+          if (choice_last_i) begin
+            asked_r_q   <= 7'd0;
+            asked_s_q   <= 7'd0;
+            awaited_r_q <= 7'd0;
+            awaited_s_q <= 7'd0;
+            k_q         <= 7'd0;
+            cost_q      <= 46'd0;
+            turned_q    <= 1'b0;
+            last_q      <= choice_facility_i;
+            stop_r_q    <= (choice_facility_i == 7'd0) ? 7'd0 : (choice_facility_i - 7'd1);
+            stop_s_q    <= choice_facility_i;
+            state_q     <= SCAN;
           end
         end
         LIFT: begin
@@ -142,8 +168,8 @@ module paco_exchange (
           state_q <= PUT_S;
         end
         PUT_S: begin
-          asked_r_q <= judged_r_q;
-          asked_s_q <= judged_s_q;
+          asked_r_q <= awaited_r_q;
+          asked_s_q <= awaited_s_q;
           k_q       <= 7'd0;
           turned_q  <= 1'b0;
           state_q   <= SCAN;
@@ -164,52 +190,52 @@ module paco_exchange (
         end
         default: ;
       endcase
-      if (chosen_i || (state_q == PUT_R) || (state_q == PUT_S)) begin
+      if (choice_valid_i || (state_q == PUT_R) || (state_q == PUT_S)) begin
         assignment[assignment_write_address] <=
-        chosen_i ? chosen_location_i : (state_q == PUT_R) ? held_s_q : held_r_q;
+        choice_valid_i ? choice_location_i : (state_q == PUT_R) ? held_s_q : held_r_q;
       end
     end
     if (!running_i) begin
       state_q <= IDLE;
     end
     if (rst) begin
-      state_q    <= 3'd0;
-      asked_r_q  <= 7'd0;
-      asked_s_q  <= 7'd0;
-      judged_r_q <= 7'd0;
-      judged_s_q <= 7'd0;
-      stop_r_q   <= 7'd0;
-      stop_s_q   <= 7'd0;
-      k_q        <= 7'd0;
-      last_q     <= 7'd0;
-      cost_q     <= 46'd0;
-      turned_q   <= 1'b0;
+      state_q     <= 3'd0;
+      asked_r_q   <= 7'd0;
+      asked_s_q   <= 7'd0;
+      awaited_r_q <= 7'd0;
+      awaited_s_q <= 7'd0;
+      stop_r_q    <= 7'd0;
+      stop_s_q    <= 7'd0;
+      k_q         <= 7'd0;
+      last_q      <= 7'd0;
+      cost_q      <= 46'd0;
+      turned_q    <= 1'b0;
     end
   end
 
   wire [6:0] item_value = assignment[k_q];
 
   paco_difference difference (
-      .clk              (clk),
-      .rst              (rst),
-      .valid_i          (scanning),
-      .r_i              (asked_r_q),
-      .s_i              (asked_s_q),
-      .k_i              (k_q),
-      .at_r_i           (assignment[asked_r_q]),
-      .at_s_i           (assignment[asked_s_q]),
-      .at_k_i           (item_value),
-      .turned_i         (turned_q),
-      .directed_i       (directed_i),
-      .ends_i           (at_last && !turned_d),
-      .flows_write_i    (flows_write_i),
-      .flows_row_i      (flows_row_i),
-      .flows_word_i     (flows_word_i),
-      .distances_write_i(distances_write_i),
-      .distances_row_i  (distances_row_i),
-      .distances_word_i (distances_word_i),
-      .sum_o            (difference_sum),
-      .summed_o         (difference_summed)
+      .clk               (clk),
+      .rst               (rst),
+      .valid_i           (scanning),
+      .r_i               (asked_r_q),
+      .s_i               (asked_s_q),
+      .k_i               (k_q),
+      .at_r_i            (assignment[asked_r_q]),
+      .at_s_i            (assignment[asked_s_q]),
+      .at_k_i            (item_value),
+      .ends_i            (at_last && !turned_d),
+      .turned_i          (turned_q),
+      .directed_i        (directed_i),
+      .flows_enable_i    (flows_enable_i),
+      .flows_row_i       (flows_row_i),
+      .flows_word_i      (flows_word_i),
+      .distances_enable_i(distances_enable_i),
+      .distances_row_i   (distances_row_i),
+      .distances_word_i  (distances_word_i),
+      .summed_o          (difference_summed),
+      .sum_o             (difference_sum)
   );
 
   assign searching_o = (state_q != IDLE) && (state_q < SETTLE);

@@ -12,35 +12,81 @@
 
 module paco_lane (
     input  wire        clk,
-    input  wire        rst,                // synchronous, active high
-    input  wire        ticket_valid_i,
-    input  wire [31:0] ticket_x_i,
-    input  wire [31:0] ticket_y_i,
-    input  wire        ticket_bank_i,
-    input  wire  [1:0] ticket_buffer_i,
+    input  wire        rst,                 // synchronous, active high
+
+  // What the shell tells every lane.
+    // A run is under way. The lanes forget their ants while this is 0.
     input  wire        running_i,
-    input  wire        guide_write_i,
-    input  wire  [8:0] guide_row_i,
-    input  wire  [7:0] guide_word_i,
+
+  // The parameters of the run.
+    // The instance's cities or facilities.
     input  wire  [7:0] size_i,
+    // The instance is asymmetric.
     input  wire        directed_i,
-    input  wire        flows_write_i,
+
+  // The next ant.
+    // An ant is offered, until the lane takes it.
+    input  wire        ant_valid_i,
+    // The bank of its iteration.
+    input  wire        ant_bank_i,
+    // The buffer for its solution.
+    input  wire  [1:0] ant_buffer_i,
+
+  // The first state of its random stream.
+    // The first word of the random state.
+    input  wire [31:0] ant_x_i,
+    // The second word of the random state.
+    input  wire [31:0] ant_y_i,
+
+  // The host's writes to the flows.
+    // A row is written.
+    input  wire        flows_enable_i,
+    // The row's number.
     input  wire [13:0] flows_row_i,
+    // The row's new content.
     input  wire [15:0] flows_word_i,
-    input  wire        distances_write_i,
+
+  // The host's writes to the distances.
+    // A row is written.
+    input  wire        distances_enable_i,
+    // The row's number.
     input  wire [13:0] distances_row_i,
+    // The row's new content.
     input  wire [15:0] distances_word_i,
+
+  // A member's location for a facility, below a bit that says that the member exists.
+    // A row is written.
+    input  wire        guide_enable_i,
+    // The row's number.
+    input  wire  [8:0] guide_row_i,
+    // The row's new content.
+    input  wire  [7:0] guide_word_i,
+
+    // The lane takes the ant that is offered.
     output wire        take_o,
-    output wire        lost_o,
-    output wire        bank_o,
-    output wire  [1:0] buffer_o,
-    output wire [17:0] draw_o,
-    output wire  [3:0] activity_o,
+
+  // The ants' solutions.
+    // An ant has placed `item` at `position`.
     output wire        placed_o,
+    // An ant's solution is whole, and has `cost`. Never together with `placed`.
     output wire        finished_o,
+    // An ant has nowhere to go.
+    output wire        lost_o,
+    // The bank that the ant was given.
+    output wire        bank_o,
+    // The buffer that the ant was given.
+    output wire  [1:0] buffer_o,
+    // The position in the solution.
     output wire  [6:0] position_o,
+    // The city or location at that position.
     output wire  [6:0] item_o,
-    output wire [45:0] cost_o
+    // The random draw of that position, for the signature.
+    output wire [17:0] draw_o,
+    // The solution's cost.
+    output wire [45:0] cost_o,
+
+    // Which of the four kinds of work that the counters tell apart the lane does.
+    output wire  [3:0] activity_o
 );
 
   reg        occupied_q;
@@ -51,23 +97,23 @@ module paco_lane (
   reg [28:0] searched_q;
 
   wire       construction_spun;
-  wire       construction_chosen;
-  wire [6:0] construction_chosen_facility;
-  wire [6:0] construction_chosen_location;
-  wire       construction_constructed;
+  wire       construction_choice_valid;
+  wire [6:0] construction_choice_facility;
+  wire [6:0] construction_choice_location;
+  wire       construction_choice_last;
 
   wire exchange_searching;
 
-  wire        begins = ticket_valid_i && !occupied_q;
+  wire        begins = ant_valid_i && !occupied_q;
   wire [31:0] mixed  = x_q ^ y_q;
 
   always @(posedge clk) begin
     if (begins || take_o) begin
       occupied_q <= 1'b1;
-      x_q        <= ticket_x_i;
-      y_q        <= ticket_y_i;
-      bank_q     <= ticket_bank_i;
-      buffer_q   <= ticket_buffer_i;
+      x_q        <= ant_x_i;
+      y_q        <= ant_y_i;
+      bank_q     <= ant_bank_i;
+      buffer_q   <= ant_buffer_i;
     end
     if (construction_spun || placed_o) begin
       x_q <= {x_q[5:0], x_q[31:6]} ^ mixed ^ (mixed << 9);
@@ -92,43 +138,43 @@ module paco_lane (
   paco_construction construction (
       .clk              (clk),
       .rst              (rst),
-      .guide_write_i    (guide_write_i),
+      .running_i        (running_i),
+      .size_i           (size_i),
+      .begin_i          (begins),
+      .bank_i           (bank_q),
+      .draw_i           (random[31:14]),
+      .guide_enable_i   (guide_enable_i),
       .guide_row_i      (guide_row_i),
       .guide_word_i     (guide_word_i),
-      .size_i           (size_i),
-      .draw_i           (random[31:14]),
-      .begin_i          (begins),
-      .running_i        (running_i),
-      .bank_i           (bank_q),
       .spun_o           (construction_spun),
-      .chosen_o         (construction_chosen),
-      .chosen_facility_o(construction_chosen_facility),
-      .chosen_location_o(construction_chosen_location),
-      .constructed_o    (construction_constructed)
+      .choice_valid_o   (construction_choice_valid),
+      .choice_facility_o(construction_choice_facility),
+      .choice_location_o(construction_choice_location),
+      .choice_last_o    (construction_choice_last)
   );
 
   paco_exchange exchange (
-      .clk              (clk),
-      .rst              (rst),
-      .directed_i       (directed_i),
-      .flows_write_i    (flows_write_i),
-      .flows_row_i      (flows_row_i),
-      .flows_word_i     (flows_word_i),
-      .distances_write_i(distances_write_i),
-      .distances_row_i  (distances_row_i),
-      .distances_word_i (distances_word_i),
-      .chosen_i         (construction_chosen),
-      .chosen_facility_i(construction_chosen_facility),
-      .constructed_i    (construction_constructed),
-      .chosen_location_i(construction_chosen_location),
-      .running_i        (running_i),
-      .searching_o      (exchange_searching),
-      .settled_o        (take_o),
-      .placed_o         (placed_o),
-      .finished_o       (finished_o),
-      .position_o       (position_o),
-      .item_o           (item_o),
-      .cost_o           (cost_o)
+      .clk               (clk),
+      .rst               (rst),
+      .running_i         (running_i),
+      .directed_i        (directed_i),
+      .choice_valid_i    (construction_choice_valid),
+      .choice_facility_i (construction_choice_facility),
+      .choice_location_i (construction_choice_location),
+      .choice_last_i     (construction_choice_last),
+      .flows_enable_i    (flows_enable_i),
+      .flows_row_i       (flows_row_i),
+      .flows_word_i      (flows_word_i),
+      .distances_enable_i(distances_enable_i),
+      .distances_row_i   (distances_row_i),
+      .distances_word_i  (distances_word_i),
+      .searching_o       (exchange_searching),
+      .settled_o         (take_o),
+      .placed_o          (placed_o),
+      .finished_o        (finished_o),
+      .position_o        (position_o),
+      .item_o            (item_o),
+      .cost_o            (cost_o)
   );
 
   assign lost_o     = searched_q[28];
@@ -136,8 +182,8 @@ module paco_lane (
   assign buffer_o   = buffer_q;
   assign draw_o     = random[31:14];
   assign activity_o = {!occupied_q, exchange_searching,
-                       occupied_q && !construction_chosen && !exchange_searching,
-                       construction_chosen};
+                       occupied_q && !construction_choice_valid && !exchange_searching,
+                       construction_choice_valid};
 
   // Bits that nothing needs.
   wire unused_bits = &{1'b0, random[13:0]};

@@ -13,29 +13,55 @@
 module paco_population (
     input  wire        clk,
     input  wire        rst,             // synchronous, active high
-    input  wire        admit_i,
-    input  wire [15:0] restart_i,
-    input  wire        judged_i,
-    input  wire [45:0] winner_cost_i,
-    input  wire        copied_i,
-    input  wire        writing_i,
+
+  // The host's access to a register.
+    // The register's byte address.
     input  wire  [7:0] address_i,
+    // The word to write; 0 for a read.
     input  wire [31:0] data_i,
+    // The bus checks the request, and wants `read_data` in the next cycle.
     input  wire        checking_i,
-    output wire [31:0] read_data_o,
+    // A write takes effect.
+    input  wire        writing_i,
+
+  // The parameters of the run.
+    // The iterations without a record before a restart; 0 for never.
+    input  wire [15:0] restart_i,
+
+    // A pulse: a winner has come. It is pending from then on.
+    input  wire        selected_i,
+    // The cost of that winner.
+    input  wire [45:0] winner_cost_i,
+    // A pulse: the pending winner is to enter the population.
+    input  wire        admit_i,
+    // A pulse: the store has copied the winner.
+    input  wire        copied_i,
+    // A pulse: `selected` or `admit` has been dealt with.
     output wire        settled_o,
+    // The last winner is the best solution so far.
     output wire        improved_o,
+
+  // The orders for the store.
+    // A pulse: the pending winner is to be copied.
     output wire        copy_o,
+    // The place that it is copied to.
     output wire  [1:0] copy_place_o,
+    // A pulse for each member that has changed.
     output wire  [1:0] changed_o,
+    // A bit for each member that exists.
     output wire  [1:0] present_o,
+
+    // There is a best solution.
     output wire        best_present_o,
-    output wire [45:0] best_cost_o
+    // The cost of the best solution.
+    output wire [45:0] best_cost_o,
+    // The register that the host reads, if it is one of this module; otherwise 0.
+    output wire [31:0] read_data_o
 );
 
   localparam [2:0] IDLE              = 3'd0;
-  localparam [2:0] WEIGH             = 3'd1;
-  localparam [2:0] SEAT              = 3'd2;
+  localparam [2:0] ASSESS            = 3'd1;
+  localparam [2:0] INSERT            = 3'd2;
   localparam [2:0] REPLACE           = 3'd3;
   localparam [2:0] RANK              = 3'd4;
   localparam [2:0] TAKE              = 3'd5;
@@ -56,8 +82,8 @@ module paco_population (
   reg        copy_q;
   reg        choose_q;
   reg        improved_q;
-  reg        crowned_q;
-  reg        emptied_q;
+  reg        is_elite_q;
+  reg        restarts_q;
   reg [45:0] cost0_q;
   reg [45:0] cost1_q;
   reg [45:0] cost2_q;
@@ -101,21 +127,21 @@ module paco_population (
           exhausted_q     <= stale_q >= {1'b0, restart_i};
           record_beaten_q <= !has_record_q || (cost2_q < record_q);
           if (present_q[2]) begin
-            state_q <= WEIGH;
+            state_q <= ASSESS;
           end else begin
             settled_q <= 1'b1;
             state_q   <= IDLE;
           end
         end
-        if (judged_i) begin
+        if (selected_i) begin
           cost2_q   <= winner_cost_i;
           present_q <= present_q | 4'd4;
           state_q   <= RANK;
         end
       end
-      WEIGH: begin
-        present_q <= present_q & 4'd11;
-        crowned_q <= !present_q[0] || (cost2_q < cost0_q);
+      ASSESS: begin
+        present_q  <= present_q & 4'd11;
+        is_elite_q <= !present_q[0] || (cost2_q < cost0_q);
         if (stale_enable) begin
           stale_q <= (exhausted_q && (stale_q != {1'b0, restart_i})) ? 17'd0 : (stale_q + 17'd1);
           if (!exhausted_q && record_beaten_q) begin
@@ -124,18 +150,18 @@ module paco_population (
             stale_q      <= 17'd0;
           end
         end
-        emptied_q <= stale_enable && exhausted_q;
-        state_q   <= SEAT;
+        restarts_q <= stale_enable && exhausted_q;
+        state_q    <= INSERT;
       end
-      SEAT: begin
-        if (emptied_q) begin
+      INSERT: begin
+        if (restarts_q) begin
           present_q    <= present_q & 4'd8;
           changed_q    <= 2'd3;
           oldest_q     <= 1'b0;
           has_record_q <= 1'b0;
           settled_q    <= 1'b1;
           state_q      <= IDLE;
-        end else if (crowned_q) begin
+        end else if (is_elite_q) begin
           target_q <= 2'd0;
           state_q  <= TAKE;
         end else if (vacant == 1'b0) begin
@@ -295,8 +321,8 @@ module paco_population (
       copy_q          <= 1'b0;
       choose_q        <= 1'b0;
       improved_q      <= 1'b0;
-      crowned_q       <= 1'b0;
-      emptied_q       <= 1'b0;
+      is_elite_q      <= 1'b0;
+      restarts_q      <= 1'b0;
       cost0_q         <= 46'd0;
       cost1_q         <= 46'd0;
       cost2_q         <= 46'd0;
@@ -317,15 +343,14 @@ module paco_population (
   paco_age strategy (
       .clk      (clk),
       .rst      (rst),
-      .oldest_i (oldest_q),
       .choose_i (choose_q),
+      .oldest_i (oldest_q),
       .chosen_o (strategy_chosen),
       .leaves_o (strategy_leaves),
       .leaving_o(strategy_leaving),
       .oldest_o (strategy_oldest)
   );
 
-  assign read_data_o    = read_data_q;
   assign settled_o      = settled_q;
   assign improved_o     = improved_q;
   assign copy_o         = copy_q;
@@ -334,6 +359,7 @@ module paco_population (
   assign present_o      = present_q[1:0];
   assign best_present_o = present_q[3];
   assign best_cost_o    = cost3_q;
+  assign read_data_o    = read_data_q;
 
 endmodule
 

@@ -13,12 +13,21 @@
 module paco_seeder (
     input  wire        clk,
     input  wire        rst,          // synchronous, active high
-    input  wire [63:0] seed_i,
+    // Begins to make the stream of `ant` in `iteration`.
     input  wire        start_i,
+    // The run's seed.
+    input  wire [63:0] seed_i,
+    // The iteration's number.
     input  wire [31:0] iteration_i,
+    // The ant's number.
     input  wire [15:0] ant_i,
+    // The state is that of the last `start`. It is 0 from the cycle after that.
     output wire        ready_o,
+
+  // The first state.
+    // The first word of the random state.
     output wire [31:0] x_o,
+    // The second word of the random state.
     output wire [31:0] y_o
 );
 

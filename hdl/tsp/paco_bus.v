@@ -13,23 +13,48 @@
 module paco_bus (
     input  wire        clk,
     input  wire        rst,            // synchronous, active high
+
+  // The register bus.
+    // A request is offered. It is taken in a cycle with `req_ready`.
     input  wire        req_valid_i,
+    // The request is a write, not a read.
     input  wire        req_write_i,
+    // The register's byte address.
     input  wire  [7:0] req_address_i,
+    // The word to write.
     input  wire [31:0] req_data_i,
-    input  wire        busy_i,
-    input  wire        writable_i,
-    input  wire        readable_i,
-    input  wire [31:0] read_data_i,
+    // The host takes the response in this cycle.
     input  wire        rsp_ready_i,
+
+    // A run is under way, so nothing may be set.
+    input  wire        busy_i,
+    // The table window is inside its table, and the word fits an entry.
+    input  wire        writable_i,
+    // The table window is inside the one table that can be read.
+    input  wire        readable_i,
+    // The addressed register, in the cycle after `checking`.
+    input  wire [31:0] read_data_i,
+
+  // The register bus.
+    // The engine can take a request.
     output wire        req_ready_o,
+    // A response is offered, until `rsp_ready`.
     output wire        rsp_valid_o,
+    // The word that was read; 0 after a write or an error.
     output wire [31:0] rsp_data_o,
+    // The request was refused, and changed nothing.
     output wire        rsp_error_o,
+
+  // The request that is being worked on.
+    // The register's byte address.
     output wire  [7:0] address_o,
+    // The word to write; 0 for a read.
     output wire [31:0] data_o,
+    // The bus checks the request, and wants `read_data` in the next cycle.
     output wire        checking_o,
+    // A write takes effect.
     output wire        writing_o,
+    // A read or a write takes effect.
     output wire        accessing_o
 );
 
@@ -292,7 +317,7 @@ module paco_bus (
     end
   end
 
-  wire accessing_value = answering_q && !refused_q;
+  wire accessing = answering_q && !refused_q;
 
   assign req_ready_o = state_q == ACCEPT;
   assign rsp_valid_o = state_q == RESPOND;
@@ -301,8 +326,8 @@ module paco_bus (
   assign address_o   = address_q;
   assign data_o      = data_q;
   assign checking_o  = checking_q;
-  assign writing_o   = accessing_value && write_q;
-  assign accessing_o = accessing_value;
+  assign writing_o   = accessing && write_q;
+  assign accessing_o = accessing;
 
 endmodule
 

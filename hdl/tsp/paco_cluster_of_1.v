@@ -13,65 +13,102 @@
 module paco_cluster_of_1 (
     input  wire        clk,
     input  wire        rst,                 // synchronous, active high
+    // The number of the cluster's first lane in the engine.
     input  wire        first_lane_i,
-    input  wire  [1:0] open_i,
-    input  wire [15:0] ants_i,
-    input  wire [31:0] iteration_i,
-    input  wire [63:0] seed_i,
+
+  // What the shell tells every cluster.
+    // A run is under way. The lanes forget their ants while this is 0.
     input  wire        running_i,
+    // A bit for each bank whose iteration may be built.
+    input  wire  [1:0] open_i,
+    // The oldest unfinished iteration. Its lowest bit is its bank.
+    input  wire [31:0] iteration_i,
+
+  // The parameters of the run.
+    // The instance's cities or facilities.
     input  wire  [7:0] size_i,
-    input  wire        query_lane_i,
-    input  wire        querying_i,
-    input  wire  [6:0] query_position_i,
-    input  wire  [2:0] load_table_i,
-    input  wire        load_valid_i,
-    input  wire [15:0] load_entry_i,
-    input  wire [13:0] load_row_i,
-    input  wire        load_last_i,
-    input  wire        member_valid_i,
-    input  wire        member_first_i,
-    input  wire  [6:0] member_item_i,
-    input  wire        member_present_i,
-    input  wire        member_number_i,
-    input  wire        member_bank_i,
+    // The ants of an iteration.
+    input  wire [15:0] ants_i,
+    // The key of every random stream.
+    input  wire [63:0] seed_i,
+    // The instance is asymmetric.
     input  wire        directed_i,
+
+  // The question for a lane's best ant.
+    // The iteration's best ant is being selected.
+    input  wire        query_valid_i,
+    // The lane that is to answer.
+    input  wire        query_lane_i,
+    // The position whose item is wanted.
+    input  wire  [6:0] query_position_i,
+
+  // The host's writes to the tables.
+    // The host has written an entry.
+    input  wire        load_valid_i,
+    // The table's number.
+    input  wire  [2:0] load_table_i,
+    // The entry's row.
+    input  wire [13:0] load_row_i,
+    // The entry's value.
+    input  wire [15:0] load_entry_i,
+    // The entry is the last of its row.
+    input  wire        load_last_i,
+
+  // The member that is being published.
+    // An item is sent.
+    input  wire        member_valid_i,
+    // The item is the member's first.
+    input  wire        member_first_i,
+    // The member exists. A vacant one is sent as 0, 1, 2, ...
+    input  wire        member_present_i,
+    // The member's number.
+    input  wire        member_number_i,
+    // The bank that the member goes into.
+    input  wire        member_bank_i,
+    // The city or location at that position.
+    input  wire  [6:0] member_item_i,
+
+  // The progress of the open iterations.
+    // A bit for each bank that has ants still to start or to finish.
     output wire  [1:0] unfinished_o,
+    // An ant had nowhere to go.
     output wire        fault_o,
-    output wire  [3:0] activity_o,
+
+  // The answer to the query.
+    // The lane has finished an ant of this iteration.
     output wire        answer_found_o,
+    // The cost of its best ant, above that ant's number.
     output wire [38:0] answer_key_o,
+    // The lane's share of the iteration's signature.
     output wire [31:0] answer_signature_o,
+    // The best ant's item at the position, a cycle after the rest.
     output wire  [6:0] answer_item_o,
+
+    // How many lanes do each of the four kinds of work that the counters tell apart.
+    output wire  [3:0] activity_o,
+
+  // What each lane does.
+    // The lane has placed an item.
     output wire        trace_placed_o,
+    // The lane has finished a solution.
     output wire        trace_finished_o,
+    // The ant's iteration; 0 unless `placed` or `finished`.
     output wire [31:0] trace_iteration_o,
+    // The ant's number; 0 unless `placed` or `finished`.
     output wire [15:0] trace_ant_o,
+    // The item; 0 unless `placed`.
     output wire  [6:0] trace_item_o,
+    // The cost; 0 unless `finished`.
     output wire [22:0] trace_cost_o
 );
 
+  reg  [3:0] activity_q;
   reg  [1:0] unfinished_q;
   reg        fault_q;
-  reg  [3:0] activity_q;
   reg        answer_found_q;
   reg [38:0] answer_key_q;
   reg [31:0] answer_signature_q;
   reg  [6:0] answer_item_q;
-
-  wire        tables_distance_granted;
-  wire [15:0] tables_distance;
-  wire        tables_page_granted;
-  wire [55:0] tables_page;
-  wire        tables_link_write;
-  wire  [7:0] tables_link_row;
-  wire [13:0] tables_link_word;
-  wire        tables_link_member;
-  wire        tables_length_write;
-  wire [10:0] tables_length_row;
-  wire [15:0] tables_length_word;
-  wire        tables_neighbour_write;
-  wire  [6:0] tables_neighbour_row;
-  wire [51:0] tables_neighbour_word;
 
   wire  [1:0] station0_unfinished;
   wire        station0_fault;
@@ -79,101 +116,81 @@ module paco_cluster_of_1 (
   wire [38:0] station0_answer_key;
   wire [31:0] station0_answer_signature;
   wire  [6:0] station0_answer_item;
+  wire  [3:0] station0_activity;
   wire        station0_distance_request;
   wire  [6:0] station0_distance_from;
   wire  [6:0] station0_distance_to;
   wire        station0_page_request;
   wire  [6:0] station0_page_city;
   wire  [3:0] station0_page_number;
-  wire  [3:0] station0_activity;
 
+  wire        tables_distance_granted;
+  wire [15:0] tables_distance;
+  wire        tables_page_granted;
+  wire [55:0] tables_page;
+  wire        tables_neighbour_enable;
+  wire  [6:0] tables_neighbour_row;
+  wire [51:0] tables_neighbour_word;
+  wire        tables_link_enable;
+  wire  [7:0] tables_link_row;
+  wire [13:0] tables_link_word;
+  wire        tables_link_member;
+  wire        tables_length_enable;
+  wire [10:0] tables_length_row;
+  wire [15:0] tables_length_word;
+
+  // All that goes to the shell passes a register.
   always @(posedge clk) begin
+    activity_q   <= station0_activity;
     unfinished_q <= station0_unfinished;
     fault_q      <= station0_fault;
-    activity_q   <= station0_activity;
-    if (querying_i) begin
+    if (query_valid_i) begin
       answer_found_q     <= station0_answer_found;
       answer_key_q       <= station0_answer_key;
       answer_signature_q <= station0_answer_signature;
       answer_item_q      <= station0_answer_item;
     end
     if (rst) begin
+      activity_q   <= 4'd0;
       unfinished_q <= 2'd0;
       fault_q      <= 1'b0;
-      activity_q   <= 4'd0;
     end
   end
-
-  paco_tables_of_1 tables (
-      .clk               (clk),
-      .rst               (rst),
-      .load_table_i      (load_table_i),
-      .load_valid_i      (load_valid_i),
-      .load_entry_i      (load_entry_i),
-      .load_row_i        (load_row_i),
-      .distance_request_i(station0_distance_request),
-      .distance_from_i   (station0_distance_from),
-      .distance_to_i     (station0_distance_to),
-      .load_last_i       (load_last_i),
-      .page_request_i    (station0_page_request),
-      .page_city_i       (station0_page_city),
-      .page_number_i     (station0_page_number),
-      .member_valid_i    (member_valid_i),
-      .member_first_i    (member_first_i),
-      .member_item_i     (member_item_i),
-      .member_present_i  (member_present_i),
-      .member_number_i   (member_number_i),
-      .member_bank_i     (member_bank_i),
-      .directed_i        (directed_i),
-      .distance_granted_o(tables_distance_granted),
-      .distance_o        (tables_distance),
-      .page_granted_o    (tables_page_granted),
-      .page_o            (tables_page),
-      .link_write_o      (tables_link_write),
-      .link_row_o        (tables_link_row),
-      .link_word_o       (tables_link_word),
-      .link_member_o     (tables_link_member),
-      .length_write_o    (tables_length_write),
-      .length_row_o      (tables_length_row),
-      .length_word_o     (tables_length_word),
-      .neighbour_write_o (tables_neighbour_write),
-      .neighbour_row_o   (tables_neighbour_row),
-      .neighbour_word_o  (tables_neighbour_word)
-  );
 
   paco_station station0 (
       .clk               (clk),
       .rst               (rst),
-      .open_i            (open_i),
-      .ants_i            (ants_i),
-      .iteration_i       (iteration_i),
-      .seed_i            (seed_i),
-      .running_i         (running_i),
       .lane_i            (first_lane_i),
-      .neighbour_write_i (tables_neighbour_write),
+      .running_i         (running_i),
+      .open_i            (open_i),
+      .iteration_i       (iteration_i),
+      .size_i            (size_i),
+      .ants_i            (ants_i),
+      .seed_i            (seed_i),
+      .query_valid_i     (query_valid_i),
+      .query_lane_i      (query_lane_i),
+      .query_position_i  (query_position_i),
+      .distance_granted_i(tables_distance_granted),
+      .distance_i        (tables_distance),
+      .page_granted_i    (tables_page_granted),
+      .page_i            (tables_page),
+      .neighbour_enable_i(tables_neighbour_enable),
       .neighbour_row_i   (tables_neighbour_row),
       .neighbour_word_i  (tables_neighbour_word),
-      .link_write_i      (tables_link_write),
+      .link_enable_i     (tables_link_enable),
       .link_row_i        (tables_link_row),
       .link_word_i       (tables_link_word),
       .link_member_i     (tables_link_member),
-      .page_granted_i    (tables_page_granted),
-      .page_i            (tables_page),
-      .size_i            (size_i),
-      .distance_granted_i(tables_distance_granted),
-      .distance_i        (tables_distance),
-      .length_write_i    (tables_length_write),
+      .length_enable_i   (tables_length_enable),
       .length_row_i      (tables_length_row),
       .length_word_i     (tables_length_word),
-      .query_lane_i      (query_lane_i),
-      .querying_i        (querying_i),
-      .query_position_i  (query_position_i),
       .unfinished_o      (station0_unfinished),
       .fault_o           (station0_fault),
       .answer_found_o    (station0_answer_found),
       .answer_key_o      (station0_answer_key),
       .answer_signature_o(station0_answer_signature),
       .answer_item_o     (station0_answer_item),
+      .activity_o        (station0_activity),
       .trace_placed_o    (trace_placed_o),
       .trace_finished_o  (trace_finished_o),
       .trace_iteration_o (trace_iteration_o),
@@ -185,17 +202,53 @@ module paco_cluster_of_1 (
       .distance_to_o     (station0_distance_to),
       .page_request_o    (station0_page_request),
       .page_city_o       (station0_page_city),
-      .page_number_o     (station0_page_number),
-      .activity_o        (station0_activity)
+      .page_number_o     (station0_page_number)
+  );
+
+  paco_tables_of_1 tables (
+      .clk               (clk),
+      .rst               (rst),
+      .directed_i        (directed_i),
+      .load_valid_i      (load_valid_i),
+      .load_table_i      (load_table_i),
+      .load_row_i        (load_row_i),
+      .load_entry_i      (load_entry_i),
+      .load_last_i       (load_last_i),
+      .member_valid_i    (member_valid_i),
+      .member_first_i    (member_first_i),
+      .member_present_i  (member_present_i),
+      .member_number_i   (member_number_i),
+      .member_bank_i     (member_bank_i),
+      .member_item_i     (member_item_i),
+      .distance_request_i(station0_distance_request),
+      .distance_from_i   (station0_distance_from),
+      .distance_to_i     (station0_distance_to),
+      .page_request_i    (station0_page_request),
+      .page_city_i       (station0_page_city),
+      .page_number_i     (station0_page_number),
+      .distance_granted_o(tables_distance_granted),
+      .distance_o        (tables_distance),
+      .page_granted_o    (tables_page_granted),
+      .page_o            (tables_page),
+      .neighbour_enable_o(tables_neighbour_enable),
+      .neighbour_row_o   (tables_neighbour_row),
+      .neighbour_word_o  (tables_neighbour_word),
+      .link_enable_o     (tables_link_enable),
+      .link_row_o        (tables_link_row),
+      .link_word_o       (tables_link_word),
+      .link_member_o     (tables_link_member),
+      .length_enable_o   (tables_length_enable),
+      .length_row_o      (tables_length_row),
+      .length_word_o     (tables_length_word)
   );
 
   assign unfinished_o       = unfinished_q;
   assign fault_o            = fault_q;
-  assign activity_o         = activity_q;
   assign answer_found_o     = answer_found_q;
   assign answer_key_o       = answer_key_q;
   assign answer_signature_o = answer_signature_q;
   assign answer_item_o      = answer_item_q;
+  assign activity_o         = activity_q;
 
 endmodule
 

@@ -13,30 +13,57 @@
 module paco_control (
     input  wire        clk,
     input  wire        rst,                    // synchronous, active high
-    input  wire [22:0] best_cost_i,
-    input  wire [47:0] cycles_i,
-    input  wire        best_present_i,
-    input  wire        writing_i,
+
+  // The host's access to a register.
+    // The register's byte address.
     input  wire  [7:0] address_i,
+    // The word to write; 0 for a read.
     input  wire [31:0] data_i,
-    input  wire        settled_i,
-    input  wire        published_i,
-    input  wire  [1:0] unfinished_i,
-    input  wire        fault_i,
-    input  wire        improved_i,
-    input  wire [31:0] iteration_signature_i,
+    // The bus checks the request, and wants `read_data` in the next cycle.
     input  wire        checking_i,
-    output wire [31:0] read_data_o,
+    // A write takes effect.
+    input  wire        writing_i,
+
+    // A pulse: the population has dealt with `admit`, or with the winner of `select`.
+    input  wire        settled_i,
+    // The last winner is the best solution so far.
+    input  wire        improved_i,
+    // A pulse: the store has sent every changed member.
+    input  wire        published_i,
+    // A bit for each bank that has ants still to start or to finish.
+    input  wire  [1:0] unfinished_i,
+    // An ant had nowhere to go.
+    input  wire        fault_i,
+    // The signature of the iteration whose winner was selected.
+    input  wire [31:0] iteration_signature_i,
+    // There is a best solution.
+    input  wire        best_present_i,
+    // The cost of the best solution.
+    input  wire [22:0] best_cost_i,
+    // The cycles of the run so far.
+    input  wire [47:0] cycles_i,
+    // A run has started, and has not ended.
     output wire        busy_o,
+    // A run has ended, and the host has not acknowledged it.
     output wire        done_o,
+    // The host starts a run in this cycle.
     output wire        starting_o,
+    // The lanes may work.
     output wire        running_o,
+    // A bit for each bank whose iteration may be built.
     output wire  [1:0] open_o,
+    // The oldest unfinished iteration.
     output wire [31:0] iteration_o,
+    // A pulse: the population is to admit the pending winner.
     output wire        admit_o,
+    // A pulse: the store is to send the changed members.
     output wire        publish_o,
+    // The bank that they go into.
     output wire        publish_bank_o,
-    output wire        judge_o
+    // A pulse: the winner of the finished iteration is to be selected.
+    output wire        select_o,
+    // The register that the host reads, if it is one of this module; otherwise 0.
+    output wire [31:0] read_data_o
 );
 
   localparam [3:0] IDLE                = 4'd0;
@@ -70,7 +97,7 @@ module paco_control (
   reg        paused_q;
   reg        admit_q;
   reg        publish_q;
-  reg        judge_q;
+  reg        select_q;
   reg        publish_bank_q;
   reg        next_wanted_q;
   reg        finished_q;
@@ -101,7 +128,7 @@ module paco_control (
   always @(posedge clk) begin
     admit_q   <= 1'b0;
     publish_q <= 1'b0;
-    judge_q   <= 1'b0;
+    select_q  <= 1'b0;
     case (state_q)
       PREPARE: begin
         timer_q <= timer_d;
@@ -161,8 +188,8 @@ module paco_control (
         finished_q <= !finished_q && ((unfinished_i & own_bank) == 2'd0);
         lost_q     <= !lost_q && !finished_q && fault_i;
         if (finished_q) begin
-          judge_q <= 1'b1;
-          state_q <= COLLECT;
+          select_q <= 1'b1;
+          state_q  <= COLLECT;
         end
         if (lost_q && !finished_q) begin
           finished_q <= 1'b0;
@@ -279,7 +306,7 @@ module paco_control (
       paused_q           <= 1'b0;
       admit_q            <= 1'b0;
       publish_q          <= 1'b0;
-      judge_q            <= 1'b0;
+      select_q           <= 1'b0;
       publish_bank_q     <= 1'b0;
       next_wanted_q      <= 1'b0;
       finished_q         <= 1'b0;
@@ -300,7 +327,6 @@ module paco_control (
 
   wire starting = done_enable && (data_i[1:0] == START);
 
-  assign read_data_o    = read_data_q;
   assign busy_o         = busy_q;
   assign done_o         = done_q;
   assign starting_o     = starting;
@@ -310,7 +336,8 @@ module paco_control (
   assign admit_o        = admit_q;
   assign publish_o      = publish_q;
   assign publish_bank_o = publish_bank_q;
-  assign judge_o        = judge_q;
+  assign select_o       = select_q;
+  assign read_data_o    = read_data_q;
 
 endmodule
 

@@ -13,20 +13,43 @@
 module paco_distances_of_1 (
     input  wire        clk,
     input  wire        rst,                  // synchronous, active high
-    input  wire  [2:0] load_table_i,
+
+  // The host's writes to the tables.
+    // The host has written an entry.
     input  wire        load_valid_i,
-    input  wire [15:0] load_entry_i,
+    // The table's number.
+    input  wire  [2:0] load_table_i,
+    // The entry's row.
     input  wire [13:0] load_row_i,
-    input  wire        distance_request_i,
+    // The entry's value.
+    input  wire [15:0] load_entry_i,
+
+  // The publisher's request, which is always served.
+    // The edge's length is wanted.
     input  wire        edge_request_i,
-    input  wire [10:0] edge_tag_i,
-    input  wire  [6:0] distance_from_i,
+    // The city that the edge leaves.
     input  wire  [6:0] edge_from_i,
-    input  wire  [6:0] distance_to_i,
+    // The city that the edge leads to.
     input  wire  [6:0] edge_to_i,
+
+    // What the publisher wants back with its answer.
+    input  wire [10:0] edge_tag_i,
+
+  // The lanes' requests, an element for each.
+    // The edge's length is wanted.
+    input  wire        distance_request_i,
+    // The city that the edge leaves.
+    input  wire  [6:0] distance_from_i,
+    // The city that the edge leads to.
+    input  wire  [6:0] distance_to_i,
+
+    // `distance` is the publisher's.
     output wire        edge_answered_o,
+    // The tag of the publisher's request.
     output wire [10:0] edge_answered_tag_o,
+    // A bit for each lane: its request of six cycles ago was served.
     output wire        distance_granted_o,
+    // The distance, seven cycles after its request.
     output wire [15:0] distance_o
 );
 

@@ -13,15 +13,30 @@
 module paco_pages_of_1 (
     input  wire        clk,
     input  wire        rst,             // synchronous, active high
-    input  wire  [2:0] load_table_i,
+
+  // The host's writes to the tables.
+    // The host has written an entry.
     input  wire        load_valid_i,
-    input  wire [15:0] load_entry_i,
-    input  wire        load_last_i,
+    // The table's number.
+    input  wire  [2:0] load_table_i,
+    // The entry's row.
     input  wire [13:0] load_row_i,
+    // The entry's value.
+    input  wire [15:0] load_entry_i,
+    // The entry is the last of its row.
+    input  wire        load_last_i,
+
+  // The lanes' requests, an element for each.
+    // A page is wanted.
     input  wire        page_request_i,
+    // The city that the ant stands at.
     input  wire  [6:0] page_city_i,
+    // The page's number among those of that city.
     input  wire  [3:0] page_number_i,
+
+    // A bit for each lane: its request of four cycles ago was served.
     output wire        page_granted_o,
+    // The cities on that page.
     output wire [55:0] page_o           // 8 x 7 bits, element 0 lowest
 );
 
@@ -148,7 +163,7 @@ module paco_pages_of_1 (
                            page_0_q};
 
   // Bits that nothing needs.
-  wire unused_bits = &{1'b0, load_entry_i[15:7], load_row_i[13:11]};
+  wire unused_bits = &{1'b0, load_row_i[13:11], load_entry_i[15:7]};
 
 endmodule
 

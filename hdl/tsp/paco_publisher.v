@@ -12,31 +12,70 @@
 
 module paco_publisher (
     input  wire        clk,
-    input  wire        rst,                  // synchronous, active high
-    input  wire        member_valid_i,
-    input  wire        member_first_i,
-    input  wire  [6:0] member_item_i,
-    input  wire        member_present_i,
-    input  wire        member_number_i,
-    input  wire        member_bank_i,
-    input  wire        directed_i,
-    input  wire        edge_answered_i,
-    input  wire [10:0] edge_answered_tag_i,
-    input  wire [15:0] distance_i,
-    input  wire  [2:0] load_table_i,
+    input  wire        rst,               // synchronous, active high
+
+  // The host's writes to the tables.
+    // The host has written an entry.
     input  wire        load_valid_i,
-    input  wire [15:0] load_entry_i,
+    // The table's number.
+    input  wire  [2:0] load_table_i,
+    // The entry's row.
     input  wire [13:0] load_row_i,
+    // The entry's value.
+    input  wire [15:0] load_entry_i,
+
+  // The member that is being published.
+    // An item is sent.
+    input  wire        member_valid_i,
+    // The item is the member's first.
+    input  wire        member_first_i,
+    // The member exists. A vacant one is sent as 0, 1, 2, ...
+    input  wire        member_present_i,
+    // The member's number.
+    input  wire        member_number_i,
+    // The bank that the member goes into.
+    input  wire        member_bank_i,
+    // The city or location at that position.
+    input  wire  [6:0] member_item_i,
+
+    // The instance is asymmetric, so the edge to a predecessor has no pheromone.
+    input  wire        directed_i,
+    // The matrix answers a request of the publisher.
+    input  wire        answered_i,
+    // The tag of that request.
+    input  wire [10:0] answered_tag_i,
+    // The distance that it asked for.
+    input  wire [15:0] distance_i,
+
+  // The request for the length of a member's edge.
+    // The edge's length is wanted.
     output wire        edge_request_o,
+    // The city that the edge leaves.
     output wire  [6:0] edge_from_o,
+    // The city that the edge leads to.
     output wire  [6:0] edge_to_o,
+
+    // The row of the lanes' `lengths` that this length goes into.
     output wire [10:0] edge_tag_o,
-    output wire        link_write_o,
+
+  // A city's successor and predecessor in a member, by bank and city.
+    // A row is written.
+    output wire        link_enable_o,
+    // The row's number.
     output wire  [7:0] link_row_o,
-    output wire [13:0] link_word_o,          // 2 x 7 bits, element 0 lowest
+    // The row's new content.
+    output wire [13:0] link_word_o,       // 2 x 7 bits, element 0 lowest
+
+  // The writes into the lanes.
+    // The member that `link` is for.
     output wire        link_member_o,
-    output wire        length_write_o,
+
+  // The length of a slot's edge, from the host or from a member.
+    // A row is written.
+    output wire        length_enable_o,
+    // The row's number.
     output wire [10:0] length_row_o,
+    // The row's new content.
     output wire [15:0] length_word_o
 );
 
@@ -105,13 +144,13 @@ module paco_publisher (
   wire length_row_enable = load_valid_i && (load_table_i == 3'd2);
 
   always @(posedge clk) begin
-    length_valid_q <= length_row_enable || edge_answered_i;
+    length_valid_q <= length_row_enable || answered_i;
     if (length_row_enable) begin
       length_row_q  <= {2'd0, load_row_i[8:0]};
       length_word_q <= load_entry_i;
     end
-    if (edge_answered_i) begin
-      length_row_q  <= edge_answered_tag_i;
+    if (answered_i) begin
+      length_row_q  <= answered_tag_i;
       length_word_q <= distance_i;
     end
     if (rst) begin
@@ -121,19 +160,19 @@ module paco_publisher (
 
   wire [3:0] edge_tag_bits = {1'b0, {1'b0, number_q, backward_q} + 3'd4};
 
-  assign edge_request_o = forward_q || backward_q;
-  assign edge_from_o    = city_q;
-  assign edge_to_o      = backward_q ? previous_q : next_q;
-  assign edge_tag_o     = {(bank_q && (edge_tag_bits >= 4'd4)) ? (edge_tag_bits + 4'd4) :
-                           edge_tag_bits,
-                           city_q};
-  assign link_write_o   = link_valid_q;
-  assign link_row_o     = link_row_q;
-  assign link_word_o    = {link_word_1_q, link_word_0_q};
-  assign link_member_o  = link_member_q;
-  assign length_write_o = length_valid_q;
-  assign length_row_o   = length_row_q;
-  assign length_word_o  = length_word_q;
+  assign edge_request_o  = forward_q || backward_q;
+  assign edge_from_o     = city_q;
+  assign edge_to_o       = backward_q ? previous_q : next_q;
+  assign edge_tag_o      = {(bank_q && (edge_tag_bits >= 4'd4)) ? (edge_tag_bits + 4'd4) :
+                            edge_tag_bits,
+                            city_q};
+  assign link_enable_o   = link_valid_q;
+  assign link_row_o      = link_row_q;
+  assign link_word_o     = {link_word_1_q, link_word_0_q};
+  assign link_member_o   = link_member_q;
+  assign length_enable_o = length_valid_q;
+  assign length_row_o    = length_row_q;
+  assign length_word_o   = length_word_q;
 
   // Bits that nothing needs.
   wire unused_bits = &{1'b0, load_row_i[13:9]};

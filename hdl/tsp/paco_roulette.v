@@ -13,14 +13,23 @@
 module paco_roulette (
     input  wire         clk,
     input  wire         rst,        // synchronous, active high
-    input  wire [119:0] weights_i,  // 8 x 15 bits, element 0 lowest
+    // A spin begins.
     input  wire         valid_i,
+    // What each slot offers.
     input  wire  [55:0] items_i,    // 8 x 7 bits, element 0 lowest
+    // Each slot's weight.
+    input  wire [119:0] weights_i,  // 8 x 15 bits, element 0 lowest
+    // Two cycles later: the item is to be any number below `range`, whatever the slots.
     input  wire         uniform_i,
+    // Two cycles later: the bound of a uniform choice.
     input  wire   [7:0] range_i,
+    // Two cycles later: the random number, as a fraction of 1.
     input  wire  [17:0] draw_i,
+    // Four cycles after the slots: nothing has weight.
     output wire         empty_o,
+    // Seven cycles after the slots: the chosen item.
     output wire   [6:0] item_o,
+    // Seven cycles after the slots: the chosen slot.
     output wire   [2:0] slot_o
 );
 

@@ -13,16 +13,30 @@
 module paco_settings (
     input  wire        clk,
     input  wire        rst,          // synchronous, active high
-    input  wire        writing_i,
+    // The register's byte address.
     input  wire  [7:0] address_i,
+    // The word to write; 0 for a read.
     input  wire [31:0] data_i,
+    // The bus checks the request, and wants `read_data` in the next cycle.
     input  wire        checking_i,
+    // A write takes effect.
+    input  wire        writing_i,
+
+  // The parameters of a run.
+    // The instance's cities or facilities.
     output wire  [7:0] size_o,
+    // The ants of an iteration.
     output wire [15:0] ants_o,
+    // The key of every random stream.
     output wire [63:0] seed_o,
+    // How many decisions in 1,024 are greedy.
     output wire [10:0] q0_o,
+    // The iterations without a record before a restart; 0 for never.
     output wire [15:0] restart_o,
+    // The instance is asymmetric.
     output wire        directed_o,
+
+    // The register that the host reads, if it is one of this module; otherwise 0.
     output wire [31:0] read_data_o
 );
 

@@ -13,21 +13,42 @@
 module paco_top (
     input  wire        clk,
     input  wire        rst,                // synchronous, active high
+    // A request is offered. It is taken in a cycle with `req_ready`.
     input  wire        req_valid_i,
+    // The request is a write, not a read.
     input  wire        req_write_i,
+    // The register's byte address.
     input  wire  [7:0] req_address_i,
+    // The word to write.
     input  wire [31:0] req_data_i,
+    // The host takes the response in this cycle.
     input  wire        rsp_ready_i,
+
+  // The register bus.
+    // The engine can take a request.
     output wire        req_ready_o,
+    // A response is offered, until `rsp_ready`.
     output wire        rsp_valid_o,
+    // The word that was read; 0 after a write or an error.
     output wire [31:0] rsp_data_o,
+    // The request was refused, and changed nothing.
     output wire        rsp_error_o,
+
+    // The interrupt: a run has ended, and the host has not acknowledged it.
     output wire        done_o,
+
+  // What each lane does, for checks. These may stay open.
+    // The lane has placed an item.
     output wire        trace_placed_o,
+    // The lane has finished a solution.
     output wire        trace_finished_o,
+    // The ant's iteration; 0 unless `placed` or `finished`.
     output wire [31:0] trace_iteration_o,
+    // The ant's number; 0 unless `placed` or `finished`.
     output wire [15:0] trace_ant_o,
+    // The item; 0 unless `placed`.
     output wire  [6:0] trace_item_o,
+    // The cost; 0 unless `finished`.
     output wire [22:0] trace_cost_o
 );
 
@@ -38,8 +59,9 @@ module paco_top (
   wire [15:0] shell_ants;
   wire [63:0] shell_seed;
   wire [10:0] shell_q0;
+  wire [15:0] shell_restart;
   wire        shell_directed;
-  wire        shell_querying;
+  wire        shell_query_valid;
   wire        shell_query_lane;
   wire  [6:0] shell_query_position;
   wire        shell_load_valid;
@@ -57,11 +79,11 @@ module paco_top (
 
   wire  [1:0] cluster0_unfinished;
   wire        cluster0_fault;
-  wire  [3:0] cluster0_activity;
   wire        cluster0_answer_found;
   wire [38:0] cluster0_answer_key;
   wire [31:0] cluster0_answer_signature;
   wire  [6:0] cluster0_answer_item;
+  wire  [3:0] cluster0_activity;
 
   paco_shell shell (
       .clk               (clk),
@@ -73,11 +95,11 @@ module paco_top (
       .rsp_ready_i       (rsp_ready_i),
       .unfinished_i      (cluster0_unfinished),
       .fault_i           (cluster0_fault),
-      .activity_i        (cluster0_activity),
       .answer_found_i    (cluster0_answer_found),
       .answer_key_i      (cluster0_answer_key),
       .answer_signature_i(cluster0_answer_signature),
       .answer_item_i     (cluster0_answer_item),
+      .activity_i        (cluster0_activity),
       .req_ready_o       (req_ready_o),
       .rsp_valid_o       (rsp_valid_o),
       .rsp_data_o        (rsp_data_o),
@@ -90,8 +112,9 @@ module paco_top (
       .ants_o            (shell_ants),
       .seed_o            (shell_seed),
       .q0_o              (shell_q0),
+      .restart_o         (shell_restart),
       .directed_o        (shell_directed),
-      .querying_o        (shell_querying),
+      .query_valid_o     (shell_query_valid),
       .query_lane_o      (shell_query_lane),
       .query_position_o  (shell_query_position),
       .load_valid_o      (shell_load_valid),
@@ -112,34 +135,34 @@ module paco_top (
       .clk               (clk),
       .rst               (rst),
       .first_lane_i      (1'b0),
-      .open_i            (shell_open),
-      .ants_i            (shell_ants),
-      .iteration_i       (shell_iteration),
-      .seed_i            (shell_seed),
       .running_i         (shell_running),
+      .open_i            (shell_open),
+      .iteration_i       (shell_iteration),
       .size_i            (shell_size),
+      .ants_i            (shell_ants),
+      .seed_i            (shell_seed),
+      .directed_i        (shell_directed),
+      .query_valid_i     (shell_query_valid),
       .query_lane_i      (shell_query_lane),
-      .querying_i        (shell_querying),
       .query_position_i  (shell_query_position),
-      .load_table_i      (shell_load_table),
       .load_valid_i      (shell_load_valid),
-      .load_entry_i      (shell_load_entry),
+      .load_table_i      (shell_load_table),
       .load_row_i        (shell_load_row),
+      .load_entry_i      (shell_load_entry),
       .load_last_i       (shell_load_last),
       .member_valid_i    (shell_member_valid),
       .member_first_i    (shell_member_first),
-      .member_item_i     (shell_member_item),
       .member_present_i  (shell_member_present),
       .member_number_i   (shell_member_number),
       .member_bank_i     (shell_member_bank),
-      .directed_i        (shell_directed),
+      .member_item_i     (shell_member_item),
       .unfinished_o      (cluster0_unfinished),
       .fault_o           (cluster0_fault),
-      .activity_o        (cluster0_activity),
       .answer_found_o    (cluster0_answer_found),
       .answer_key_o      (cluster0_answer_key),
       .answer_signature_o(cluster0_answer_signature),
       .answer_item_o     (cluster0_answer_item),
+      .activity_o        (cluster0_activity),
       .trace_placed_o    (trace_placed_o),
       .trace_finished_o  (trace_finished_o),
       .trace_iteration_o (trace_iteration_o),
@@ -149,7 +172,7 @@ module paco_top (
   );
 
   // Bits that nothing needs.
-  wire unused_bits = &{1'b0, shell_q0, shell_member_position};
+  wire unused_bits = &{1'b0, shell_q0, shell_restart, shell_member_position};
 
 endmodule
 

@@ -13,20 +13,41 @@
 module paco_window (
     input  wire        clk,
     input  wire        rst,           // synchronous, active high
-    input  wire        busy_i,
-    input  wire [31:0] data_i,
-    input  wire        writing_i,
+
+  // The host's access to a register.
+    // The register's byte address.
     input  wire  [7:0] address_i,
-    input  wire        accessing_i,
+    // The word to write; 0 for a read.
+    input  wire [31:0] data_i,
+    // The bus checks the request, and wants `read_data` in the next cycle.
     input  wire        checking_i,
+    // A write takes effect.
+    input  wire        writing_i,
+    // A read or a write takes effect.
+    input  wire        accessing_i,
+
+    // A run is under way.
+    input  wire        busy_i,
+    // The window is inside its table, and the word on the bus fits an entry.
     output wire        writable_o,
+    // The window is inside the one table that can be read.
     output wire        readable_o,
-    output wire [13:0] window_row_o,
+    // The row that the window is at.
+    output wire [13:0] row_o,
+
+  // The entry that was written, for every copy of its table.
+    // The host has written an entry.
     output wire        load_valid_o,
+    // The table's number.
     output wire  [2:0] load_table_o,
+    // The entry's row.
     output wire [13:0] load_row_o,
+    // The entry's value.
     output wire [15:0] load_entry_o,
+    // The entry is the last of its row.
     output wire        load_last_o,
+
+    // The register that the host reads, if it is one of this module; otherwise 0.
     output wire [31:0] read_data_o
 );
 
@@ -74,17 +95,25 @@ module paco_window (
   end
 
   // Stage load.
+  wire at_data = address_i == AT_TABLE_DATA;
+
   always @(posedge clk) begin
-    load_valid_q <= writing_i && (address_i == AT_TABLE_DATA);
+    load_valid_q <= writing_i && at_data;
+    if (rst) begin
+      load_valid_q <= 1'b0;
+    end
+  end
+
+  always @(posedge clk) begin
     if (accessing_i) begin
+      if (at_data) begin
+        column_q <= last_q ? 3'd0 : (column_q + 3'd1);
+        row_q    <= row_q + {13'd0, last_q};
+      end
       load_table_q <= table_q;
       load_row_q   <= row_q;
       load_entry_q <= data_i[15:0];
       load_last_q  <= last_q;
-      if (address_i == AT_TABLE_DATA) begin
-        column_q <= last_q ? 3'd0 : (column_q + 3'd1);
-        row_q    <= row_q + {13'd0, last_q};
-      end
     end
     if (writing_i) begin
       if (address_i == AT_TABLE) begin
@@ -120,16 +149,15 @@ module paco_window (
       endcase
     end
     if (rst) begin
-      table_q      <= 3'd0;
-      row_q        <= 14'd0;
-      column_q     <= 3'd0;
-      load_valid_q <= 1'b0;
+      table_q  <= 3'd0;
+      row_q    <= 14'd0;
+      column_q <= 3'd0;
     end
   end
 
   assign writable_o   = inside_q && ((data_i & excess_q) == 32'd0);
   assign readable_o   = inside_q && (table_q == 3'd0);
-  assign window_row_o = row_q;
+  assign row_o        = row_q;
   assign load_valid_o = load_valid_q;
   assign load_table_o = load_table_q;
   assign load_row_o   = load_row_q;

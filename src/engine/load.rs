@@ -1,15 +1,19 @@
 //! The far end of the table window: turns the entries that the host writes into whole rows.
 
-use super::widths::Widths;
-use crate::rtl::{Builder, Ram, Shape, Signal, Stage, bits_for};
+use super::ports::Load;
+use crate::rtl::{Builder, Ram, Shape, Signal, Stage, bits_for, bundle};
 use crate::rule::{Build, Table};
 
-/// One write to a RAM.
-#[derive(Clone, Copy)]
-pub(super) struct Write<'m> {
-    pub enable: Signal<'m>,
-    pub row: Signal<'m>,
-    pub word: Signal<'m>,
+bundle! {
+    /// One write to a RAM. Its sizes are the width of a row's number and the shape of a word.
+    pub(super) struct Write(w: (u32, Shape)) {
+        /// A row is written.
+        enable = 1,
+        /// The row's number.
+        row = w.0,
+        /// The row's new content.
+        word = w.1,
+    }
 }
 
 /// The shape of a table's row.
@@ -34,8 +38,8 @@ pub(super) struct Banks<'m> {
 
 impl<'m> Banks<'m> {
     /// The banks of `table`, which the host fills.
-    pub fn from_host(m: &'m Builder, build: &Build, table: &Table) -> Self {
-        let write = Write::from_afar(m, build, table);
+    pub fn from_host(m: &'m Builder, build: &Build, load: Load<'m>, table: &Table) -> Self {
+        let write = Write::from_afar(m, build, load, table);
         let rams = table.banks().map(|(name, rows)| {
             let ram = m.ram(&name, word(table), rows.len());
             ram.collisions_unused()
@@ -82,11 +86,10 @@ impl<'m> Banks<'m> {
 
 impl<'m> Write<'m> {
     /// The host's writes to `table`.
-    pub fn from_host(m: &'m Builder, build: &Build, table: &Table) -> Self {
-        let w = Widths::of(build);
-        let addressed = m.input("load_table", w.table).is(u64::from(table.number));
-        let mut enable = m.input("load_valid", 1) & addressed;
-        let mut word = m.input("load_entry", w.datum).resize(table.width);
+    pub fn from_host(m: &'m Builder, load: Load<'m>, table: &Table) -> Self {
+        let addressed = load.table.is(u64::from(table.number));
+        let mut enable = load.valid & addressed;
+        let mut word = load.entry.resize(table.width);
         if table.columns > 1 {
             let shape = Shape::vector(table.columns as usize - 1, table.width);
             let earlier = m.register(&format!("{}_entries", table.name), shape);
@@ -94,16 +97,15 @@ impl<'m> Write<'m> {
             m.when(enable, || {
                 earlier.set(word.shuffle((1..word.len()).map(Some)))
             });
-            enable = enable & m.input("load_last", 1);
+            enable = enable & load.last;
         }
-        let row = m.input("load_row", w.row);
-        let row = row.resize(bits_for(u64::from(table.rows) - 1));
+        let row = load.row.resize(bits_for(u64::from(table.rows) - 1));
         Self { enable, row, word }
     }
 
     /// The same for RAMs that may lie far from the shell.
-    pub fn from_afar(m: &'m Builder, build: &Build, table: &Table) -> Self {
-        let write = Self::from_host(m, build, table);
+    pub fn from_afar(m: &'m Builder, build: &Build, load: Load<'m>, table: &Table) -> Self {
+        let write = Self::from_host(m, load, table);
         match super::is_spread(build) {
             true => Self::merge(m, &format!("{}_load", table.name), &[write]),
             false => write,
@@ -133,22 +135,6 @@ impl<'m> Write<'m> {
             enable: stage.valid,
             row,
             word,
-        }
-    }
-
-    /// Offers this write to other modules under `name`.
-    pub fn send(self, m: &Builder, name: &str) {
-        m.output(&format!("{name}_write"), self.enable);
-        m.output(&format!("{name}_row"), self.row);
-        m.output(&format!("{name}_word"), self.word);
-    }
-
-    /// The write that another module sends as `name`.
-    pub fn receive(m: &'m Builder, name: &str, row_bits: u32, word: Shape) -> Self {
-        Self {
-            enable: m.input(&format!("{name}_write"), 1),
-            row: m.input(&format!("{name}_row"), row_bits),
-            word: m.input(&format!("{name}_word"), word),
         }
     }
 

@@ -5,36 +5,39 @@
 //! and publishes the changed members. Two iterations are under way at once, each in its own
 //! *bank*: the parity of its number.
 //!
-//! Ports of the same name in one module are connected to each other.
+//! Each module declares its `Inputs` and `Outputs`; the bundles that several share are in `ports`.
 
+mod ant_dispatch;
 mod axi;
 mod cluster;
-mod keeper;
+mod datapath;
 mod link;
 mod load;
+mod logic;
+mod ports;
 mod qap;
 mod roulette;
 mod shell;
+mod solution_buffer;
 mod station;
 mod stream;
-mod tickets;
 mod tsp;
 mod widths;
-mod wiring;
 
 use std::sync::Arc;
 
-use crate::rtl::{Builder, Error, Module};
+use crate::rtl::{Block, Builder, Error, Module, bundle};
 use crate::rule::{Build, Kind};
 pub use axi::axi_lite;
+use datapath::Datapath;
 pub use link::{MIN_CLOCKS_PER_BIT, linked};
+use ports::{Request, Response, Status, Trace};
 pub use roulette::Wheel;
 
 /// A finished module, or the parameter that is out of range, or a mistake in the description.
-type Described = Result<Arc<Module>, Error>;
+type Described<I, O> = Result<Block<I, O>, Error>;
 
-/// The outputs that show what the lanes do, each a vector with an element for every lane.
-/// The last four are 0 unless `trace_placed` or `trace_finished` is 1.
+/// The names of the outputs that show what the lanes do, for the simulators.
 pub(crate) const TRACE: [&str; 6] = [
     "trace_placed",
     "trace_finished",
@@ -44,17 +47,16 @@ pub(crate) const TRACE: [&str; 6] = [
     "trace_cost",
 ];
 
-/// The outputs of the bus, and the interrupt.
-const HOST: [&str; 5] = ["req_ready", "rsp_valid", "rsp_data", "rsp_error", "done"];
-
-/// All that is particular to one problem.
-struct Parts {
-    /// Takes tickets and reports solutions; see [`station`].
-    lane: Arc<Module>,
-    /// The most ants in a lane at once.
-    contexts: u32,
-    /// Describes what this many lanes share; see [`cluster`].
-    shared: fn(&Build, u32) -> Described,
+bundle! {
+    /// The engine's outputs.
+    struct Outputs {
+        /// The register bus.
+        ..host: Response,
+        /// The interrupt: a run has ended, and the host has not acknowledged it.
+        done,
+        /// What each lane does, for checks. These may stay open.
+        trace: Trace,
+    }
 }
 
 /// Whether the engine may reach across a chip, as one with several clusters does. Then a few long
@@ -72,37 +74,62 @@ fn is_spread(build: &Build) -> bool {
 /// assert_eq!(paco::engine::top(&build)?.name, "top");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn top(build: &Build) -> Described {
+pub fn top(build: &Build) -> Result<Arc<Module>, Error> {
+    Ok(describe(build)?.module)
+}
+
+fn describe(build: &Build) -> Described<Request<'static>, Outputs<'static>> {
     build.check().map_err(|cause| Error {
         module: "top".into(),
         cause: cause.to_string(),
     })?;
-    let parts = match build.problem {
-        Kind::Tsp => tsp::parts(build)?,
-        Kind::Qap => qap::parts(build)?,
-    };
-    let station = station::describe(build, &parts)?;
-    let m = Builder::new("top", &format!("Counter-based P-ACO for {build}."));
-    let shell = m.instance("shell", &shell::describe(build)?);
+    match build.problem {
+        Kind::Tsp => assemble(build, tsp::Sizes::of(build)),
+        Kind::Qap => assemble(build, qap::Sizes::of(build)),
+    }
+}
 
-    let full = cluster::describe(build, &parts, &station, build.share)?;
+/// The shell, and the clusters of `datapath`.
+fn assemble(
+    build: &Build,
+    datapath: impl Datapath,
+) -> Described<Request<'static>, Outputs<'static>> {
+    let station = station::describe(build, datapath)?;
+    let m = Builder::new("top", &format!("Counter-based P-ACO for {build}."));
+    let host: Request = m.inputs(());
+    let (shell_pins, shell) = m.place("shell", &shell::describe(build)?);
+
+    let full = cluster::describe(build, datapath, &station, build.share)?;
     let mut clusters = Vec::new();
     for first in (0..build.lanes).step_by(build.share as usize) {
-        let module = match build.lanes - first {
-            rest if rest < build.share => cluster::describe(build, &parts, &station, rest)?,
-            _ => full.clone(),
+        let block = match build.lanes - first {
+            rest if rest < build.share => &cluster::describe(build, datapath, &station, rest)?,
+            _ => &full,
         };
-        let cluster = m.instance(&format!("cluster{}", clusters.len()), &module);
-        cluster.connect("first_lane", u64::from(first));
-        cluster.connect_from(shell);
+        let (pins, cluster) = m.place(&format!("cluster{}", clusters.len()), block);
+        let first_lane = m.constant(widths::Widths::of(build).lane, first.into());
+        pins.connect(cluster::Inputs {
+            first_lane,
+            shell: shell.lanes,
+        });
         clusters.push(cluster);
     }
-    for name in cluster::MERGED {
-        shell.connect(name, wiring::any(&clusters, name));
-    }
-    shell.connect("activity", cluster::activity(&clusters, build.lanes));
-    shell.export_inputs();
-    wiring::export(&m, &[shell], &HOST);
-    wiring::export(&m, &clusters, &TRACE);
-    m.finish()
+    let Status {
+        progress,
+        activity,
+        trace,
+    } = Status::merge(&m, clusters.into_iter(), build.lanes);
+    shell_pins.connect(shell::Inputs {
+        host,
+        progress,
+        activity,
+    });
+    m.block(
+        host,
+        Outputs {
+            host: shell.host,
+            done: shell.done,
+            trace,
+        },
+    )
 }

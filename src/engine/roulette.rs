@@ -1,8 +1,10 @@
 //! The roulette (Angus 2008, 4.6): a pipeline that takes weighted slots in every cycle, and picks
 //! each with a chance in proportion to its weight. It needs no division.
 
+use std::sync::Arc;
+
 use super::Described;
-use crate::rtl::{Builder, Shape, Signal, Stage};
+use crate::rtl::{Builder, Error, Module, Shape, Signal, Stage, bundle};
 use crate::rule::stream::DRAW_BITS;
 
 const PURPOSE: &str = "Picks a slot with a chance in proportion to its weight, one spin a cycle.";
@@ -29,6 +31,38 @@ pub struct Wheel {
     pub greedy: bool,
 }
 
+bundle! {
+    /// A spin: its slots, and two cycles later how to choose among them.
+    pub(super) struct Inputs(w: Wheel) {
+        /// The clock enable, which only a roulette that mostly stands still has.
+        turning = 1,
+        /// A spin begins.
+        valid = 1,
+        /// What each slot offers.
+        items = Shape::vector(w.slots as usize, w.item_bits),
+        /// Each slot's weight.
+        weights = Shape::vector(w.slots as usize, w.weight_bits),
+        /// Two cycles later: the item is to be any number below `range`, whatever the slots.
+        uniform = 1,
+        /// Two cycles later: the bound of a uniform choice.
+        range = w.range_bits,
+        /// Two cycles later: the random number, as a fraction of 1.
+        draw = DRAW_BITS,
+        /// Two cycles later: the item whose slots weigh most is to be chosen.
+        greedy = 1,
+    }
+
+    /// The outcome of a spin.
+    pub(super) struct Outputs {
+        /// Four cycles after the slots: nothing has weight.
+        empty,
+        /// Seven cycles after the slots: the chosen item.
+        item,
+        /// Seven cycles after the slots: the chosen slot.
+        slot,
+    }
+}
+
 /// The slots on their way through the three stages that add.
 #[derive(Clone, Copy)]
 struct Summed<'m> {
@@ -50,41 +84,68 @@ struct Spin<'m> {
     threshold: Signal<'m>,
 }
 
+/// The registers of the stage `draw`.
+struct Drawn<'m> {
+    spin: Spin<'m>,
+    sums: Signal<'m>,
+    empty: Signal<'m>,
+    /// Whether the choice is greedy, and the slots that it could then take.
+    heaviest: Option<(Signal<'m>, Signal<'m>)>,
+}
+
 impl Wheel {
-    /// The hardware.
-    pub fn describe(self) -> Described {
+    /// The cycles from a spin's slots to its draw, to `empty`, and to its item.
+    pub(super) const DRAW_LATENCY: u32 = 2;
+    pub(super) const EMPTY_LATENCY: u32 = 4;
+    pub(super) const ITEM_LATENCY: u32 = 7;
+
+    /// Describes a roulette of these dimensions.
+    pub fn describe(self) -> Result<Arc<Module>, Error> {
+        Ok(self.block(false)?.module)
+    }
+
+    /// The roulette with its typed ports. If it is `gated`, it moves only while `turning`.
+    pub(super) fn block(self, gated: bool) -> Described<Inputs<'static>, Outputs<'static>> {
         let widths = [self.item_bits, self.weight_bits, self.range_bits];
         if !(2..=64).contains(&self.slots) || !widths.iter().all(|w| (1..=64).contains(w)) {
-            return Err(crate::rtl::Error {
+            return Err(Error {
                 module: "roulette".into(),
                 cause: format!("a wheel has 2 to 64 slots and widths of 1 to 64, not {self:?}"),
             });
         }
         let m = Builder::new("roulette", PURPOSE);
-        self.stages(&m);
-        m.finish()
+        let i: Inputs = m.inputs(self);
+        let outputs = match gated {
+            true => m.when(i.turning, || self.stages(&m, i)),
+            false => self.stages(&m, i),
+        };
+        m.check_latency(i.weights, outputs.empty, Self::EMPTY_LATENCY);
+        m.check_latency(i.weights, outputs.item, Self::ITEM_LATENCY);
+        m.check_latency(
+            i.draw,
+            outputs.item,
+            Self::ITEM_LATENCY - Self::DRAW_LATENCY,
+        );
+        m.block(i, outputs)
     }
 
-    /// The same with a clock enable, `turning`, for a roulette that mostly stands still.
-    pub(super) fn describe_with_enable(self) -> Described {
-        let m = Builder::new("roulette", PURPOSE);
-        m.when(m.input("turning", 1), || self.stages(&m));
-        m.finish()
-    }
-
-    fn stages(self, m: &Builder) {
-        let vector = |width| Shape::vector(self.slots as usize, width);
-        let weights = m.input("weights", vector(self.weight_bits));
+    fn stages<'m>(self, m: &'m Builder, i: Inputs<'m>) -> Outputs<'m> {
+        let weights = i.weights;
         let slots = Summed {
-            valid: m.input("valid", 1),
-            items: m.input("items", vector(self.item_bits)),
+            valid: i.valid,
+            items: i.items,
             weights,
             sums: weights,
             scores: weights,
         };
         let slots = slots.added(0).through(m.stage("sum1", slots.valid));
         let slots = slots.added(1).through(m.stage("sum2", slots.valid));
-        let (spin, sums, heaviest) = self.draw(m, slots);
+        let Drawn {
+            spin,
+            sums,
+            empty,
+            heaviest,
+        } = self.draw(m, i, slots);
 
         let s = m.stage("compare", spin.valid);
         let mut hits = spin.threshold.resize(self.weight_bits).below(sums);
@@ -100,30 +161,28 @@ impl Wheel {
 
         let s = m.stage("choose", spin.valid);
         let item = spin.uniform.select(spin.threshold, spin.items.index(slot));
-        m.output("item", s.reg("item", item));
-        m.output("slot", s.reg("slot", slot));
+        Outputs {
+            empty,
+            item: s.reg("item", item),
+            slot: s.reg("slot", slot),
+        }
     }
 
-    /// The last sum, and the stage that scales the draw to the total. Gives the spin, the sums,
-    /// and whether the choice is greedy with the slots that it could take.
-    fn draw<'m>(
-        self,
-        m: &'m Builder,
-        slots: Summed<'m>,
-    ) -> (Spin<'m>, Signal<'m>, Option<(Signal<'m>, Signal<'m>)>) {
+    /// The last sum, and the stage that scales the draw to the total.
+    fn draw<'m>(self, m: &'m Builder, i: Inputs<'m>, slots: Summed<'m>) -> Drawn<'m> {
         let s = m.stage("sum3", slots.valid);
         let width = self.weight_bits.max(self.range_bits);
         let added = slots.added(2);
         let total = added.sums.at(added.sums.len() - 1).resize(width);
-        let (uniform, range) = (m.input("uniform", 1), m.input("range", self.range_bits));
+        let (uniform, range) = (i.uniform, i.range);
         let range = s.reg("range", uniform.select(range.resize(width), total));
         let uniform = s.reg("uniform", uniform);
-        let draw = s.reg("draw", m.input("draw", DRAW_BITS));
-        let greedy = self.greedy.then(|| s.reg("greedy", m.input("greedy", 1)));
+        let draw = s.reg("draw", i.draw);
+        let greedy = self.greedy.then(|| s.reg("greedy", i.greedy));
         let slots = added.through(s);
 
         let s = m.stage("draw", slots.valid);
-        m.output("empty", s.reg("empty", range.is(0)));
+        let empty = s.reg("empty", range.is(0));
         let spin = Spin {
             valid: s.valid,
             items: s.reg("items", slots.items),
@@ -135,7 +194,12 @@ impl Wheel {
             let heaviest = (1..slots.scores.len()).fold(!slots.weights.is(0), unbeaten);
             (s.reg("greedy", greedy), s.reg("heaviest", heaviest))
         });
-        (spin, s.reg("sums", slots.sums), heaviest)
+        Drawn {
+            spin,
+            sums: s.reg("sums", slots.sums),
+            empty,
+            heaviest,
+        }
     }
 }
 

@@ -1,49 +1,68 @@
-//! A lane, with the source of its ants and the keeper of their solutions.
-//!
-//! A lane of any problem raises `take` to accept the ticket (`ticket_valid`, `_bank`, `_buffer`
-//! and the stream's words `_x` and `_y`). At any later time it raises `placed` for each `item` of
-//! the solution, with its `position` and that position's `draw`, and last `finished` with the
-//! `cost`; never both in one cycle, and always with the ticket's `bank` and `buffer`. It also says
-//! which of four kinds of work it does (`activity`), and raises `lost` if an ant has nowhere to go.
-//! It forgets its ants while `running` is 0.
+//! A lane, with the dispatch of its ants and the buffer for their solutions.
 
-use super::cluster::MERGED;
-use super::{Described, Parts, TRACE, keeper, tickets, wiring};
-use crate::rtl::Builder;
+use super::datapath::{Datapath, In, LaneInputs};
+use super::ports::{Broadcast, Status};
+use super::widths::Widths;
+use super::{ant_dispatch, solution_buffer};
+use crate::rtl::{Block, Builder, Error, bundle};
 use crate::rule::Build;
 
-/// What a lane tells its own station. Its other outputs are for the shared tables.
-const REPORT: [&str; 10] = [
-    "take", "placed", "finished", "lost", "bank", "buffer", "position", "item", "draw", "cost",
-];
-
-/// Places for a solution in a station: each ant in the lane, the ticket, and the best of each bank.
-pub(super) fn buffers(contexts: u32) -> u32 {
-    contexts + 3
+bundle! {
+    /// What a station gets, beside the replies of the shared tables.
+    pub(super) struct Inputs(w: Widths) {
+        /// The lane's number in the engine.
+        lane = w.lane,
+        /// What the shell tells every station.
+        ..shell: Broadcast = w,
+    }
 }
 
-pub(super) fn describe(build: &Build, parts: &Parts) -> Described {
+/// A station of the datapath `D`.
+pub(super) type Station<D> = Block<
+    (Inputs<'static>, <D as Datapath>::Replies),
+    (Status<'static>, <D as Datapath>::Requests),
+>;
+
+pub(super) fn describe<D: Datapath>(build: &Build, datapath: D) -> Result<Station<D>, Error> {
+    let w = Widths::of(build);
     let m = Builder::new(
         "station",
-        "A lane, with the source of its ants and the keeper of their solutions.",
+        "A lane, with the dispatch of its ants and the buffer for their solutions.",
     );
-    let buffers = buffers(parts.contexts);
-    let tickets = m
-        .instance("tickets", &tickets::describe(build, buffers)?)
-        .calm();
-    let lane = m.instance("lane", &parts.lane);
+    let (i, replies): (Inputs, In<D::Replies>) = m.inputs((w, datapath));
+    let (dispatch_pins, dispatch) = m.place("ant_dispatch", &ant_dispatch::describe(build)?);
+    let (lane_pins, (lane, requests)) = m.place("lane", &datapath.lane(build)?);
     // A lane that works on one ant at a time has nothing to report for most of it.
-    let seldom = parts.contexts == 1;
-    let keeper = m.instance("keeper", &keeper::describe(build, buffers, seldom)?);
-    let keeper = if seldom { keeper.calm() } else { keeper };
-    wiring::connect_siblings(&[tickets, lane, keeper]);
-
-    wiring::export(&m, &[keeper], &MERGED);
-    wiring::export(&m, &[keeper], &TRACE);
-    for name in lane.outputs() {
-        if !REPORT.contains(&name.as_str()) {
-            m.output(&name, lane.output(&name));
-        }
+    let seldom = w.contexts == 1;
+    let (mut buffer_pins, buffer) = m.place(
+        "solution_buffer",
+        &solution_buffer::describe(build, seldom)?,
+    );
+    if seldom {
+        buffer_pins = buffer_pins.skipped_when_idle();
     }
-    m.finish()
+
+    let (shell, ant) = (i.shell, dispatch.ant);
+    dispatch_pins
+        .skipped_when_idle()
+        .connect(ant_dispatch::Inputs {
+            lane: i.lane,
+            shell,
+            occupied: buffer.occupied,
+            take: lane.take,
+        });
+    lane_pins.connect((LaneInputs { shell, ant }, replies));
+    buffer_pins.connect(solution_buffer::Inputs {
+        lane: i.lane,
+        shell,
+        issued: dispatch.issued,
+        claim: dispatch.claim,
+        report: lane.report,
+    });
+    let status = Status {
+        progress: buffer.progress,
+        activity: lane.activity,
+        trace: buffer.trace,
+    };
+    m.block((i, replies), (status, requests))
 }

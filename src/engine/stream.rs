@@ -2,15 +2,38 @@
 
 use super::Described;
 use super::widths::Widths;
-use crate::rtl::{Builder, Signal, bits_for};
+use crate::rtl::{Builder, Signal, bits_for, bundle};
 use crate::rule::Build;
 use crate::rule::stream::{CHANCE_BITS, DRAW_BITS, SEEDING_ROUNDS};
 
-/// The two words of a xoroshiro64 generator.
-#[derive(Clone, Copy)]
-pub(super) struct Stream<'m> {
-    pub x: Signal<'m>,
-    pub y: Signal<'m>,
+bundle! {
+    /// The two words of a xoroshiro64 generator.
+    pub(super) struct Stream(_w: ()) {
+        /// The first word of the random state.
+        x = 32,
+        /// The second word of the random state.
+        y = 32,
+    }
+
+    /// What decides a stream.
+    pub(super) struct Seed(w: Widths) {
+        /// Begins to make the stream of `ant` in `iteration`.
+        start = 1,
+        /// The run's seed.
+        seed = 64,
+        /// The iteration's number.
+        iteration = 32,
+        /// The ant's number.
+        ant = w.ant,
+    }
+
+    /// A stream's first state.
+    pub(super) struct Seeded {
+        /// The state is that of the last `start`. It is 0 from the cycle after that.
+        ready,
+        /// The first state.
+        ..stream: Stream,
+    }
 }
 
 impl<'m> Stream<'m> {
@@ -34,34 +57,25 @@ impl<'m> Stream<'m> {
         }
     }
 
-    /// This state where `condition` is 1, and `other` elsewhere.
-    pub fn provided(self, condition: Signal<'m>, other: Self) -> Self {
-        Self {
-            x: condition.select(self.x, other.x),
-            y: condition.select(self.y, other.y),
-        }
-    }
-
     fn sum(self) -> Signal<'m> {
         (self.x + self.y).named("random")
     }
 }
 
-/// From the cycle after `start`, `ready` is 0 until `x` and `y` are the first state of the stream
-/// of `ant` in `iteration`.
-pub(super) fn seeder(build: &Build) -> Described {
+/// Describes the module that makes a stream's first state.
+pub(super) fn seeder(build: &Build) -> Described<Seed<'static>, Seeded<'static>> {
     let m = Builder::new(
         "seeder",
         "Enciphers an ant's iteration and number into its first random state, a round a cycle.",
     );
+    let i: Seed = m.inputs(Widths::of(build));
     let rounds = u64::from(SEEDING_ROUNDS);
     let (x, y) = (m.register("x", 32), m.register("y", 32));
     let round = m.register("round", bits_for(rounds - 1));
     let mixing = m.control("mixing", 1, 0);
 
     m.when(mixing, || {
-        let seed = m.input("seed", 64);
-        let half = round.bit(0).select(seed.top(32), seed.bits(0, 32));
+        let half = round.bit(0).select(i.seed.top(32), i.seed.bits(0, 32));
         let key = (half ^ round.resize(32)).named("key");
         let mixed = ((x.rotate_left(24) + y) ^ key).named("mixed");
         x.set(mixed);
@@ -69,16 +83,14 @@ pub(super) fn seeder(build: &Build) -> Described {
         round.set(round + 1);
         mixing.set(!round.is(rounds - 1));
     });
-    m.when(m.input("start", 1), || {
-        x.set(m.input("iteration", 32));
-        y.set(m.input("ant", Widths::of(build).ant).resize(32));
+    m.when(i.start, || {
+        x.set(i.iteration);
+        y.set(i.ant.resize(32));
         round.set(0);
         mixing.set(1);
     });
-    m.output("ready", !mixing);
-    m.output("x", x);
-    m.output("y", y);
-    m.finish()
+    let (ready, stream) = (!mixing, Stream { x, y });
+    m.block(i, Seeded { ready, stream })
 }
 
 /// The number of the open iteration in `bank`: the shell's own `iteration`, or the next.

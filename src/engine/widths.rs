@@ -1,7 +1,7 @@
 //! The widths of the signals that cross the engine.
 
 use crate::rtl::bits_for;
-use crate::rule::{Build, MAX_ANTS};
+use crate::rule::{Build, Kind, MAX_ANTS, MAX_RESTART};
 
 /// Bits in each kind of number.
 #[derive(Clone, Copy)]
@@ -24,6 +24,19 @@ pub(super) struct Widths {
     pub table: u32,
     pub row: u32,
     pub datum: u32,
+    /// The stagnant iterations before a restart.
+    pub restart: u32,
+    /// A buffer's number in a station.
+    pub buffer: u32,
+    /// Not a width: the most ants in a lane at once.
+    pub contexts: u32,
+    /// Not a width: a station's places for a solution. Each ant in the lane has one, and so have
+    /// the next ant and the best of each bank.
+    pub buffers: u32,
+    /// Not a width: the members of the population.
+    pub members: u32,
+    /// Not a width: the lanes of the engine.
+    pub lanes: u32,
 }
 
 impl Widths {
@@ -31,6 +44,11 @@ impl Widths {
         let tables = build.tables();
         let below = |count: u32| bits_for(u64::from(count) - 1);
         let ant = bits_for(MAX_ANTS.into());
+        let contexts = match build.problem {
+            Kind::Tsp => 12,
+            Kind::Qap => 1,
+        };
+        let buffers = contexts + 3;
         Self {
             item: build.item_bits(),
             size: bits_for(build.size.into()),
@@ -44,6 +62,12 @@ impl Widths {
             table: below(tables.len() as u32),
             row: tables.iter().fold(1, |w, t| w.max(bits_for(t.rows.into()))),
             datum: tables.iter().fold(1, |w, t| w.max(t.width)),
+            restart: bits_for(MAX_RESTART.into()),
+            buffer: below(buffers),
+            contexts,
+            buffers,
+            members: build.wiring.members,
+            lanes: build.lanes,
         }
     }
 }

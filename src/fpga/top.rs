@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Board, Clock, Level};
 use crate::rtl::verilog::{self, File};
-use crate::rtl::{self, Builder, Module};
+use crate::rtl::{self, Builder, Module, bundle};
 
 /// The top module of a build.
 pub(super) const TOP: &str = "paco_board";
@@ -14,6 +14,26 @@ pub(super) const PINS: &str = "paco_pins";
 
 /// How long the reset lasts once the PLL has locked.
 pub const RESET_CYCLES: u64 = 4;
+
+bundle! {
+    /// What comes from the board.
+    struct Inputs(_w: ()) {
+        /// The serial line from the host.
+        rx = 1,
+    }
+
+    /// The serial port's output.
+    struct Serial {
+        /// The serial line to the host.
+        tx,
+    }
+
+    /// The outputs of a board that has LEDs.
+    struct Leds {
+        /// The LEDs, at the board's level. The lowest is lit once the reset is over.
+        led,
+    }
+}
 
 /// `design` as the pins show it: `rx_i`, `tx_o` and, if the board has LEDs, `led_o`.
 ///
@@ -28,24 +48,25 @@ pub fn pins(design: &Arc<Module>, board: &Board) -> Result<Arc<Module>, rtl::Err
         "Puts the serial port and the status on a board's pins.",
     );
     let linked = m.instance("linked", design);
-    linked.connect("rx", m.input("rx", 1));
-    m.output("tx", linked.output("tx"));
-    if board.leds > 0 {
-        let statuses = linked.outputs().into_iter().filter(|name| name != "tx");
-        let lit = std::iter::once(m.flag("awake", m.constant(1, 1)))
-            .chain(statuses.map(|name| linked.output(&name).bit(0)))
-            .chain(std::iter::repeat(m.constant(1, 0)));
-        let lit = m.join(lit.take(board.leds as usize)).pack();
-        m.output(
-            "led",
-            if board.led_on == Level::High {
-                lit
-            } else {
-                !lit
-            },
-        );
+    let i: Inputs = m.inputs(());
+    linked.connect("rx", i.rx);
+    let serial = Serial {
+        tx: linked.output("tx"),
+    };
+    if board.leds == 0 {
+        return Ok(m.block(i, serial)?.module);
     }
-    m.finish()
+    let statuses = linked.outputs().into_iter().filter(|name| name != "tx");
+    let lit = std::iter::once(m.flag("awake", m.constant(1, 1)))
+        .chain(statuses.map(|name| linked.output(&name).bit(0)))
+        .chain(std::iter::repeat(m.constant(1, 0)));
+    let lit = m.join(lit.take(board.leds as usize)).pack();
+    let led = if board.led_on == Level::High {
+        lit
+    } else {
+        !lit
+    };
+    Ok(m.block(i, (serial, Leds { led }))?.module)
 }
 
 /// The module that holds [`pins`]. It is plain Verilog, as a netlist can describe neither a PLL

@@ -126,7 +126,7 @@ impl Wiring {
             (&module.outputs, Role::Output),
             (&module.inputs, Role::Input),
         ] {
-            for Port { name, node } in ports {
+            for Port { name, node, .. } in ports {
                 self.signal(
                     format!("{scope}{name}"),
                     module.nodes[*node].shape,

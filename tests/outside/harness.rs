@@ -22,7 +22,7 @@ pub fn counter() -> Arc<Module> {
 
     let m = Builder::new("top", "A counter, and a vector that passes through.");
     let inner = m.instance("inner", &counter);
-    inner.export_inputs();
+    inner.connect("step", m.input("step", 8));
     m.output("count", inner.output("count"));
     m.output("tenth", inner.output("count").resize(4).is(10));
     m.output("late", inner.output("late"));

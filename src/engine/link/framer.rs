@@ -1,16 +1,47 @@
 //! Sends the bytes of a reply as a frame.
 
-use std::sync::Arc;
-
+use super::checksum::{self, Checksum};
+use super::uart::Byte;
 use crate::engine::Described;
 use crate::protocol::frame::{self, CHECKSUM_BYTES};
-use crate::rtl::{Builder, Module};
+use crate::rtl::{Builder, bundle};
 
-pub(super) fn describe(checksum: &Arc<Module>) -> Described {
+bundle! {
+    /// The bytes of a reply.
+    pub(super) struct Reply(_w: ()) {
+        /// A reply is under way. Its frame ends when this falls.
+        active = 1,
+        /// A byte is offered.
+        valid = 1,
+        /// The byte's value.
+        byte = 8,
+    }
+
+    /// The reply, and the room for it.
+    pub(super) struct Inputs(_w: ()) {
+        /// The reply to send.
+        reply: Reply = (),
+        /// The transmitter can take a byte.
+        send_ready = 1,
+    }
+
+    /// The frame.
+    pub(super) struct Outputs {
+        /// The reply's byte is taken in this cycle.
+        reply_ready,
+        /// No frame is under way.
+        idle,
+        /// The byte for the serial line.
+        send: Byte,
+    }
+}
+
+pub(super) fn describe(checksum: &Checksum) -> Described<Inputs<'static>, Outputs<'static>> {
     let m = Builder::new(
         "framer",
         "Delimits and escapes a reply, and appends its checksum.",
     );
+    let i: Inputs = m.inputs(());
     let code = |name, value: u8| m.label(name, 8, value.into());
     let (end, escape) = (code("frame_end", frame::END), code("escape", frame::ESCAPE));
     let [idle, body, check, close] = m.states(["idle", "body", "check", "close"]);
@@ -19,12 +50,14 @@ pub(super) fn describe(checksum: &Arc<Module>) -> Described {
     let (loaded, second, sends) = (bit("loaded"), bit("second_half"), bit("send"));
     let (data, raw) = (m.control("data", 8, 0), m.control("raw", 8, 0));
 
-    let sum = m.instance("checksum", checksum);
+    let (pins, sum) = m.place("checksum", checksum);
     let in_check = state.is(check);
-    sum.connect("add", loaded);
     // A CRC that is given its own lowest byte only shifts, which brings up the next.
-    sum.connect("data", data);
-    sum.connect("clear", state.is(idle));
+    pins.connect(checksum::Inputs {
+        add: loaded,
+        data,
+        clear: state.is(idle),
+    });
     let checking = bit("checking");
     let plain = checking.select(!data, data).named("plain");
 
@@ -32,7 +65,7 @@ pub(super) fn describe(checksum: &Arc<Module>) -> Described {
         raw.set(byte);
         sends.set(1);
     };
-    let free = (m.input("send_ready", 1) & !sends & !loaded).named("free");
+    let free = (i.send_ready & !sends & !loaded).named("free");
     let ready = (free & !second).named("ready");
     sends.set(0);
     loaded.set(0);
@@ -53,18 +86,18 @@ pub(super) fn describe(checksum: &Arc<Module>) -> Described {
     m.when(ready, || {
         checking.set(in_check);
         m.case(state, idle, || {
-            m.when(m.input("replying", 1), || {
+            m.when(i.reply.active, || {
                 send(end);
                 state.set(body);
             });
         });
         m.case(state, body, || {
-            data.set(m.input("reply_byte", 8));
-            loaded.set(m.input("reply_valid", 1));
-            m.when(!m.input("replying", 1), || state.set(check));
+            data.set(i.reply.byte);
+            loaded.set(i.reply.valid);
+            m.when(!i.reply.active, || state.set(check));
         });
         m.case(state, check, || {
-            data.set(sum.output("remainder").resize(8));
+            data.set(sum.remainder.resize(8));
             loaded.set(1);
             sent.set(sent + 1);
             m.when(sent.is(CHECKSUM_BYTES as u64 - 1), || state.set(close));
@@ -75,9 +108,13 @@ pub(super) fn describe(checksum: &Arc<Module>) -> Described {
         });
     });
 
-    m.output("reply_ready", ready & state.is(body));
-    m.output("framer_idle", state.is(idle));
-    m.output("send", sends);
-    m.output("send_byte", raw);
-    m.finish()
+    let outputs = Outputs {
+        reply_ready: ready & state.is(body),
+        idle: state.is(idle),
+        send: Byte {
+            valid: sends,
+            data: raw,
+        },
+    };
+    m.block(i, outputs)
 }

@@ -1,15 +1,47 @@
 //! Runs a request's transfers on the bus, once, and replies as often as it is asked to.
 //! The lower half of its RAM holds the request, and the upper half the values that were read.
 
+use super::deframer::{Arrival, Execution};
+use super::framer::Reply;
 use crate::engine::Described;
+use crate::engine::ports::{Request, Response};
 use crate::protocol::frame::{GREETING_BIT, OPEN_BIT, REFUSED_BIT, REPLY_BIT, WRITE_BIT};
-use crate::rtl::{Builder, Signal};
+use crate::rtl::{Builder, Signal, bundle};
 
-pub(super) fn describe() -> Described {
+bundle! {
+    /// The requests, and the engine's responses.
+    pub(super) struct Inputs(_w: ()) {
+        /// The request that arrives.
+        ..arrival: Arrival = (),
+        /// The engine's register bus.
+        ..bus: Response = (),
+        /// The framer takes the reply's byte in this cycle.
+        reply_ready = 1,
+        /// The framer can begin a reply.
+        framer_idle = 1,
+    }
+
+    /// The transfers, and the replies.
+    pub(super) struct Outputs {
+        /// The progress through the request.
+        ..execution: Execution,
+        /// The engine's register bus.
+        ..bus: Request,
+        /// The reply to send.
+        reply: Reply,
+        /// A host has greeted the board, and no transfer has been refused since.
+        connected,
+        /// Changes with every request.
+        traffic,
+    }
+}
+
+pub(super) fn describe() -> Described<Inputs<'static>, Outputs<'static>> {
     let m = Builder::new(
         "sequencer",
         "Runs each request once, keeps what it read, and replies.",
     );
+    let i: Inputs = m.inputs(());
     let [
         idle,
         flags,
@@ -39,7 +71,7 @@ pub(super) fn describe() -> Described {
     let word: [_; 4] = std::array::from_fn(|k| m.control(&format!("word{k}"), 8, 0));
     let (taken, greeted, keeps) = (bit("taken"), bit("greeted"), bit("keep"));
     let (asks, answered) = (bit("req_valid"), bit("rsp_ready"));
-    let (keepsake, stale) = (byte("keep_byte"), m.control("stale", 2, 0));
+    let (keep_byte, stale) = (byte("keep_byte"), m.control("stale", 2, 0));
 
     m.comment("A byte is ready two cycles after the cursor has moved.");
     let buffer = m.ram("link_buffer", 8, 512).block().collisions_unused();
@@ -53,10 +85,10 @@ pub(super) fn describe() -> Described {
     stale.set(stale >> 1);
 
     m.comment("An arriving byte goes first. A byte to keep waits for it.");
-    let stores = m.input("store", 1);
+    let stores = i.arrival.store;
     m.when(stores | keeps, || {
-        let address = stores.select(m.input("store_address", 8), kept);
-        let value = stores.select(m.input("store_byte", 8), keepsake);
+        let address = stores.select(i.arrival.store_address, kept);
+        let value = stores.select(i.arrival.store_byte, keep_byte);
         buffer.write((!stores).concat(address), value);
     });
     m.when(keeps & !stores, || {
@@ -69,7 +101,7 @@ pub(super) fn describe() -> Described {
         stale.set(3);
     };
     let keep = |value: Signal| {
-        keepsake.set(value);
+        keep_byte.set(value);
         keeps.set(1);
     };
     // A request that ends too early just ends, so no request can hang the link.
@@ -99,9 +131,9 @@ pub(super) fn describe() -> Described {
     let steady = (!stale.bit(0) & !keeps).named("steady");
     m.when(steady, || {
         m.case(state, idle, || {
-            m.when(m.input("offered", 1), || {
+            m.when(i.arrival.offered, || {
                 move_to(m.constant(8, 0));
-                end.set(m.input("offered_length", 8));
+                end.set(i.arrival.offered_length);
                 taken.set(1);
                 executing.set(1);
                 state.set(flags);
@@ -151,9 +183,7 @@ pub(super) fn describe() -> Described {
         });
         m.case(state, response, || {
             let succeed = || {
-                m.when(!writes, || {
-                    keep(m.input("rsp_data", 32).unpack(8).index(part))
-                });
+                m.when(!writes, || keep(i.bus.rsp_data.unpack(8).index(part)));
                 part.set(part + 1);
                 m.when(writes | part.is(3), || {
                     answered.set(1);
@@ -168,14 +198,14 @@ pub(super) fn describe() -> Described {
                 refused.set(1);
                 state.set(finish);
             };
-            m.when(m.input("rsp_valid", 1) & !answered, || {
-                m.either(m.input("rsp_error", 1), fail, succeed);
+            m.when(i.bus.rsp_valid & !answered, || {
+                m.either(i.bus.rsp_error, fail, succeed);
             });
         });
         m.case(state, finish, || {
             executing.set(0);
             m.when(!wants_reply, || state.set(idle));
-            m.when(wants_reply & m.input("framer_idle", 1), || {
+            m.when(wants_reply & i.framer_idle, || {
                 move_to(m.constant(8, 0));
                 end.set(kept);
                 part.set(0);
@@ -184,46 +214,45 @@ pub(super) fn describe() -> Described {
             });
         });
         m.case(state, head, || {
-            m.when(m.input("reply_ready", 1), || {
+            m.when(i.reply_ready, || {
                 part.set(part + 1);
                 m.when(part.is(2), || state.set(tail));
             });
         });
         m.case(state, tail, || {
-            m.when(m.input("reply_ready", 1), || move_to(cursor + 1));
+            m.when(i.reply_ready, || move_to(cursor + 1));
             m.when(at_end, || {
                 replying.set(0);
                 state.set(idle);
             });
         });
     });
-    m.when(asks & m.input("req_ready", 1), || asks.set(0));
+    m.when(asks & i.bus.req_ready, || asks.set(0));
 
     let status = open.resize(8) << OPEN_BIT | refused.resize(8) << REFUSED_BIT;
-    m.output(
-        "reply_byte",
-        m.join([awaited, status, transfers, next]).index(part),
-    );
-    m.output(
-        "reply_valid",
-        replying & steady & (state.is(head) | !at_end),
-    );
-    m.output("req_address", place.top(6).concat(m.constant(2, 0)));
-    m.output("req_data", m.join(word).pack());
-    let outputs = [
-        ("req_valid", asks),
-        ("req_write", writes),
-        ("rsp_ready", answered),
-        ("replying", replying),
-        ("executing", executing),
-        ("cursor", cursor),
-        ("taken", taken),
-        ("greeted", greeted),
-        ("connected", open),
-        ("traffic", awaited.bit(0)),
-    ];
-    for (name, value) in outputs {
-        m.output(name, value);
-    }
-    m.finish()
+    let outputs = Outputs {
+        execution: Execution {
+            taken,
+            greeted,
+            executing,
+            cursor,
+        },
+        bus: Request {
+            req_valid: asks,
+            req_write: writes,
+            req_address: place.top(6).concat(m.constant(2, 0)),
+            req_data: m.join(word).pack(),
+            rsp_ready: answered,
+        },
+        reply: Reply {
+            active: replying,
+            valid: replying & steady & (state.is(head) | !at_end),
+            byte: m
+                .join([awaited, status.named("status"), transfers, next])
+                .index(part),
+        },
+        connected: open,
+        traffic: awaited.bit(0),
+    };
+    m.block(i, outputs)
 }

@@ -1,17 +1,42 @@
 //! Bytes as serial bits: a start bit, eight data bits from the lowest up, and a stop bit.
 
 use crate::engine::Described;
-use crate::rtl::{Builder, bits_for};
+use crate::rtl::{Builder, bits_for, bundle};
 
-pub(super) fn receiver(clocks_per_bit: u32) -> Described {
+bundle! {
+    /// A byte that was received, or that is to be sent.
+    pub(in crate::engine) struct Byte(_w: ()) {
+        /// A pulse: there is a byte.
+        valid = 1,
+        /// The byte's value.
+        data = 8,
+    }
+
+    /// The serial input.
+    pub(in crate::engine) struct Line(_w: ()) {
+        /// The serial line from the host, which may change at any time.
+        rx = 1,
+    }
+
+    /// The serial output.
+    pub(in crate::engine) struct Transmitted {
+        /// The transmitter can take a byte.
+        ready,
+        /// The serial line to the host.
+        tx,
+    }
+}
+
+pub(super) fn receiver(clocks_per_bit: u32) -> Described<Line<'static>, Byte<'static>> {
     let m = Builder::new(
         "uart_receiver",
         "Synchronises the serial input, and samples the middle of each bit.",
     );
+    let i: Line = m.inputs(());
     let period = u64::from(clocks_per_bit);
     let [unstable, line, before] = ["unstable", "line", "line_before"].map(|n| m.control(n, 1, 1));
     m.comment("The input may change at any time, so it passes two registers.");
-    unstable.set(m.input("rx", 1));
+    unstable.set(i.rx);
     line.set(unstable);
     before.set(line);
 
@@ -42,13 +67,12 @@ pub(super) fn receiver(clocks_per_bit: u32) -> Described {
         || m.either(timer.is(0), sample, || timer.set(timer - 1)),
         await_start,
     );
-    m.output("received", valid);
-    m.output("received_byte", bits);
-    m.finish()
+    m.block(i, Byte { valid, data: bits })
 }
 
-pub(super) fn transmitter(clocks_per_bit: u32) -> Described {
+pub(super) fn transmitter(clocks_per_bit: u32) -> Described<Byte<'static>, Transmitted<'static>> {
     let m = Builder::new("uart_transmitter", "Sends a byte, bit by bit.");
+    let i: Byte = m.inputs(());
     let period = u64::from(clocks_per_bit);
     let (timer, left) = (
         m.control("timer", bits_for(period - 1), 0),
@@ -58,8 +82,8 @@ pub(super) fn transmitter(clocks_per_bit: u32) -> Described {
     let await_byte = || {
         timer.set(period - 1);
         left.set(9);
-        m.when(m.input("send", 1), || {
-            bits.set(m.input("send_byte", 8).concat(m.constant(1, 0)));
+        m.when(i.valid, || {
+            bits.set(i.data.concat(m.constant(1, 0)));
             ready.set(0);
         });
     };
@@ -72,7 +96,6 @@ pub(super) fn transmitter(clocks_per_bit: u32) -> Described {
     m.either(ready, await_byte, || {
         m.either(timer.is(0), next_bit, || timer.set(timer - 1));
     });
-    m.output("send_ready", ready);
-    m.output("tx", bits.bit(0));
-    m.finish()
+    let tx = bits.bit(0);
+    m.block(i, Transmitted { ready, tx })
 }

@@ -4,23 +4,50 @@
 //! The free list is the tail of a permutation, as in a Fisher-Yates shuffle: `locations` from the
 //! facility's number on. `ranks` is its inverse, so a location is taken if its rank is below that.
 
+use super::ports::{Choice, Sizes};
 use crate::engine::load::Write;
 use crate::engine::widths::Widths;
-use crate::engine::{Described, Wheel};
-use crate::rtl::{Builder, Child, Shape, Signal, bits_for};
+use crate::engine::{Described, Wheel, roulette};
+use crate::rtl::{Builder, Shape, Signal, bits_for, bundle};
 use crate::rule::Build;
 use crate::rule::qap::FREE_WEIGHT;
 use crate::rule::stream::DRAW_BITS;
 
-/// The cycles from a spin's slots to its item.
-const SPIN: u64 = 7;
+bundle! {
+    /// The ant, and the members.
+    pub(super) struct Inputs(s: Sizes) {
+        /// A run is under way. The ant is forgotten while this is 0.
+        running = 1,
+        /// The instance's facilities.
+        size = s.w.size,
+        /// A pulse: a new ant starts.
+        begin = 1,
+        /// The bank of the ant's iteration.
+        bank = 1,
+        /// The ant's next random number.
+        draw = DRAW_BITS,
+        /// The ant's next choice is greedy.
+        greedy = 1,
+        /// The writes of the published members.
+        guide: Write = s.guide(),
+    }
 
-pub(super) fn describe(build: &Build) -> Described {
+    /// The ant's decisions.
+    pub(super) struct Outputs {
+        /// A pulse: a spin has ended, and has used up `draw`.
+        spun,
+        /// Each facility's location.
+        choice: Choice,
+    }
+}
+
+pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
     let (w, members) = (Widths::of(build), build.wiring.members);
     let m = Builder::new(
         "construction",
         "Places each facility where a member has it, or at a random free location.",
     );
+    let i: Inputs = m.inputs(Sizes::of(build));
     let [
         list,
         fetch,
@@ -56,18 +83,24 @@ pub(super) fn describe(build: &Build) -> Described {
 
     let guides = m.ram("guides", w.item + 1, (2 * members as usize) << w.item);
     let guides = guides.collisions_unused();
-    let mut published = Write::receive(&m, "guide", w.member + 1 + w.item, guide.shape());
-    published.row = published.row.resize(guides.address_bits());
-    published.apply(&m, guides);
+    let row = i.guide.row.resize(guides.address_bits());
+    Write { row, ..i.guide }.apply(&m, guides);
     let [locations, ranks] = ["locations", "ranks"].map(|name| m.ram(name, w.item, 1 << w.item));
 
-    let size = m.input("size", w.size);
+    let size = i.size;
     let range = m.control("range", w.size, 0);
-    let roulette = roulette(&m, build, items, free)?;
-    roulette.connect("turning", active);
-    roulette.connect("valid", valid);
-    roulette.connect("uniform", state.is(pick));
-    roulette.connect("range", range);
+    let (wheel, weights) = wheel(build);
+    let (pins, roulette) = m.place("roulette", &wheel.block(true)?);
+    pins.connect(roulette::Inputs {
+        turning: active,
+        valid,
+        items,
+        weights: free.select(m.constants(wheel.weight_bits, &weights), 0),
+        uniform: state.is(pick),
+        range,
+        draw: i.draw,
+        greedy: i.greedy,
+    });
 
     let is_last = (facility.resize(w.size) + 1).is(size).named("is_last");
     let next_facility = || facility.set(is_last.select(0, facility + 1));
@@ -80,8 +113,8 @@ pub(super) fn describe(build: &Build) -> Described {
     let after_spin = |then: &dyn Fn(Signal)| {
         timer.set(timer + 1);
         valid.set(0);
-        spun.set(timer.is(SPIN - 1));
-        m.when(spun, || then(roulette.output("item")));
+        spun.set(timer.is(u64::from(Wheel::ITEM_LATENCY) - 1));
+        m.when(spun, || then(roulette.item));
     };
     // Both tables have one read port, and the state says what it is for.
     let listed = locations.read(state.is(look).select(rank, facility));
@@ -93,7 +126,7 @@ pub(super) fn describe(build: &Build) -> Described {
             m.when(is_last, || state.set(fetch));
         });
         m.case(state, fetch, || {
-            let row = member.concat(m.input("bank", 1)).concat(facility);
+            let row = member.concat(i.bank).concat(facility);
             fetched.set(guides.read(row.resize(guides.address_bits())));
             range.set(size - facility.resize(w.size));
             state.set(hold);
@@ -157,9 +190,9 @@ pub(super) fn describe(build: &Build) -> Described {
             ranks.write(item, at);
         });
     };
-    m.when(m.input("begin", 1), || active.set(1));
+    m.when(i.begin, || active.set(1));
     m.when(active, || {
-        m.either(m.input("running", 1), step, || {
+        m.either(i.running, step, || {
             state.set(list);
             for register in [
                 active, facility, member, timer, valid, spun, chosen, complete,
@@ -170,21 +203,17 @@ pub(super) fn describe(build: &Build) -> Described {
         write();
     });
 
-    m.output("spun", spun);
-    m.output("chosen", chosen);
-    m.output("chosen_facility", facility);
-    m.output("chosen_location", location);
-    m.output("constructed", complete);
-    m.finish()
+    let choice = Choice {
+        valid: chosen,
+        facility,
+        location,
+        last: complete,
+    };
+    m.block(i, Outputs { spun, choice })
 }
 
-/// The roulette, with a slot for each member and last the random location's.
-fn roulette<'m>(
-    m: &'m Builder,
-    build: &Build,
-    items: Signal<'m>,
-    free: Signal<'m>,
-) -> Result<Child<'m>, crate::rtl::Error> {
+/// The roulette and its weights: a slot for each member, and last the random location's.
+fn wheel(build: &Build) -> (Wheel, Vec<u64>) {
     let (w, wiring) = (Widths::of(build), build.wiring);
     let members = (0..wiring.members as usize).map(|place| wiring.weight(place));
     let weights: Vec<u64> = members.chain([FREE_WEIGHT]).map(u64::from).collect();
@@ -195,13 +224,5 @@ fn roulette<'m>(
         range_bits: w.size,
         greedy: build.greedy,
     };
-    let roulette = m.instance("roulette", &wheel.describe_with_enable()?);
-    roulette.connect("items", items);
-    let weights = m.constants(wheel.weight_bits, &weights);
-    roulette.connect("weights", free.select(weights, 0));
-    roulette.connect("draw", m.input("draw", DRAW_BITS));
-    if build.greedy {
-        roulette.connect("greedy", m.input("greedy", 1));
-    }
-    Ok(roulette)
+    (wheel, weights)
 }

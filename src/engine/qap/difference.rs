@@ -11,10 +11,11 @@
 //! it counts double if they are symmetric, and is otherwise asked for again with `turned` at 1.
 //! If r is s, the terms are `a[r][k] * b[p[r]][p[k]]`: that row's share of the cost.
 
+use super::ports::{Matrices, Sizes};
 use crate::engine::Described;
 use crate::engine::load::{self, Write};
 use crate::engine::widths::Widths;
-use crate::rtl::{Builder, Signal, Stage};
+use crate::rtl::{Builder, Signal, Stage, bundle};
 use crate::rule::qap::Geometry;
 use crate::rule::{Build, Table};
 
@@ -34,56 +35,89 @@ struct Term<'m> {
 /// The rows of a term's two entries in one matrix, or those entries: first r's, then s's.
 type Two<'m> = [Signal<'m>; 2];
 
-pub(super) fn describe(build: &Build) -> Described {
+bundle! {
+    /// A term in each cycle.
+    pub(super) struct Inputs(s: Sizes) {
+        /// A term is asked for. A cycle without one empties the pipeline.
+        valid = 1,
+        /// The pair's lower facility.
+        r = s.w.item,
+        /// The pair's higher facility; `r` again for that row's cost.
+        s = s.w.item,
+        /// The term's facility.
+        k = s.w.item,
+        /// The location of `r`.
+        at_r = s.w.item,
+        /// The location of `s`.
+        at_s = s.w.item,
+        /// The location of `k`.
+        at_k = s.w.item,
+        /// The term is the last of its sum.
+        ends = 1,
+        /// The term is that of the transposed matrices.
+        turned = 1,
+        /// The instance is asymmetric, so no term counts twice.
+        directed = 1,
+        /// The host's writes to the matrices.
+        ..matrices: Matrices = s,
+    }
+
+    /// The sums.
+    pub(super) struct Outputs {
+        /// A pulse: `sum` is whole.
+        summed,
+        /// The change in cost, in two's complement.
+        sum,
+    }
+}
+
+pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
     let (w, geometry) = (Widths::of(build), Geometry::of(build));
     let m = Builder::new(
         "difference",
         "Adds up what an exchange of two locations does to the cost, a term a cycle.",
     );
-    let (term, [flows, distances]) = address(&m, build);
+    let i: Inputs = m.inputs(Sizes::of(build));
+    let (term, [flows, distances]) = address(&m, build, i);
 
-    let (term, s) = term.advance(&m, "read");
-    let flows = read(&m, s, &geometry.flows, flows);
-    let distances = read(&m, s, &geometry.distances, distances);
+    let (term, s) = term.advance(&m, i.valid, "read");
+    let flows = read(&m, s, &geometry.flows, i.matrices.flows, flows);
+    let distances = read(&m, s, &geometry.distances, i.matrices.distances, distances);
 
     // A block RAM's output takes half a cycle, and the way from it to a lane's logic the rest.
-    let (term, s) = term.advance(&m, "hold");
+    let (term, s) = term.advance(&m, i.valid, "hold");
     let (flows, distances) = (both(s, "flow", flows), both(s, "distance", distances));
 
     let wide = |entry| Signal::resize(entry, w.entry + 1);
     let flow = wide(flows[0]) - wide(term.of_row.select(0, flows[1]));
     let distance = wide(distances[1]) - wide(term.of_row.select(0, distances[0]));
     let flow = term.skipped.select(0, flow);
-    let (term, s) = term.advance(&m, "subtract");
+    let (term, s) = term.advance(&m, i.valid, "subtract");
     let (flow, distance) = (s.reg("flow", flow), s.reg("distance", distance));
 
     // A whole sum fits this width with its sign, so it is exact even if a part of it wraps.
     let width = w.cost + 1;
-    let (term, s) = term.advance(&m, "multiply");
+    let (term, s) = term.advance(&m, i.valid, "multiply");
     let product = flow.times_signed(distance);
     let product = s.reg("product", product.resize(product.width().min(width)));
 
     let product = product.resize_signed(width);
     let addend = term.doubled.select(product << 1, product).named("addend");
     let (sum, summed) = (m.control("sum", width, 0), m.control("summed", 1, 0));
-    summed.set(term.valid & term.ends & m.input("valid", 1));
+    summed.set(term.valid & term.ends & i.valid);
     sum.set(term.valid.select(summed.select(0, sum) + addend, 0));
-    m.output("sum", sum);
-    m.output("summed", summed);
-    m.finish()
+    m.block(i, Outputs { summed, sum })
 }
 
 /// `locate` and `address`: the rows that a term reads in the flows and in the distances.
-fn address<'m>(m: &'m Builder, build: &Build) -> (Term<'m>, [Two<'m>; 2]) {
-    let stage = m.stage("locate", m.input("valid", 1));
-    let item = |name: &str| m.input(name, build.item_bits());
-    let [facilities, locations] = [["r", "s", "k"], ["at_r", "at_s", "at_k"]]
-        .map(|names| names.map(|name| stage.reg(name, item(name))));
+fn address<'m>(m: &'m Builder, build: &Build, i: Inputs<'m>) -> (Term<'m>, [Two<'m>; 2]) {
+    let stage = m.stage("locate", i.valid);
+    let facilities = [("r", i.r), ("s", i.s), ("k", i.k)];
+    let locations = [("at_r", i.at_r), ("at_s", i.at_s), ("at_k", i.at_k)];
+    let [facilities, locations] =
+        [facilities, locations].map(|three| three.map(|(name, item)| stage.reg(name, item)));
     let (turned, directed) = match build.asymmetric {
-        true => (
-            stage.reg("turned", m.input("turned", 1)),
-            m.input("directed", 1),
-        ),
+        true => (stage.reg("turned", i.turned), i.directed),
         false => (m.constant(1, 0), m.constant(1, 0)),
     };
     let [r, s, k] = facilities;
@@ -91,13 +125,13 @@ fn address<'m>(m: &'m Builder, build: &Build) -> (Term<'m>, [Two<'m>; 2]) {
     let (own, of_row) = ((is_r | is_s).named("own"), r.is(s).named("of_row"));
     let term = Term {
         valid: stage.valid,
-        ends: stage.reg("ends", m.input("ends", 1)),
+        ends: stage.reg("ends", i.ends),
         of_row,
         doubled: !(own | of_row | directed),
         skipped: own & turned,
     };
 
-    let (term, stage) = term.advance(m, "address");
+    let (term, stage) = term.advance(m, i.valid, "address");
     let cell = |i: Signal<'m>, j: Signal<'m>| turned.select(j.concat(i), i.concat(j));
     let rows = [("flow", facilities), ("distance", locations)].map(|(name, [r, s, k])| {
         let j = is_r.select(s, is_s.select(r, k));
@@ -108,10 +142,15 @@ fn address<'m>(m: &'m Builder, build: &Build) -> (Term<'m>, [Two<'m>; 2]) {
 
 /// Two entries of a matrix. The host writes at the address of the first read port, so that one
 /// block RAM with two ports serves all three.
-fn read<'m>(m: &'m Builder, stage: Stage<'m>, table: &Table, rows: Two<'m>) -> Two<'m> {
+fn read<'m>(
+    m: &'m Builder,
+    stage: Stage<'m>,
+    table: &Table,
+    write: Write<'m>,
+    rows: Two<'m>,
+) -> Two<'m> {
     let ram = load::ram(m, table);
     let [r, s] = rows.map(|row| row.resize(ram.address_bits()));
-    let write = Write::receive(m, table.name, ram.address_bits(), load::word(table));
     let row = write.enable.select(write.row, r);
     let row = row.named(&format!("{}_port", table.name));
     Write { row, ..write }.apply(m, ram);
@@ -124,9 +163,9 @@ fn both<'m>(stage: Stage<'m>, name: &str, [r, s]: Two<'m>) -> Two<'m> {
 }
 
 impl<'m> Term<'m> {
-    /// This term in a new stage. A cycle without a new term empties the whole pipeline.
-    fn advance(self, m: &'m Builder, name: &str) -> (Self, Stage<'m>) {
-        let s = m.stage(name, self.valid & m.input("valid", 1));
+    /// This term in a new stage. A cycle in which none is `fed` empties the whole pipeline.
+    fn advance(self, m: &'m Builder, fed: Signal<'m>, name: &str) -> (Self, Stage<'m>) {
+        let s = m.stage(name, self.valid & fed);
         let later = Self {
             valid: s.valid,
             ends: s.reg("ends", self.ends),

@@ -3,17 +3,51 @@
 
 use super::difference;
 use super::pair::Pair;
+use super::ports::{Choice, Matrices, Sizes};
 use crate::engine::Described;
 use crate::engine::widths::Widths;
-use crate::rtl::Builder;
+use crate::rtl::{Builder, bundle};
 use crate::rule::Build;
 
-pub(super) fn describe(build: &Build) -> Described {
+bundle! {
+    /// The assignment to improve.
+    pub(super) struct Inputs(s: Sizes) {
+        /// A run is under way. The assignment is forgotten while this is 0.
+        running = 1,
+        /// The instance is asymmetric.
+        directed = 1,
+        /// Each facility's first location.
+        choice: Choice = s.w,
+        /// The host's writes to the matrices.
+        ..matrices: Matrices = s,
+    }
+
+    /// The improved assignment.
+    pub(super) struct Outputs {
+        /// Pairs are being tried.
+        searching,
+        /// A pulse: no pair helps, and the report begins in the next cycle.
+        settled,
+        /// `item` is the location of the facility `position`.
+        placed,
+        /// A pulse: the report is whole.
+        finished,
+        /// The facility that is reported.
+        position,
+        /// Its location.
+        item,
+        /// The assignment's cost.
+        cost,
+    }
+}
+
+pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
     let w = Widths::of(build);
     let m = Builder::new(
         "exchange",
         "Holds an assignment, finds its cost, and exchanges pairs of locations until none helps.",
     );
+    let i: Inputs = m.inputs(Sizes::of(build));
     let [idle, scan, lift, put_r, put_s, settle, report, finish] = m.states([
         "idle", "scan", "lift", "put_r", "put_s", "settle", "report", "finish",
     ]);
@@ -21,7 +55,8 @@ pub(super) fn describe(build: &Build) -> Described {
     let assignment = m.ram("assignment", w.item, 1 << w.item);
     // The pair whose terms are being asked for, the pair whose answer comes next, and the pair
     // that ends the search if it fails: the last that helped.
-    let [asked, judged, stop] = ["asked", "judged", "stop"].map(|name| Pair::new(&m, name, w.item));
+    let [asked, awaited, stop] =
+        ["asked", "awaited", "stop"].map(|name| Pair::new(&m, name, w.item));
     let [k, last] = ["k", "last"].map(|name| m.control(name, w.item, 0));
     let cost = m.control("cost", w.cost, 0);
     let turned = match build.asymmetric {
@@ -32,7 +67,7 @@ pub(super) fn describe(build: &Build) -> Described {
     let scanning = state.is(scan).named("scanning");
     let at_last = k.is(last).named("at_last");
     let turns = match build.asymmetric {
-        true => m.input("directed", 1) & !turned & !asked.is_row(),
+        true => i.directed & !turned & !asked.is_row(),
         false => m.constant(1, 0),
     };
     let set_turned = |value| {
@@ -41,27 +76,23 @@ pub(super) fn describe(build: &Build) -> Described {
         }
     };
     let [at_r, at_s, at_k] = [asked.r, asked.s, k].map(|facility| assignment.read(facility));
-    let difference = m.instance("difference", &difference::describe(build)?);
-    let term = [
-        ("valid", scanning),
-        ("r", asked.r),
-        ("s", asked.s),
-        ("k", k),
-        ("at_r", at_r),
-        ("at_s", at_s),
-        ("at_k", at_k),
-        ("ends", at_last & !turns),
-    ];
-    for (name, value) in term {
-        difference.connect(name, value);
-    }
-    if build.asymmetric {
-        difference.connect("turned", turned);
-    }
-    difference.export_inputs();
+    let (pins, difference) = m.place("difference", &difference::describe(build)?);
+    pins.connect(difference::Inputs {
+        valid: scanning,
+        r: asked.r,
+        s: asked.s,
+        k,
+        at_r,
+        at_s,
+        at_k,
+        ends: at_last & !turns,
+        turned,
+        directed: i.directed,
+        matrices: i.matrices,
+    });
 
     let [held_r, held_s] = ["held_r", "held_s"].map(|name| m.register(name, w.item));
-    let (chosen, facility) = (m.input("chosen", 1), m.input("chosen_facility", w.item));
+    let (chosen, facility) = (i.choice.valid, i.choice.facility);
     let search = || {
         k.set(k + 1);
         m.when(at_last, || {
@@ -69,25 +100,25 @@ pub(super) fn describe(build: &Build) -> Described {
             set_turned(turns);
             m.when(!turns, || asked.set(asked.next(last)));
         });
-        m.when(difference.output("summed"), || {
-            let sum = difference.output("sum");
+        m.when(difference.summed, || {
+            let sum = difference.sum;
             let helps = sum.top(1).named("helps");
-            m.when(helps | judged.is_row(), || {
+            m.when(helps | awaited.is_row(), || {
                 cost.set(cost + sum.resize(w.cost))
             });
-            judged.set(judged.next(last));
-            m.when(judged.is(stop), || state.set(settle));
+            awaited.set(awaited.next(last));
+            m.when(awaited.is(stop), || state.set(settle));
             m.when(helps, || {
-                asked.set(judged);
-                stop.set(judged);
+                asked.set(awaited);
+                stop.set(awaited);
                 state.set(lift);
             });
         });
     };
     let pause = || {
         m.case(state, idle, || {
-            m.when(m.input("constructed", 1), || {
-                for register in [asked.r, asked.s, judged.r, judged.s, k, cost] {
+            m.when(i.choice.last, || {
+                for register in [asked.r, asked.s, awaited.r, awaited.s, k, cost] {
                     register.set(0);
                 }
                 set_turned(m.constant(1, 0));
@@ -104,7 +135,7 @@ pub(super) fn describe(build: &Build) -> Described {
         });
         m.case(state, put_r, || state.set(put_s));
         m.case(state, put_s, || {
-            asked.set(judged);
+            asked.set(awaited);
             k.set(0);
             set_turned(m.constant(1, 0));
             state.set(scan);
@@ -119,7 +150,7 @@ pub(super) fn describe(build: &Build) -> Described {
         m.case(state, finish, || state.set(idle));
         let first = state.is(put_r);
         m.when(chosen | first | state.is(put_s), || {
-            let location = m.input("chosen_location", w.item);
+            let location = i.choice.location;
             assignment.write(
                 chosen.select(facility, first.select(asked.r, asked.s)),
                 chosen.select(location, first.select(held_s, held_r)),
@@ -127,19 +158,16 @@ pub(super) fn describe(build: &Build) -> Described {
         });
     };
     m.either(scanning, search, pause);
-    m.when(!m.input("running", 1), || state.set(idle));
+    m.when(!i.running, || state.set(idle));
 
-    let outputs = [
-        ("searching", !state.is(idle) & state.below(settle)),
-        ("settled", state.is(settle)),
-        ("placed", state.is(report)),
-        ("finished", state.is(finish)),
-        ("position", k),
-        ("item", at_k),
-        ("cost", cost),
-    ];
-    for (name, value) in outputs {
-        m.output(name, value);
-    }
-    m.finish()
+    let outputs = Outputs {
+        searching: !state.is(idle) & state.below(settle),
+        settled: state.is(settle),
+        placed: state.is(report),
+        finished: state.is(finish),
+        position: k,
+        item: at_k,
+        cost,
+    };
+    m.block(i, outputs)
 }

@@ -1,78 +1,91 @@
 //! A lane for assignments. It has one ant at a time, which is constructed, improved and reported.
 //!
-//! The report needs the ant's stream from its beginning again. The ticket still holds that, so the
-//! lane works from the ticket that is on offer, and takes it only when the report begins.
+//! The report needs the ant's stream from its beginning again. The dispatch still holds that,
+//! so the lane works on the ant that is on offer, and takes it only when the report begins.
 
+use super::ports::{Sizes, Writes};
 use super::{construction, exchange};
-use crate::engine::station::buffers;
+use crate::engine::datapath::{Lane, LaneInputs, LaneOutputs};
+use crate::engine::ports::Report;
 use crate::engine::stream::Stream;
-use crate::engine::{Described, wiring};
-use crate::rtl::{Builder, bits_for};
+use crate::rtl::{Builder, Bundle, bits_for};
 use crate::rule::Build;
-use crate::rule::stream::CHANCE_BITS;
 
-pub(super) fn describe(build: &Build) -> Described {
+pub(super) fn describe(build: &Build) -> Lane<Sizes> {
+    let sizes = Sizes::of(build);
     let m = Builder::new(
         "lane",
         "Constructs an assignment, exchanges pairs until none helps, and reports the result.",
     );
-    let construction = m.instance("construction", &construction::describe(build)?);
-    let exchange = m.instance("exchange", &exchange::describe(build)?);
+    let (i, writes): (LaneInputs, Writes) = m.inputs((sizes.w, sizes));
+    let (running, settings) = (i.shell.running, i.shell.settings);
+    let (construction_pins, construction) =
+        m.place("construction", &construction::describe(build)?);
+    let (exchange_pins, exchange) = m.place("exchange", &exchange::describe(build)?);
     let occupied = m.control("occupied", 1, 0);
     let stream = Stream {
         x: m.control("x", 32, 0),
         y: m.control("y", 32, 0),
     };
     let bank = m.control("bank", 1, 0);
-    let buffer = m.control("buffer", bits_for(u64::from(buffers(1)) - 1), 0);
+    let buffer = m.control("buffer", sizes.w.buffer, 0);
 
-    let begins = (m.input("ticket_valid", 1) & !occupied).named("begins");
-    let (take, placed) = (exchange.output("settled"), exchange.output("placed"));
+    let begins = (i.ant.valid & !occupied).named("begins");
+    let (take, placed) = (exchange.settled, exchange.placed);
     m.when(begins | take, || {
         occupied.set(1);
-        stream.x.set(m.input("ticket_x", 32));
-        stream.y.set(m.input("ticket_y", 32));
-        bank.set(m.input("ticket_bank", 1));
-        buffer.set(m.input("ticket_buffer", buffer.width()));
+        stream.assign(i.ant.stream);
+        bank.set(i.ant.bank);
+        buffer.set(i.ant.buffer);
     });
-    m.when(construction.output("spun") | placed, || {
-        let next = stream.next();
-        stream.x.set(next.x);
-        stream.y.set(next.y);
+    m.when(construction.spun | placed, || {
+        stream.assign(stream.next());
     });
-    m.when(exchange.output("finished") | !m.input("running", 1), || {
-        occupied.set(0)
+    m.when(exchange.finished | !running, || occupied.set(0));
+
+    construction_pins.connect(construction::Inputs {
+        running,
+        size: settings.size,
+        begin: begins,
+        bank,
+        draw: stream.draw(),
+        greedy: stream.is_greedy(settings.q0),
+        guide: writes.guide,
+    });
+    exchange_pins.connect(exchange::Inputs {
+        running,
+        directed: settings.directed,
+        choice: construction.choice,
+        matrices: writes.matrices,
     });
 
-    construction.connect("begin", begins);
-    construction.connect("bank", bank);
-    construction.connect("draw", stream.draw());
-    if build.greedy {
-        construction.connect("greedy", stream.is_greedy(m.input("q0", CHANCE_BITS + 1)));
-    }
-    wiring::connect_siblings(&[construction, exchange]);
-
-    let (decides, exchanges) = (construction.output("chosen"), exchange.output("searching"));
+    let (decides, exchanges) = (construction.choice.valid, exchange.searching);
     let prepares = occupied & !decides & !exchanges;
     // Matrices that are not what `DIRECTED` says can make exchanges undo each other for ever.
     let most = build.problem.most_cycles(build.size.into());
     let searched = m.control("searched", bits_for(most) + 1, 0);
     searched.set(exchanges.select(searched + 1, 0));
-    let outputs = [
-        ("take", take),
-        ("lost", searched.top(1)),
-        ("bank", bank),
-        ("buffer", buffer),
-        ("draw", stream.draw()),
+    let report = Report {
+        placed,
+        finished: exchange.finished,
+        lost: searched.top(1),
+        bank,
+        buffer,
+        position: exchange.position,
+        item: exchange.item,
+        draw: stream.draw(),
+        cost: exchange.cost,
+    };
+    let activity = m.join([decides, prepares, exchanges, !occupied]);
+    m.block(
+        (i, writes),
         (
-            "activity",
-            m.join([decides, prepares, exchanges, !occupied]),
+            LaneOutputs {
+                take,
+                report,
+                activity,
+            },
+            (),
         ),
-    ];
-    for (name, value) in outputs {
-        m.output(name, value);
-    }
-    let report = ["placed", "finished", "position", "item", "cost"];
-    wiring::export(&m, &[exchange], &report);
-    m.finish()
+    )
 }

@@ -5,41 +5,59 @@ mod difference;
 mod exchange;
 mod lane;
 mod pair;
+mod ports;
 
+use super::Described;
+use super::datapath::{Datapath, Lane};
 use super::load::Write;
+use super::ports::Broadcast;
 use super::widths::Widths;
-use super::{Described, Parts};
 use crate::rtl::{Builder, Error};
 use crate::rule::Build;
 use crate::rule::qap::Geometry;
+pub(super) use ports::Sizes;
+use ports::{Matrices, Writes};
 
-pub(super) fn parts(build: &Build) -> Result<Parts, Error> {
-    Ok(Parts {
-        lane: lane::describe(build)?,
-        contexts: 1,
-        shared,
-    })
+impl Datapath for Sizes {
+    type Requests = ();
+    type Replies = Writes<'static>;
+
+    fn lane(self, build: &Build) -> Lane<Self> {
+        lane::describe(build)
+    }
+
+    fn share<'m>(
+        self,
+        m: &'m Builder,
+        build: &Build,
+        shell: Broadcast<'m>,
+        lanes: &[()],
+    ) -> Result<Vec<Writes<'m>>, Error> {
+        let (pins, writes) = m.place("tables", &tables(build, lanes.len())?);
+        pins.connect(shell);
+        Ok(vec![writes; lanes.len()])
+    }
 }
 
 /// An exchange reads both ports of both matrices in every cycle, so each lane has its own copies,
 /// and lanes share only the way into them.
-fn shared(build: &Build, lanes: u32) -> Described {
-    let w = Widths::of(build);
+fn tables(build: &Build, lanes: usize) -> Described<Broadcast<'static>, Writes<'static>> {
     let m = Builder::new(
         &format!("tables_of_{lanes}"),
         "Passes the host's matrices and the published members on to the lanes.",
     );
-    for table in Geometry::of(build).tables() {
-        let write = Write::from_host(&m, build, &table);
-        Write::merge(&m, table.name, &[write]).send(&m, table.name);
-    }
-    let member = |name, width| m.input(&format!("member_{name}"), width);
-    let whose = member("number", w.member).concat(member("bank", 1));
+    let i: Broadcast = m.inputs(Widths::of(build));
+    let (geometry, member) = (Geometry::of(build), i.member);
+    let [flows, distances] = [geometry.flows, geometry.distances]
+        .map(|table| Write::merge(&m, table.name, &[Write::from_host(&m, i.load, &table)]));
     let published = Write {
-        enable: member("valid", 1),
-        row: whose.concat(member("position", w.item)),
-        word: member("present", 1).concat(member("item", w.item)),
+        enable: member.valid,
+        row: member.number.concat(member.bank).concat(member.position),
+        word: member.present.concat(member.item),
     };
-    Write::merge(&m, "guide", &[published]).send(&m, "guide");
-    m.finish()
+    let (matrices, guide) = (
+        Matrices { flows, distances },
+        Write::merge(&m, "guide", &[published]),
+    );
+    m.block(i, Writes { matrices, guide })
 }

@@ -3,19 +3,45 @@
 
 use std::ops::RangeInclusive;
 
-use super::port::label;
+use super::access::{Access, label};
 use crate::engine::Described;
+use crate::engine::ports::{Request, Response};
 use crate::protocol::registers::{self as r, Word, command};
-use crate::protocol::{ADDRESS_BITS, Access, Register};
-use crate::rtl::{Builder, Signal};
+use crate::protocol::{self, ADDRESS_BITS, Register};
+use crate::rtl::{Builder, Signal, bundle};
 use crate::rule::stream::CHANCE_BITS;
 use crate::rule::{Build, MAX_ANTS, MAX_RESTART};
 
-pub(super) fn describe(build: &Build) -> Described {
+bundle! {
+    /// The host's requests, and what decides their answers.
+    pub(super) struct Inputs(_w: ()) {
+        /// The register bus.
+        ..host: Request = (),
+        /// A run is under way, so nothing may be set.
+        busy = 1,
+        /// The table window is inside its table, and the word fits an entry.
+        writable = 1,
+        /// The table window is inside the one table that can be read.
+        readable = 1,
+        /// The addressed register, in the cycle after `checking`.
+        read_data = 32,
+    }
+
+    /// The responses, and the access that the other modules see.
+    pub(super) struct Outputs {
+        /// The register bus.
+        ..host: Response,
+        /// The request that is being worked on.
+        ..bus: Access,
+    }
+}
+
+pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
     let m = Builder::new(
         "bus",
         "Takes one request at a time, refuses what the register map does not allow, and responds.",
     );
+    let i: Inputs = m.inputs(());
     let [accept, check, answer, respond] = m.states(["accept", "check", "answer", "respond"]);
     let state = m.control("state", accept.width(), 0);
     let (address, data) = (
@@ -27,10 +53,10 @@ pub(super) fn describe(build: &Build) -> Described {
     let response = m.control("response", 32, 0);
 
     m.case(state, accept, || {
-        m.when(m.input("req_valid", 1), || {
-            let writes = m.input("req_write", 1);
-            address.set(m.input("req_address", ADDRESS_BITS));
-            data.set(writes.select(m.input("req_data", 32), 0));
+        m.when(i.host.req_valid, || {
+            let writes = i.host.req_write;
+            address.set(i.host.req_address);
+            data.set(writes.select(i.host.req_data, 0));
             write.set(writes);
             checking.set(1);
             state.set(check);
@@ -40,7 +66,7 @@ pub(super) fn describe(build: &Build) -> Described {
         refused.set(1);
         for &register in r::ALL {
             for word in register.words() {
-                let refusal = refusal(&m, build, register, &word, write, data);
+                let refusal = refusal(i, build, register, &word, write, data);
                 m.case(address, label(&m, &word.name, word.address), || {
                     refused.set(refusal)
                 });
@@ -51,46 +77,53 @@ pub(super) fn describe(build: &Build) -> Described {
         state.set(answer);
     });
     m.case(state, answer, || {
-        response.set((refused | write).select(0, m.input("read_data", 32)));
+        response.set((refused | write).select(0, i.read_data));
         answering.set(0);
         state.set(respond);
     });
     m.case(state, respond, || {
-        m.when(m.input("rsp_ready", 1), || state.set(accept));
+        m.when(i.host.rsp_ready, || state.set(accept));
     });
 
-    m.output("req_ready", state.is(accept));
-    m.output("rsp_valid", state.is(respond));
-    m.output("rsp_data", response);
-    m.output("rsp_error", refused);
-    m.output("address", address);
-    m.output("data", data);
-    m.output("checking", checking);
-    m.output("writing", answering & !refused & write);
-    m.output("accessing", answering & !refused);
-    m.finish()
+    let host = Response {
+        req_ready: state.is(accept),
+        rsp_valid: state.is(respond),
+        rsp_data: response,
+        rsp_error: refused,
+    };
+    let accessing = (answering & !refused).named("accessing");
+    let bus = Access {
+        address,
+        data,
+        checking,
+        writing: accessing & write,
+        accessing,
+    };
+    m.block(i, Outputs { host, bus })
 }
 
 /// Whether an access to `word` is refused.
 fn refusal<'m>(
-    m: &'m Builder,
+    i: Inputs<'m>,
     build: &Build,
     register: Register,
     word: &Word,
     write: Signal<'m>,
     data: Signal<'m>,
 ) -> Signal<'m> {
-    let busy = m.input("busy", 1);
+    let busy = i.busy;
     let (least, most) = allowed(build, register).into_inner();
     let half = |bound: u64| u64::from((bound >> word.low_bit) as u32);
     let outside = outside(data, half(least), half(most));
     match register.access {
-        Access::Read => write,
-        Access::Write => !write | outside | (busy & data.is(u64::from(command::START.value))),
-        Access::ReadWrite if register == r::TABLE_DATA => {
-            busy | !write.select(m.input("writable", 1), m.input("readable", 1))
+        protocol::Access::Read => write,
+        protocol::Access::Write => {
+            !write | outside | (busy & data.is(u64::from(command::START.value)))
         }
-        Access::ReadWrite => write & (busy | outside),
+        protocol::Access::ReadWrite if register == r::TABLE_DATA => {
+            busy | !write.select(i.writable, i.readable)
+        }
+        protocol::Access::ReadWrite => write & (busy | outside),
     }
 }
 

@@ -2,24 +2,77 @@
 //! publishes the population into the other bank and opens t + 1, so that no lane runs dry.
 //! The state changes only in whole iterations: ants of t + 1 are dropped if the run stops at t.
 
-use super::port::{self, addresses};
+use super::access::Access;
 use crate::engine::Described;
+use crate::engine::logic::one_hot;
 use crate::engine::widths::Widths;
-use crate::engine::wiring::one_hot;
 use crate::protocol::Register;
 use crate::protocol::registers::{self as r, Code, command};
-use crate::rtl::{Builder, Signal};
+use crate::rtl::{Builder, Signal, bundle};
 use crate::rule::Build;
 
 /// The width of the timer. In its 16 cycles a lane must forget its ants, and a cluster must
 /// absorb the last item of a member.
 const TIMER_BITS: u32 = 4;
 
-pub(super) fn describe(build: &Build) -> Described {
+bundle! {
+    /// The host's commands, and how far each step has come.
+    pub(super) struct Inputs(w: Widths) {
+        /// The host's access to a register.
+        ..bus: Access = (),
+        /// A pulse: the population has dealt with `admit`, or with the winner of `select`.
+        settled = 1,
+        /// The last winner is the best solution so far.
+        improved = 1,
+        /// A pulse: the store has sent every changed member.
+        published = 1,
+        /// A bit for each bank that has ants still to start or to finish.
+        unfinished = 2,
+        /// An ant had nowhere to go.
+        fault = 1,
+        /// The signature of the iteration whose winner was selected.
+        iteration_signature = 32,
+        /// There is a best solution.
+        best_present = 1,
+        /// The cost of the best solution.
+        best_cost = w.cost,
+        /// The cycles of the run so far.
+        cycles = r::COUNTER_BITS,
+    }
+
+    /// The state of the run, and a pulse that begins each step.
+    pub(super) struct Outputs {
+        /// A run has started, and has not ended.
+        busy,
+        /// A run has ended, and the host has not acknowledged it.
+        done,
+        /// The host starts a run in this cycle.
+        starting,
+        /// The lanes may work.
+        running,
+        /// A bit for each bank whose iteration may be built.
+        open,
+        /// The oldest unfinished iteration.
+        iteration,
+        /// A pulse: the population is to admit the pending winner.
+        admit,
+        /// A pulse: the store is to send the changed members.
+        publish,
+        /// The bank that they go into.
+        publish_bank,
+        /// A pulse: the winner of the finished iteration is to be selected.
+        select,
+        /// The register that the host reads, if it is one of this module; otherwise 0.
+        read_data,
+    }
+}
+
+pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
     let m = Builder::new(
         "control",
         "Starts and stops a run, and takes each iteration through its steps.",
     );
+    let i: Inputs = m.inputs(Widths::of(build));
     let [
         idle,
         prepare,
@@ -38,17 +91,17 @@ pub(super) fn describe(build: &Build) -> Described {
     let state = m.control("state", idle.width(), 0);
     let bit = |name| m.control(name, 1, 0);
     let (busy, done, running, paused) = (bit("busy"), bit("done"), bit("running"), bit("paused"));
-    let (admits, publishes, judges) = (bit("admit"), bit("publish"), bit("judge"));
+    let (admits, publishes, selects) = (bit("admit"), bit("publish"), bit("select"));
     let (bank, wanted) = (bit("publish_bank"), bit("next_wanted"));
     let (finished, lost) = (bit("finished"), bit("lost"));
     let (open, timer) = (m.control("open", 2, 0), m.control("timer", TIMER_BITS, 0));
     let (stop, fault) = (m.control("stop", 5, 0), bit("fault"));
     let [iteration, stagnation, signature] =
         ["iteration", "stagnation", "signature"].map(|name| m.control(name, 32, 0));
-    let (limits, reached) = limits(&m, build, iteration, stagnation);
+    let (limits, reached) = limits(&m, i, iteration, stagnation);
 
-    let commands = m.input("writing", 1) & addresses(&m, r::COMMAND);
-    let order = m.input("data", 32).resize(2);
+    let commands = i.bus.writing & i.bus.addresses(&m, r::COMMAND);
+    let order = i.bus.data.resize(2);
     let is = |code: Code| order.is(m.label(code.name, 2, code.value.into()));
     let starting = (commands & is(command::START)).named("starting");
     let own_bank = one_hot(&m, iteration.bit(0), 2).named("own_bank");
@@ -61,7 +114,7 @@ pub(super) fn describe(build: &Build) -> Described {
         state.set(next);
     };
 
-    for pulse in [admits, publishes, judges] {
+    for pulse in [admits, publishes, selects] {
         pulse.set(0);
     }
     m.case(state, prepare, || after_timer(&|| state.set(assess)));
@@ -80,13 +133,13 @@ pub(super) fn describe(build: &Build) -> Described {
         m.either(stop.is(0), go_on, || state.set(drain));
     });
     m.case(state, admit, || {
-        m.when(m.input("settled", 1), || {
+        m.when(i.settled, || {
             bank.set(!iteration.bit(0));
             m.either(wanted, || begin(publishes, publish), || state.set(gather));
         });
     });
     m.case(state, publish, || {
-        m.when(m.input("published", 1), || state.set(absorb));
+        m.when(i.published, || state.set(absorb));
     });
     m.case(state, absorb, || {
         after_timer(&|| {
@@ -96,9 +149,9 @@ pub(super) fn describe(build: &Build) -> Described {
     });
     m.case(state, gather, || {
         // The clusters are far away, so what they say passes a register first.
-        finished.set(!finished & (m.input("unfinished", 2) & own_bank).is(0));
-        lost.set(!lost & !finished & m.input("fault", 1));
-        m.when(finished, || begin(judges, collect));
+        finished.set(!finished & (i.unfinished & own_bank).is(0));
+        lost.set(!lost & !finished & i.fault);
+        m.when(finished, || begin(selects, collect));
         m.when(lost & !finished, || {
             finished.set(0);
             fault.set(1);
@@ -106,11 +159,11 @@ pub(super) fn describe(build: &Build) -> Described {
         });
     });
     m.case(state, collect, || {
-        m.when(m.input("settled", 1), || {
+        m.when(i.settled, || {
             open.set(open & !own_bank);
             iteration.set(iteration + 1);
-            stagnation.set(m.input("improved", 1).select(0, stagnation + 1));
-            signature.set(signature + m.input("iteration_signature", 32));
+            stagnation.set(i.improved.select(0, stagnation + 1));
+            signature.set(signature + i.iteration_signature);
             state.set(assess);
         });
     });
@@ -141,35 +194,33 @@ pub(super) fn describe(build: &Build) -> Described {
         (r::STAGNATION, stagnation),
         (r::SIGNATURE, signature),
     ]);
-    port::attach(&m, &stored, &[(r::STATUS, status)]);
+    let read_data = i.bus.attach(&m, &stored, &[(r::STATUS, status)]);
 
-    let outputs = [
-        ("busy", busy),
-        ("done", done),
-        ("starting", starting),
-        ("running", running),
-        ("open", open),
-        ("iteration", iteration),
-        ("admit", admits),
-        ("publish", publishes),
-        ("publish_bank", bank),
-        ("judge", judges),
-    ];
-    for (name, value) in outputs {
-        m.output(name, value);
-    }
-    m.finish()
+    let outputs = Outputs {
+        busy,
+        done,
+        starting,
+        running,
+        open,
+        iteration,
+        admit: admits,
+        publish: publishes,
+        publish_bank: bank,
+        select: selects,
+        read_data,
+    };
+    m.block(i, outputs)
 }
 
 /// The limits, that of the iterations first, and a bit for each that is reached, in the order of
 /// the status bits.
 fn limits<'m>(
     m: &'m Builder,
-    build: &Build,
+    i: Inputs<'m>,
     iteration: Signal<'m>,
     stagnation: Signal<'m>,
 ) -> ([(Register, Signal<'m>); 4], Signal<'m>) {
-    let cost_bits = Widths::of(build).cost;
+    let cost_bits = i.best_cost.width();
     let limits = [
         (r::ITERATION_LIMIT, 32),
         (r::TARGET, cost_bits + 1),
@@ -178,11 +229,11 @@ fn limits<'m>(
     ];
     let limits = limits.map(|(r, width)| (r, m.control(&r.name.to_lowercase(), width, 0)));
     let [iterations, target, patience, cycles] = limits.map(|(_, limit)| limit);
-    let best = m.input("best_cost", cost_bits).resize(cost_bits + 1);
-    let spent = m.input("cycles", r::COUNTER_BITS);
+    let best = i.best_cost.resize(cost_bits + 1);
+    let spent = i.cycles;
     let reached = m.join([
         !iteration.below(iterations),
-        m.input("best_present", 1) & best.below(target),
+        i.best_present & best.below(target),
         !patience.is(0) & !stagnation.below(patience),
         !cycles.is(0) & !spent.below(cycles),
     ]);

@@ -1,16 +1,20 @@
 //! Which solutions the population holds (Angus 2008, Algorithm 1): their costs, the admission of
 //! the pending winner, restarts, and the best solution so far. The items are in the store.
 
-use super::{port, replacement};
+use super::access::Access;
+use super::replacement;
 use crate::engine::Described;
+use crate::engine::logic::one_hot;
+use crate::engine::ports::Settings;
 use crate::engine::widths::Widths;
-use crate::engine::wiring::one_hot;
 use crate::protocol::registers as r;
-use crate::rtl::{Builder, Signal, bits_for};
+use crate::rtl::{Builder, Signal, bits_for, bundle};
 use crate::rule::{Build, MAX_RESTART};
 
 /// The registers of the restart rule.
-struct Patience<'m> {
+struct RestartRule<'m> {
+    /// The iterations without a record before a restart; 0 for never.
+    limit: Signal<'m>,
     record: Signal<'m>,
     has_record: Signal<'m>,
     stale: Signal<'m>,
@@ -19,19 +23,69 @@ struct Patience<'m> {
     beaten: Signal<'m>,
 }
 
-pub(super) fn describe(build: &Build) -> Described {
+bundle! {
+    /// What the population tells the store of its items.
+    pub(super) struct Update(w: Widths) {
+        /// A pulse: the pending winner is to be copied.
+        copy = 1,
+        /// The place that it is copied to.
+        copy_place = w.place,
+        /// A pulse for each member that has changed.
+        changed = w.members,
+        /// A bit for each member that exists.
+        present = w.members,
+    }
+
+    /// The winners, and when to admit them.
+    pub(super) struct Inputs(w: Widths) {
+        /// The host's access to a register.
+        ..bus: Access = (),
+        /// The parameters of the run.
+        ..settings: Settings = w,
+        /// The iteration, for a strategy's random stream.
+        iteration = 32,
+        /// A pulse: a winner has come. It is pending from then on.
+        selected = 1,
+        /// The cost of that winner.
+        winner_cost = w.cost,
+        /// A pulse: the pending winner is to enter the population.
+        admit = 1,
+        /// A pulse: the store has copied the winner.
+        copied = 1,
+    }
+
+    /// What became of a winner.
+    pub(super) struct Outputs {
+        /// A pulse: `selected` or `admit` has been dealt with.
+        settled,
+        /// The last winner is the best solution so far.
+        improved,
+        /// The orders for the store.
+        ..update: Update,
+        /// There is a best solution.
+        best_present,
+        /// The cost of the best solution.
+        best_cost,
+        /// The register that the host reads, if it is one of this module; otherwise 0.
+        read_data,
+    }
+}
+
+pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
     let (w, wiring, places) = (Widths::of(build), build.wiring, build.places());
     let (members, first) = (wiring.members as usize, wiring.first_ordinary());
     let m = Builder::new(
         "population",
         "Keeps the members' costs, and decides where each iteration's winner goes.",
     );
-    let [idle, weigh, seat, replace, rank, take, copy] =
-        m.states(["idle", "weigh", "seat", "replace", "rank", "take", "copy"]);
+    let i: Inputs = m.inputs(w);
+    let [idle, assess, insert, replace, rank, take, copy] = m.states([
+        "idle", "assess", "insert", "replace", "rank", "take", "copy",
+    ]);
     let state = m.control("state", idle.width(), 0);
     let bit = |name| m.control(name, 1, 0);
     let (settled, copies, chooses) = (bit("settled"), bit("copy"), bit("choose"));
-    let (improved, crowned, emptied) = (bit("improved"), bit("crowned"), bit("emptied"));
+    let (improved, is_elite, restarts) = (bit("improved"), bit("is_elite"), bit("restarts"));
     let costs: Vec<_> = (0..places)
         .map(|place| m.control(&format!("cost{place}"), w.cost, 0))
         .collect();
@@ -44,10 +98,12 @@ pub(super) fn describe(build: &Build) -> Described {
         m.control("place", w.place, 0),
     );
     let oldest = m.control("oldest", w.member, 0);
-    let patience = Patience {
+    let stale_bits = bits_for(u64::from(MAX_RESTART) + 1);
+    let rule = RestartRule {
+        limit: i.settings.restart.resize(stale_bits),
         record: m.control("record", w.cost, 0),
         has_record: bit("has_record"),
-        stale: m.control("stale", bits_for(u64::from(MAX_RESTART) + 1), 0),
+        stale: m.control("stale", stale_bits, 0),
         exhausted: bit("exhausted"),
         beaten: bit("record_beaten"),
     };
@@ -73,26 +129,26 @@ pub(super) fn describe(build: &Build) -> Described {
     }
     let strategy = match wiring.ordinary() {
         0 => None,
-        _ => Some(m.instance("strategy", &replacement::describe(build)?)),
+        _ => Some(m.place("strategy", &replacement::describe(build)?)),
     };
     m.case(state, idle, || {
-        m.when(m.input("admit", 1), || {
-            patience.compare(&m, winner);
-            m.either(present.bit(members as u32), || state.set(weigh), settle);
+        m.when(i.admit, || {
+            rule.compare(winner);
+            m.either(present.bit(members as u32), || state.set(assess), settle);
         });
-        m.when(m.input("judged", 1), || {
-            winner.set(m.input("winner_cost", w.cost));
+        m.when(i.selected, || {
+            winner.set(i.winner_cost);
             present.set(present | pending);
             state.set(rank);
         });
     });
-    m.case(state, weigh, || {
+    m.case(state, assess, || {
         present.set(present & !m.constant(places, pending));
-        crowned.set(beats(0) & u64::from(wiring.elite));
-        emptied.set(patience.count(&m, winner));
-        state.set(seat);
+        is_elite.set(beats(0) & u64::from(wiring.elite));
+        restarts.set(rule.count(&m, winner));
+        state.set(insert);
     });
-    m.case(state, seat, || {
+    m.case(state, insert, || {
         let ordinary = || {
             if strategy.is_none() {
                 return settle();
@@ -109,32 +165,28 @@ pub(super) fn describe(build: &Build) -> Described {
             present.set(present & (2 * pending));
             changed.set(pending - 1);
             oldest.set(0);
-            patience.has_record.set(0);
+            rule.has_record.set(0);
             settle();
         };
         let elite = || move_to(m.constant(w.place, 0));
-        m.either(emptied, restart, || m.either(crowned, elite, ordinary));
+        m.either(restarts, restart, || m.either(is_elite, elite, ordinary));
     });
-    if let Some(strategy) = strategy {
+    if let Some((pins, strategy)) = strategy {
         m.case(state, replace, || {
-            m.when(strategy.output("chosen"), || {
-                let place = strategy.output("leaving").resize(w.place) + first as u64;
-                oldest.set(strategy.output("oldest"));
-                m.either(strategy.output("leaves"), || move_to(place), settle);
+            m.when(strategy.chosen, || {
+                let place = strategy.leaving.resize(w.place) + first as u64;
+                oldest.set(strategy.oldest);
+                m.either(strategy.leaves, || move_to(place), settle);
             });
         });
-        let offers = [
-            ("choose", chooses),
-            ("costs", m.join(costs[first..members].iter().copied())),
-            ("winner", winner),
-            ("oldest", oldest),
-        ];
-        for (name, _) in strategy.open_inputs() {
-            if let Some((_, value)) = offers.iter().find(|(offered, _)| *offered == name) {
-                strategy.connect(&name, *value);
-            }
-        }
-        strategy.export_inputs();
+        pins.connect(replacement::Inputs {
+            choose: chooses,
+            costs: m.join(costs[first..members].iter().copied()),
+            winner,
+            oldest,
+            seed: i.settings.seed,
+            iteration: i.iteration,
+        });
     }
     m.case(state, rank, || {
         let better = beats(members + 1).named("better");
@@ -153,57 +205,54 @@ pub(super) fn describe(build: &Build) -> Described {
         copies.set(1);
         state.set(copy);
     });
-    m.case(state, copy, || m.when(m.input("copied", 1), settle));
+    m.case(state, copy, || m.when(i.copied, settle));
 
     let cost = m
         .join(costs.iter().copied())
         .index(shown)
         .named("shown_cost");
-    let flags = patience.has_record.concat(present);
-    m.when(m.input("writing", 1), || {
-        port::on_write(&m, r::COST, cost, |cost| set_cost(shown, cost));
-        port::on_write(&m, r::PRESENT, flags, |flags| {
+    let flags = rule.has_record.concat(present);
+    m.when(i.bus.writing, || {
+        i.bus
+            .on_write(&m, r::COST, cost, |cost| set_cost(shown, cost));
+        i.bus.on_write(&m, r::PRESENT, flags, |flags| {
             present.set(flags.resize(places));
-            patience.has_record.set(flags.top(1));
+            rule.has_record.set(flags.top(1));
         });
     });
     let stored = [
         (r::OLDEST, oldest),
-        (r::STALE, patience.stale),
-        (r::RECORD, patience.record),
+        (r::STALE, rule.stale),
+        (r::RECORD, rule.record),
         (r::PLACE, shown),
     ];
-    port::attach(
+    let read_data = i.bus.attach(
         &m,
         &stored,
         &[(r::PRESENT, flags), (r::COST, cost), (r::BEST_COST, best)],
     );
 
-    let outputs = [
-        ("settled", settled),
-        ("improved", improved),
-        ("copy", copies),
-        ("copy_place", target),
-        ("changed", changed),
-        ("present", present.resize(wiring.members)),
-        ("best_present", present.top(1)),
-        ("best_cost", best),
-    ];
-    for (name, value) in outputs {
-        m.output(name, value);
-    }
-    m.finish()
+    let update = Update {
+        copy: copies,
+        copy_place: target,
+        changed,
+        present: present.resize(wiring.members),
+    };
+    let outputs = Outputs {
+        settled,
+        improved,
+        update,
+        best_present: present.top(1),
+        best_cost: best,
+        read_data,
+    };
+    m.block(i, outputs)
 }
 
-impl<'m> Patience<'m> {
-    fn limit(&self, m: &'m Builder) -> Signal<'m> {
-        let limit = m.input("restart", bits_for(MAX_RESTART.into()));
-        limit.resize(self.stale.width())
-    }
-
+impl<'m> RestartRule<'m> {
     /// The comparisons for [`count`](Self::count), which take a cycle of their own.
-    fn compare(&self, m: &'m Builder, cost: Signal<'m>) {
-        self.exhausted.set(!self.stale.below(self.limit(m)));
+    fn compare(&self, cost: Signal<'m>) {
+        self.exhausted.set(!self.stale.below(self.limit));
         self.beaten.set(!self.has_record | cost.below(self.record));
     }
 
@@ -211,13 +260,13 @@ impl<'m> Patience<'m> {
     /// because the second was also built from the population that is gone.
     fn count(&self, m: &'m Builder, cost: Signal<'m>) -> Signal<'m> {
         let Self {
+            limit,
             record,
             has_record,
             stale,
             exhausted,
             beaten,
         } = *self;
-        let limit = self.limit(m);
         let enabled = !limit.is(0);
         let new_record = || {
             record.set(cost);

@@ -1,32 +1,42 @@
 //! What the host sets once for an instance, and what the engine says about itself.
 
-use super::port;
+use super::access::Access;
 use crate::engine::Described;
+use crate::engine::ports::Settings;
 use crate::engine::widths::Widths;
 use crate::protocol::registers as r;
-use crate::rtl::{Builder, bits_for};
+use crate::rtl::{Builder, bundle};
+use crate::rule::Build;
 use crate::rule::stream::CHANCE_BITS;
-use crate::rule::{Build, MAX_RESTART};
 
-pub(super) fn describe(build: &Build) -> Described {
+bundle! {
+    /// What the host has set.
+    pub(super) struct Outputs {
+        /// The parameters of a run.
+        ..settings: Settings,
+        /// The register that the host reads, if it is one of this module; otherwise 0.
+        read_data,
+    }
+}
+
+pub(super) fn describe(build: &Build) -> Described<Access<'static>, Outputs<'static>> {
     let w = Widths::of(build);
     let m = Builder::new(
         "settings",
         "The build's description, and the parameters that the host sets for a run.",
     );
+    let i: Access = m.inputs(());
     let parameters = [
         (r::SIZE, w.size, 1),
         (r::ANTS, w.ant, 1),
         (r::SEED, 64, 0),
         (r::Q0, CHANCE_BITS + 1, 0),
-        (r::RESTART, bits_for(MAX_RESTART.into()), 0),
+        (r::RESTART, w.restart, 0),
         (r::DIRECTED, 1, 0),
     ];
     let stored = parameters.map(|(register, width, reset)| {
         let name = register.name.to_lowercase();
-        let held = m.control(&name, width, reset);
-        m.output(&name, held);
-        (register, held)
+        (register, m.control(&name, width, reset))
     });
     let [a, b, c, d] = build.description().map(u64::from);
     let shown = [
@@ -35,6 +45,21 @@ pub(super) fn describe(build: &Build) -> Described {
         (r::DESCRIPTION_A, m.constant(64, b << 32 | a)),
         (r::DESCRIPTION_B, m.constant(64, d << 32 | c)),
     ];
-    port::attach(&m, &stored, &shown);
-    m.finish()
+    let read_data = i.attach(&m, &stored, &shown);
+    let [size, ants, seed, q0, restart, directed] = stored.map(|(_, held)| held);
+    let settings = Settings {
+        size,
+        ants,
+        seed,
+        q0,
+        restart,
+        directed,
+    };
+    m.block(
+        i,
+        Outputs {
+            settings,
+            read_data,
+        },
+    )
 }

@@ -4,13 +4,16 @@
 //! an item every second cycle, round the whole solution and on to its first two items again.
 //! A vacant member is sent as 0, 1, 2, ..., with `member_present` at 0.
 
-use super::port;
+use super::access::Access;
+use super::best_selection::Winner;
+use super::population::Update;
 use crate::engine::Described;
 use crate::engine::load::{self, Write};
+use crate::engine::logic::one_hot;
+use crate::engine::ports::{Load, Member};
 use crate::engine::widths::Widths;
-use crate::engine::wiring::one_hot;
 use crate::protocol::registers::TABLE_DATA;
-use crate::rtl::{Builder, Ram, Signal};
+use crate::rtl::{Builder, Ram, Signal, bundle};
 use crate::rule::Build;
 
 /// An item that has left the RAM.
@@ -19,12 +22,49 @@ struct Fetched<'m> {
     item: Signal<'m>,
 }
 
-pub(super) fn describe(build: &Build) -> Described {
+bundle! {
+    /// What is written, copied and published.
+    pub(super) struct Inputs(w: Widths) {
+        /// The host's access to a register.
+        ..bus: Access = (),
+        /// A run is under way. In between, the host has the RAM.
+        busy = 1,
+        /// The items of a solution.
+        size = w.size,
+        /// The row that the host's window is at.
+        window_row = w.row,
+        /// The host's writes to the tables.
+        load: Load = w,
+        /// The solution that becomes the pending winner.
+        winner: Winner = w,
+        /// The population's orders.
+        ..update: Update = w,
+        /// A pulse: the members that have changed are to be sent.
+        publish = 1,
+        /// The bank that they go into.
+        publish_bank = 1,
+    }
+
+    /// The published members.
+    pub(super) struct Outputs {
+        /// The member that is being published.
+        member: Member,
+        /// A pulse: the winner is copied.
+        copied,
+        /// A pulse: every changed member is sent.
+        published,
+        /// The register that the host reads, if it is one of this module; otherwise 0.
+        read_data,
+    }
+}
+
+pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
     let (w, members) = (Widths::of(build), build.wiring.members);
     let m = Builder::new(
         "store",
         "Holds the population's solutions, copies the winner among them, and publishes members.",
     );
+    let i: Inputs = m.inputs(w);
     let ram = load::ram(&m, &build.population());
     let [idle, copy, finish, choose, send, rest] =
         m.states(["idle", "copy", "finish", "choose", "send", "rest"]);
@@ -35,14 +75,14 @@ pub(super) fn describe(build: &Build) -> Described {
     );
     let (left, first) = (m.register("left", w.size + 1), m.register("first", 1));
     let stale = [0, 1].map(|bank| m.control(&format!("bank{bank}_stale"), members, 0));
-    let (size, bank) = (m.input("size", w.size), m.input("publish_bank", 1));
+    let (size, bank) = (i.size, i.publish_bank);
     let next = (position.resize(w.size) + 1).named("next_position");
     let wraps = next.is(size).named("wraps");
     let step = || position.set(wraps.select(0, next.resize(w.item)));
 
-    let (busy, working) = (m.input("busy", 1), (!state.is(idle)).named("working"));
+    let (busy, working) = (i.busy, (!state.is(idle)).named("working"));
     let fetched = m.when(working | !busy, || {
-        let window = m.input("window_row", w.row).resize(ram.address_bits());
+        let window = i.window_row.resize(ram.address_bits());
         Fetched {
             item: m.delay(
                 "item",
@@ -52,20 +92,19 @@ pub(super) fn describe(build: &Build) -> Described {
         }
     });
     let copying = m.flag("copying", state.is(copy));
-    write(&m, build, ram, copying, &fetched);
+    write(&m, build, i, ram, copying, &fetched);
 
     let (copied, published) = (
         m.flag("copied", state.is(finish)),
         m.control("published", 1, 0),
     );
-    let member_valid = m.flag("member_valid", state.is(rest));
     m.case(state, idle, || {
         published.set(0);
         position.set(0);
         place.set(u64::from(members));
-        m.when(m.input("copy", 1), || state.set(copy));
-        m.when(m.input("publish", 1), || state.set(choose));
-        let changed = m.input("changed", members) | busy.select(0, !m.constant(members, 0));
+        m.when(i.update.copy, || state.set(copy));
+        m.when(i.publish, || state.set(choose));
+        let changed = i.update.changed | busy.select(0, !m.constant(members, 0));
         stale.iter().for_each(|stale| stale.set(*stale | changed));
     });
     m.case(state, copy, || {
@@ -87,48 +126,63 @@ pub(super) fn describe(build: &Build) -> Described {
     });
     m.case(state, send, || state.set(rest));
     m.case(state, rest, || {
-        let present = m
-            .input("present", members)
-            .unpack(1)
-            .index(place.resize(w.member));
-        let sent = [
-            ("member_first", first),
-            ("member_present", present),
-            ("member_number", place.resize(w.member)),
-            ("member_bank", bank),
-            ("member_position", position),
-            ("member_item", present.select(fetched.item, position)),
-        ];
-        for (name, value) in sent {
-            m.output(name, m.delay(name, value).valid_with(member_valid));
-        }
         step();
         first.set(0);
         left.set(left - 1);
         state.set(left.is(0).select(choose, send));
     });
 
-    m.output("member_valid", member_valid);
-    m.output("copied", copied);
-    m.output("published", published);
-    port::attach(&m, &[], &[(TABLE_DATA, fetched.item)]);
-    m.finish()
+    let s = m.stage("member", state.is(rest));
+    let number = place.resize(w.member);
+    let present = i.update.present.unpack(1).index(number).named("present");
+    let (valid, item) = (s.valid, present.select(fetched.item, position));
+    let member = Member {
+        valid,
+        first,
+        present,
+        number,
+        bank,
+        position,
+        item,
+    };
+    let member = Member {
+        valid,
+        ..m.when(state.is(rest), || s.regs(member))
+    };
+
+    let read_data = i.bus.attach(&m, &[], &[(TABLE_DATA, fetched.item)]);
+    m.block(
+        i,
+        Outputs {
+            member,
+            copied,
+            published,
+            read_data,
+        },
+    )
 }
 
-/// The write port, which the host, the judge and a copy use at different times.
-fn write<'m>(m: &'m Builder, build: &Build, ram: Ram<'m>, copying: Signal<'m>, item: &Fetched<'m>) {
+/// The write port, which the host, the selection and a copy use at different times.
+fn write<'m>(
+    m: &'m Builder,
+    build: &Build,
+    i: Inputs<'m>,
+    ram: Ram<'m>,
+    copying: Signal<'m>,
+    item: &Fetched<'m>,
+) {
     let w = Widths::of(build);
     let pending = m.constant(w.place, build.wiring.members.into());
     let winner = Write {
-        enable: m.input("winner_write", 1),
-        row: pending.concat(m.input("winner_position", w.item)),
-        word: m.input("winner_item", w.item),
+        enable: i.winner.write,
+        row: pending.concat(i.winner.position),
+        word: i.winner.item,
     };
     let copy = Write {
         enable: copying,
-        row: m.input("copy_place", w.place).concat(item.position),
+        row: i.update.copy_place.concat(item.position),
         word: item.item,
     };
-    let host = Write::from_host(m, build, &build.population());
+    let host = Write::from_host(m, i.load, &build.population());
     Write::merge(m, "write", &[host, winner, copy]).apply(m, ram);
 }

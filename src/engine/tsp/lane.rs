@@ -1,323 +1,299 @@
 //! A lane for tours: a ring of twelve stages with an ant in each. An ant makes one decision in a
 //! round, so the lane makes one in a cycle, and nothing ever stalls the ring.
+//!
+//! Each stage is a function of its name, from the registers of the stage before to its own.
 
 use super::ant::Ant;
+use super::ports::{Edge, PageRequest, Replies, Requests, Sizes, length_row};
 use super::slots::{self, Slots};
 use super::visited::{self, Visited};
-use super::{length_row, length_row_bits, lengths_per_city, pages};
-use crate::engine::load::Write;
-use crate::engine::stream::Stream;
-use crate::engine::widths::Widths;
-use crate::engine::{Described, Wheel, is_spread};
-use crate::rtl::{Builder, Child, Signal, Stage};
+use super::{distances, pages};
+use crate::engine::datapath::{Lane, LaneInputs, LaneOutputs};
+use crate::engine::ports::Report;
+use crate::engine::{Wheel, is_spread, roulette};
+use crate::rtl::{Builder, Bundle, Signal, Stage};
 use crate::rule::Build;
-use crate::rule::stream::CHANCE_BITS;
 use crate::rule::tsp::Geometry;
 
 /// What every stage needs.
 #[derive(Clone, Copy)]
-struct Lane<'m> {
+struct Ring<'m> {
     m: &'m Builder,
     build: &'m Build,
-    w: Widths,
-    roulette: Child<'m>,
+    sizes: Sizes,
+    i: LaneInputs<'m>,
+    tables: Replies<'m>,
+    roulette: roulette::Outputs<'m>,
 }
 
-/// An ant with weighted slots.
-struct Weighed<'m> {
-    ant: Ant<'m>,
-    /// Its place's share of the visited bits.
-    context: Signal<'m>,
-    /// It takes its first free slot: a fixed edge, or the nearest city on a page.
-    direct: Signal<'m>,
-}
-
-/// An ant whose round has an outcome.
-#[derive(Clone, Copy)]
-struct Decided<'m> {
-    ant: Ant<'m>,
-    context: Signal<'m>,
-    draw: Signal<'m>,
-    /// It adds a city to its tour; and that city is from a page.
-    places: Signal<'m>,
-    from_page: Signal<'m>,
-    /// Its tour is closed and its cost is whole.
-    finishes: Signal<'m>,
-}
-
-pub(super) fn describe(build: &Build) -> Described {
-    let w = Widths::of(build);
+pub(super) fn describe(build: &Build) -> Lane<Sizes> {
+    let sizes = Sizes::of(build);
     let m = Builder::new(
         "lane",
         "Builds twelve tours at once, and adds a city to one of them in every cycle.",
     );
+    let (i, tables): (LaneInputs, Replies) = m.inputs((sizes.w, sizes));
     let wheel = Wheel {
         slots: Geometry::of(build).slots,
-        item_bits: w.item,
+        item_bits: sizes.w.item,
         weight_bits: slots::weight_bits(build),
-        range_bits: w.size,
+        range_bits: sizes.w.size,
         greedy: build.greedy,
     };
-    let lane = Lane {
+    let (roulette_pins, roulette) = m.place("roulette", &wheel.block(false)?);
+    let ring = Ring {
         m: &m,
         build,
-        w,
-        roulette: m.instance("roulette", &wheel.describe()?),
+        sizes,
+        i,
+        tables,
+        roulette,
     };
-    let issue = m.open_stage("issue");
-    let issued = Ant::open(&m, issue, build);
-    let step = issue.open("step", w.entry, None);
-    let steps = issue.open("steps", 1, None).valid_with(issue.valid);
 
-    let (ant, slots, visited) = lane.fetch(issued, steps, step);
-    let weighed = lane.weigh(ant, slots, visited);
-    let (decided, ends) = lane.choose(lane.spin(weighed));
-    let city = lane.roulette.output("item");
-    visited.mark(&m, decided.ant, decided.context, decided.places, city);
-    lane.report(decided);
-    issued.close(lane.issue(decided, ends));
-    step.set(lane.length(decided.ant));
-    steps.set(decided.places & !decided.from_page & !decided.ant.starting);
-    m.finish()
+    let issue = Ant::open(m.open_stage("issue"), sizes);
+    let (fetch, slots) = ring.fetch(issue);
+    let visited = Visited::describe(&m, build, fetch);
+    let (gather, slots) = ring.gather(fetch, slots);
+    let (look, slots, free) = ring.look(gather, slots, visited);
+    let (weigh, slots) = ring.weigh(look, slots, free);
+    let sum1 = ring.sum1(weigh);
+    let sum2 = ring.sum2(sum1);
+    let sum3 = ring.sum3(sum2);
+    let draw = ring.draw(sum3);
+    let compare = ring.compare(draw);
+    let pick = ring.pick(compare);
+    let choose = ring.choose(pick);
+    visited.mark(&m, choose, roulette.item);
+    let (next, take) = ring.issue(choose);
+    issue.assign(next);
+    roulette_pins.connect(ring.spin(weigh, slots, sum2));
+
+    // Each answer must meet the ant that asked for it.
+    m.check_latency(issue.valid, issue.valid, sizes.w.contexts);
+    m.check_latency(weigh.valid, sum2.valid, Wheel::DRAW_LATENCY);
+    m.check_latency(weigh.valid, draw.valid, Wheel::EMPTY_LATENCY);
+    m.check_latency(weigh.valid, choose.valid, Wheel::ITEM_LATENCY);
+    m.check_latency(fetch.valid, sum3.valid, distances::GRANT_LATENCY);
+    m.check_latency(fetch.valid, draw.valid, distances::GRANT_LATENCY + 1);
+    m.check_latency(compare.valid, fetch.valid, pages::LATENCY);
+
+    let outputs = ring.outputs(choose, compare.lost, take);
+    m.block((i, tables), (outputs, ring.requests(fetch, compare)))
 }
 
-impl<'m> Lane<'m> {
-    /// `fetch` and `gather`: finds the slots, adds the last `step` to the cost if it `steps`, and
-    /// asks for a distance that no slot had.
-    fn fetch(
-        self,
-        issued: Ant<'m>,
-        steps: Signal<'m>,
-        step: Signal<'m>,
-    ) -> (Ant<'m>, Slots<'m>, Visited<'m>) {
-        let Self { m, build, w, .. } = self;
-        let (ant, s) = issued.advance(m, "fetch", build);
-        let slots = slots::fetch(m, build, s, issued);
+impl<'m> Ring<'m> {
+    fn advance(self, ant: Ant<'m>, name: &str) -> (Ant<'m>, Stage<'m>) {
+        ant.advance(self.m, name, self.sizes)
+    }
+
+    /// `issue`: the ant after its move, or a new one if the place is free. Gives the registers'
+    /// next values, as it closes the ring, and whether it takes the new ant.
+    fn issue(self, ant: Ant<'m>) -> (Ant<'m>, Signal<'m>) {
+        let (city, running, new) = (self.roulette.item, self.i.shell.running, self.i.ant);
+        let stays = (ant.valid & !ant.finishes).named("stays");
+        let take = (new.valid & !stays & !ant.clearing).named("take");
+        let leaves_page = (ant.places & ant.from_page).named("leaves_page");
+        let counts = (ant.places | ant.clearing).named("counts");
+        let position = ant.ends.select(0, ant.position + 1).named("next_position");
+        let previous = ant.city.resize(ant.page_or_previous.width());
+        let next = Ant {
+            valid: running & (stays | take),
+            bank: stays.select(ant.bank, new.bank),
+            buffer: stays.select(ant.buffer, new.buffer),
+            stream: ant
+                .stream
+                .zip(new.stream, |own, new| stays.select(own, new)),
+            first: stays.select(ant.starting.select(city, ant.first), 0),
+            city: ant.places.select(city, stays.select(ant.city, 0)),
+            cost: stays.select(ant.cost, 0),
+            page_or_previous: leaves_page.select(previous, stays.select(ant.page_or_previous, 0)),
+            starting: !stays,
+            complete: stays & (ant.complete | (ant.places & ant.ends)),
+            paging: stays & ant.paging,
+            distance_pending: stays & (ant.distance_pending | leaves_page),
+            position: running.select(counts.select(position, ant.position), 0),
+            clearing: !running | (ant.clearing & !ant.ends),
+            polarity: running & (ant.polarity ^ ant.finishes),
+            step: self.length(ant),
+            steps: ant.places & !ant.from_page & !ant.starting,
+            ..ant
+        };
+        (next, take)
+    }
+
+    /// `fetch`: the city's listed neighbours, and its two neighbours in each member.
+    fn fetch(self, mut issued: Ant<'m>) -> (Ant<'m>, Slots<'m>) {
         // A register with nothing before it can lie beside its block RAM, however far that is.
-        let step = match is_spread(build) {
-            true => s.reg("steps", steps).select(s.raw("step", step), 0),
-            false => s.reg("step", steps.select(step, 0)),
-        };
-        m.output("distance_request", ant.valid & (ant.owes | ant.complete));
-        m.output(
-            "distance_from",
-            ant.owes.select(ant.aside.resize(w.item), ant.city),
-        );
-        m.output("distance_to", ant.owes.select(ant.city, ant.first));
-        let visited = Visited::describe(m, build, ant);
-
-        let ant = Ant {
-            cost: ant.cost + step.resize(w.cost),
-            stalled: ant.paging & !m.input("page_granted", 1),
-            ..ant
-        };
-        let (ant, s) = ant.advance(m, "gather", build);
-        (ant, slots::gather(m, s, slots), visited)
-    }
-
-    /// `look` and `weigh`: visited cities lose their weight.
-    fn weigh(self, ant: Ant<'m>, slots: Slots<'m>, visited: Visited<'m>) -> Weighed<'m> {
-        let Self { m, build, .. } = self;
-        let context = visited::context(m, "gather_context", 0);
-
-        let (ant, s) = ant.advance(m, "look", build);
-        let (gathered, slots) = (slots.cities, slots::look(m, s, slots));
-        let free = visited.free(s, ant, context, [gathered, slots.cities]);
-        let context = s.flag("context", context);
-
-        let direct = ant.paging | (free.at(0) & slots.values.at(0).is(0));
-        let (ant, s) = ant.advance(m, "weigh", build);
-        let slots = slots::weigh(m, build, s, slots);
-        // A block RAM's bit comes too late to clear a whole weight in the same cycle.
-        let weights = s.reg("free", free).select(slots.values, 0);
-        self.roulette.connect("valid", ant.valid);
-        self.roulette.connect("items", slots.cities);
-        self.roulette.connect("weights", weights);
-        Weighed {
+        if !is_spread(self.build) {
+            issued.step = issued.steps.select(issued.step, 0);
+        }
+        let (ant, s) = self.advance(issued, "fetch");
+        (
             ant,
-            context: s.flag("context", context),
-            direct: s.reg("direct", direct),
-        }
+            slots::fetch(self.m, self.build, s, issued, self.tables),
+        )
     }
 
-    /// `sum1` to `compare`, beside the roulette: takes the distance that was asked for, and asks
-    /// for a page if no slot has weight.
-    fn spin(self, weighed: Weighed<'m>) -> Decided<'m> {
-        let Self {
-            m,
-            build,
-            w,
-            roulette,
-            ..
-        } = self;
-        let Weighed {
-            mut ant,
-            mut context,
-            mut direct,
-        } = weighed;
-        for name in ["sum1", "sum2"] {
-            let s;
-            (ant, s) = ant.advance(m, name, build);
-            (context, direct) = (s.flag("context", context), s.reg("direct", direct));
+    /// `gather`: the slots, or a page in their place. The last step joins the cost.
+    fn gather(self, mut ant: Ant<'m>, slots: Slots<'m>) -> (Ant<'m>, Slots<'m>) {
+        if is_spread(self.build) {
+            ant.step = ant.steps.select(ant.step, 0);
         }
-        let draw = ant.stream.draw();
-        roulette.connect("draw", (direct & !ant.starting).select(0, draw));
-        roulette.connect("uniform", ant.starting);
-        roulette.connect("range", m.input("size", w.size));
-        if build.greedy {
-            let greedy = ant.stream.is_greedy(m.input("q0", CHANCE_BITS + 1));
-            roulette.connect("greedy", greedy & !direct);
-        }
-        let (ant, s) = ant.advance(m, "sum3", build);
-        let (context, draw) = (s.flag("context", context), s.reg("draw", draw));
+        ant.cost = ant.cost + ant.step.resize(ant.cost.width());
+        ant.stalled = ant.paging & !self.tables.page_granted;
+        let (mut ant, s) = self.advance(ant, "gather");
+        ant.context = visited::context(self.m, self.sizes.w.contexts, "gather_context", 0);
+        (ant, slots::gather(s, slots, self.tables))
+    }
 
-        let granted = m.input("distance_granted", 1);
-        let finishes = ant.valid & granted & !ant.owes;
-        let ant = Ant {
-            stalled: ant.stalled | (ant.owes & !granted),
-            owes: ant.owes & !granted,
-            ..ant
-        };
-        let (ant, s) = ant.advance(m, "draw", build);
-        let (context, draw) = (s.flag("context", context), s.reg("draw", draw));
-        let finishes = s.flag("finishes", finishes);
-        let distance = m.input("distance", w.entry);
-        let distance = s.flag("granted", granted).select(distance, 0);
+    /// `look`: each slot's heuristic value, and whether its city is free.
+    fn look(
+        self,
+        gathered: Ant<'m>,
+        slots: Slots<'m>,
+        visited: Visited<'m>,
+    ) -> (Ant<'m>, Slots<'m>, Signal<'m>) {
+        let (ant, s) = self.advance(gathered, "look");
+        let later = slots::look(self.m, s, slots);
+        let free = visited.free(s, ant, gathered.context, [slots.cities, later.cities]);
+        (ant, later, free.named("free"))
+    }
 
+    /// `weigh`: the slots' weights, which are 0 for visited cities.
+    fn weigh(self, mut ant: Ant<'m>, slots: Slots<'m>, free: Signal<'m>) -> (Ant<'m>, Slots<'m>) {
+        ant.direct = ant.paging | (free.at(0) & slots.values.at(0).is(0));
+        let (ant, s) = self.advance(ant, "weigh");
+        let mut slots = slots::weigh(self.m, self.build, s, slots);
+        // A block RAM's bit comes too late to clear a whole weight in the same cycle.
+        slots.values = s.reg("free", free).select(slots.values, 0);
+        (ant, slots)
+    }
+
+    /// `sum1`: the ant waits while the roulette begins the prefix sums of the weights.
+    fn sum1(self, ant: Ant<'m>) -> Ant<'m> {
+        self.advance(ant, "sum1").0
+    }
+
+    /// `sum2`: the prefix sums go on. The roulette takes its random number from this stage.
+    fn sum2(self, ant: Ant<'m>) -> Ant<'m> {
+        self.advance(ant, "sum2").0
+    }
+
+    /// `sum3`: the prefix sums are whole. The ant keeps its random number for the report.
+    fn sum3(self, mut ant: Ant<'m>) -> Ant<'m> {
+        ant.draw = ant.stream.draw();
+        self.advance(ant, "sum3").0
+    }
+
+    /// `draw`: the roulette has its threshold. The ant learns whether the matrix has served it.
+    fn draw(self, mut ant: Ant<'m>) -> Ant<'m> {
+        ant.granted = self.tables.distance_granted;
+        ant.finishes = ant.valid & ant.granted & !ant.distance_pending;
+        ant.distance_pending = ant.distance_pending & !ant.granted;
+        ant.stalled = ant.stalled | ant.distance_pending;
+        self.advance(ant, "draw").0
+    }
+
+    /// `compare`: the roulette has a bit for each sum above the threshold. The ant adds its
+    /// distance to its cost, and turns to the next page if no slot has weight.
+    fn compare(self, ant: Ant<'m>) -> Ant<'m> {
+        let distance = ant.granted.select(self.tables.distance, 0);
         let decides = (ant.valid & !ant.complete & !ant.stalled).named("decides");
-        let misses = (decides & roulette.output("empty")).named("misses");
+        let misses = (decides & self.roulette.empty).named("misses");
         let places = (decides & !misses).named("places");
-        let exhausted = ant.paging & ant.aside.is(u64::from(pages::count(build)) - 1);
-        let next_page = ant.paging.select(ant.aside + 1, 0);
-        let onward = Ant {
-            cost: ant.cost + distance.resize(w.cost),
-            aside: (misses & !exhausted).select(next_page, ant.aside),
+        let page = ant.page_or_previous;
+        let exhausted = (ant.paging & page.is(u64::from(self.sizes.pages) - 1)).named("exhausted");
+        let next_page = ant.paging.select(page + 1, 0).named("next_page");
+        let next = Ant {
+            cost: ant.cost + distance.resize(ant.cost.width()),
+            page_or_previous: (misses & !exhausted).select(next_page, page),
             paging: misses | (ant.paging & !places),
-            ..ant
-        };
-        let decided = Decided {
-            ant: onward,
-            context,
-            draw,
             places,
             from_page: ant.paging,
-            finishes,
+            lost: misses & exhausted,
+            ..ant
         };
-        let (decided, s) = decided.advance(self, "compare");
-        m.output("lost", s.flag("lost", misses & exhausted));
-        m.output("page_request", decided.ant.valid & decided.ant.paging);
-        m.output("page_city", decided.ant.city);
-        m.output(
-            "page_number",
-            decided.ant.aside.resize(pages::number_bits(build)),
-        );
-        decided
+        self.advance(next, "compare").0
     }
 
-    /// `pick` and `choose`. Also says whether the position is the last.
-    fn choose(self, mut decided: Decided<'m>) -> (Decided<'m>, Signal<'m>) {
-        let stream = decided.ant.stream;
-        decided.ant.stream = stream.next().provided(decided.places, stream);
-        let (decided, _) = decided.advance(self, "pick");
-        let size = self.m.input("size", self.w.size);
-        let ends = (decided.ant.position.resize(self.w.size) + 1).is(size);
-        let (decided, s) = decided.advance(self, "choose");
-        (decided, s.flag("ends", ends))
+    /// `pick`: the roulette has its slot. An ant that decides moves its random stream on.
+    fn pick(self, mut ant: Ant<'m>) -> Ant<'m> {
+        let next = ant.stream.next();
+        ant.stream = next.zip(ant.stream, |next, own| ant.places.select(next, own));
+        self.advance(ant, "pick").0
     }
 
-    /// Tells the station.
-    fn report(self, decided: Decided<'m>) {
-        let (m, Decided { ant, places, .. }) = (self.m, decided);
-        let city = self.roulette.output("item");
-        let closing = ant.valid & ant.complete;
-        let activity = m.join([places, ant.valid & !places & !closing, closing, !ant.valid]);
-        let outputs = [
-            ("placed", places),
-            ("finished", decided.finishes),
-            ("bank", ant.bank),
-            ("buffer", ant.buffer),
-            ("position", ant.position),
-            ("item", city),
-            ("draw", decided.draw),
-            ("cost", ant.cost),
-            ("activity", activity),
-        ];
-        for (name, value) in outputs {
-            m.output(name, value);
+    /// `choose`: the roulette has its city, and the ant knows whether that is its last.
+    fn choose(self, mut ant: Ant<'m>) -> Ant<'m> {
+        let size = self.i.shell.settings.size;
+        ant.ends = (ant.position.resize(size.width()) + 1).is(size);
+        self.advance(ant, "choose").0
+    }
+
+    /// The roulette's inputs: the slots from `weigh`, and the way to choose from `sum2`.
+    fn spin(self, weigh: Ant<'m>, slots: Slots<'m>, sum2: Ant<'m>) -> roulette::Inputs<'m> {
+        let settings = self.i.shell.settings;
+        roulette::Inputs {
+            turning: self.m.constant(1, 1),
+            valid: weigh.valid,
+            items: slots.cities,
+            weights: slots.values,
+            uniform: sum2.starting,
+            range: settings.size,
+            draw: (sum2.direct & !sum2.starting).select(0, sum2.stream.draw()),
+            greedy: sum2.stream.is_greedy(settings.q0) & !sum2.direct,
         }
     }
 
-    /// The length of the chosen slot's edge.
-    fn length(self, ant: Ant<'m>) -> Signal<'m> {
-        let Self { m, build, w, .. } = self;
-        let rows = (lengths_per_city(build) as usize) << w.item;
-        let lengths = m
-            .ram(Geometry::of(build).lengths.name, w.entry, rows)
-            .collisions_unused();
-        Write::receive(m, "length", length_row_bits(build), w.entry.into()).apply(m, lengths);
-        lengths.read(length_row(
-            build,
-            self.roulette.output("slot"),
-            ant.bank,
-            ant.city,
-        ))
-    }
-
-    /// What begins the next round: the ant after its move, or a new one if the place is free.
-    fn issue(self, decided: Decided<'m>, ends: Signal<'m>) -> Ant<'m> {
-        let m = self.m;
-        let Decided {
-            ant,
-            places,
-            finishes,
-            ..
-        } = decided;
-        let (city, running) = (self.roulette.output("item"), m.input("running", 1));
-        let stays = (ant.valid & !finishes).named("stays");
-        let take = m.input("ticket_valid", 1) & !stays & !ant.wiping;
-        m.output("take", take);
-        let ticket = |name, held: Signal<'m>| stays.select(held, m.input(name, held.width()));
-        let owes = (places & decided.from_page).named("owes");
-        let counts = places | ant.wiping;
-        let position = ends.select(0, ant.position + 1);
-        Ant {
-            valid: running & (stays | take),
-            bank: ticket("ticket_bank", ant.bank),
-            buffer: ticket("ticket_buffer", ant.buffer),
-            stream: Stream {
-                x: ticket("ticket_x", ant.stream.x),
-                y: ticket("ticket_y", ant.stream.y),
+    /// The ant in `fetch` asks for a distance that no slot had, and that in `compare` for a page.
+    fn requests(self, fetch: Ant<'m>, compare: Ant<'m>) -> Requests<'m> {
+        let (pending, previous) = (fetch.distance_pending, fetch.page_or_previous);
+        Requests {
+            distance: Edge {
+                request: fetch.valid & (pending | fetch.complete),
+                from: pending.select(previous.resize(self.sizes.w.item), fetch.city),
+                to: pending.select(fetch.city, fetch.first),
             },
-            first: stays.select(ant.starting.select(city, ant.first), 0),
-            city: places.select(city, stays.select(ant.city, 0)),
-            cost: stays.select(ant.cost, 0),
-            aside: owes.select(
-                ant.city.resize(ant.aside.width()),
-                stays.select(ant.aside, 0),
-            ),
-            starting: !stays,
-            complete: stays & (ant.complete | (places & ends)),
-            paging: stays & ant.paging,
-            owes: stays & (ant.owes | owes),
-            stalled: ant.stalled,
-            position: running.select(counts.select(position, ant.position), 0),
-            wiping: !running | (ant.wiping & !ends),
-            polarity: running & (ant.polarity ^ finishes),
+            page: PageRequest {
+                request: compare.valid & compare.paging,
+                city: compare.city,
+                number: compare.page_or_previous.resize(self.sizes.page_bits),
+            },
         }
     }
-}
 
-impl<'m> Decided<'m> {
-    fn advance(self, lane: Lane<'m>, name: &str) -> (Self, Stage<'m>) {
-        let (ant, s) = self.ant.advance(lane.m, name, lane.build);
-        let later = Self {
-            ant,
-            context: s.flag("context", self.context),
-            draw: s.reg("draw", self.draw),
-            places: s.flag("places", self.places),
-            from_page: s.reg("from_page", self.from_page),
-            finishes: s.flag("finishes", self.finishes),
+    /// What the station is told of the ant in `choose`.
+    fn outputs(self, ant: Ant<'m>, lost: Signal<'m>, take: Signal<'m>) -> LaneOutputs<'m> {
+        let closing = (ant.valid & ant.complete).named("closing");
+        let falls_back = (ant.valid & !ant.places & !closing).named("falls_back");
+        let report = Report {
+            placed: ant.places,
+            finished: ant.finishes,
+            lost,
+            bank: ant.bank,
+            buffer: ant.buffer,
+            position: ant.position,
+            item: self.roulette.item,
+            draw: ant.draw,
+            cost: ant.cost,
         };
-        (later, s)
+        let activity = self.m.join([ant.places, falls_back, closing, !ant.valid]);
+        LaneOutputs {
+            take,
+            report,
+            activity,
+        }
+    }
+
+    /// The length of the edge that the ant in `choose` takes.
+    fn length(self, ant: Ant<'m>) -> Signal<'m> {
+        let Self {
+            m, build, sizes, ..
+        } = self;
+        let rows = (sizes.lengths_per_city as usize) << sizes.w.item;
+        let lengths = m.ram(Geometry::of(build).lengths.name, sizes.w.entry, rows);
+        let lengths = lengths.collisions_unused();
+        self.tables.published.length.apply(m, lengths);
+        lengths.read(length_row(build, self.roulette.slot, ant.bank, ant.city))
     }
 }

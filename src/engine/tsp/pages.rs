@@ -1,50 +1,63 @@
 //! The fallback: the cities that an ant tries, a page at a time, when all its slots are visited.
 //! The first pages hold a city's further neighbours, nearest first. If they do not hold every
-//! city, the pages after them are made up: the cities at 1, -1, 2, -2, ... from its own number.
+//! city, the pages after them are generated: the cities at 1, -1, 2, -2, ... from its own number.
 //! It serves one request a cycle and answers four cycles later.
 
-use super::{arbitrate, of_lanes};
+use super::arbiter::arbitrate;
+use super::ports::{PageRequest, Sizes};
 use crate::engine::Described;
 use crate::engine::load::{self, Write};
+use crate::engine::ports::Load;
 use crate::engine::widths::Widths;
-use crate::rtl::{Builder, Signal, Stage, bits_for};
+use crate::rtl::{Builder, Signal, Stage, bits_for, bundle};
 use crate::rule::Build;
 use crate::rule::tsp::Geometry;
 
-/// The pages of a city, stored and made up.
-pub(super) fn count(build: &Build) -> u32 {
-    let geometry = Geometry::of(build);
-    let numbered = match build.wiring.depth < build.size - 1 {
-        true => (build.size - 1).div_ceil(geometry.slots / 2),
-        false => 0,
-    };
-    geometry.pages_per_city + numbered
+/// The cycles from a request to its page.
+pub(super) const LATENCY: u32 = 4;
+
+bundle! {
+    /// The requests.
+    pub(super) struct Inputs(s: Sizes) {
+        /// The host's writes to the tables.
+        load: Load = s.w,
+        /// The instance's cities.
+        size = s.w.size,
+        /// The lanes' requests, an element for each.
+        page: PageRequest[s.lanes] = s,
+    }
+
+    /// The answers.
+    pub(super) struct Outputs {
+        /// A bit for each lane: its request of four cycles ago was served.
+        page_granted,
+        /// The cities on that page.
+        page,
+    }
 }
 
-/// The width of a page's number.
-pub(super) fn number_bits(build: &Build) -> u32 {
-    bits_for(u64::from(count(build)) - 1)
-}
-
-pub(super) fn describe(build: &Build, lanes: u32) -> Described {
+pub(super) fn describe(
+    build: &Build,
+    sizes: Sizes,
+) -> Described<Inputs<'static>, Outputs<'static>> {
     let geometry = Geometry::of(build);
     let m = Builder::new(
-        &format!("pages_of_{lanes}"),
+        &format!("pages_of_{}", sizes.lanes),
         "Each city's further neighbours, a page at a time, for one request a cycle.",
     );
+    let i: Inputs = m.inputs(sizes);
     let ram = load::ram(&m, &geometry.pages);
-    Write::from_afar(&m, build, &geometry.pages).apply(&m, ram);
+    Write::from_afar(&m, build, i.load, &geometry.pages).apply(&m, ram);
     let stored = u64::from(geometry.pages_per_city);
 
-    let requests = of_lanes(&m, "page_request", lanes, 1);
+    let requests = i.page.request;
     let (grant, winner) = arbitrate(&m, requests);
     let granting = m.stage("grant", requests.any());
     let (grant, city, number) = m.when(requests.any(), || {
-        let operand = |name, width| of_lanes(&m, name, lanes, width).index(winner);
         (
             granting.reg("grant", grant),
-            granting.reg("city", operand("page_city", build.item_bits())),
-            granting.reg("number", operand("page_number", number_bits(build))),
+            granting.reg("city", i.page.city.index(winner)),
+            granting.reg("number", i.page.number.index(winner)),
         )
     });
 
@@ -55,7 +68,7 @@ pub(super) fn describe(build: &Build, lanes: u32) -> Described {
             "row",
             scaled(&m, city, stored, width) + number.resize(width),
         );
-        let beyond = (count(build) > geometry.pages_per_city)
+        let beyond = (sizes.pages > geometry.pages_per_city)
             .then(|| Beyond::describe(&m, address, build, city, number));
         (address.reg("grant", grant), row, beyond)
     });
@@ -64,19 +77,18 @@ pub(super) fn describe(build: &Build, lanes: u32) -> Described {
     let (grant, page) = m.when(address.valid, || {
         let mut page = read.raw("page", ram.read(row));
         if let Some(beyond) = beyond {
-            let made_up = read.reg("made_up", beyond.made_up);
-            let others = read.reg("others", beyond.page(&m, build));
-            page = made_up.select(others, page);
+            let generated = read.reg("generated", beyond.generated);
+            let others = read.reg("others", beyond.page(&m, build, i.size));
+            page = generated.select(others, page);
         }
         (read.reg("grant", grant), page)
     });
 
-    m.output(
-        "page_granted",
-        m.flag("granted", read.valid.select(grant, 0)).unpack(1),
-    );
-    m.output("page", m.when(read.valid, || m.delay("page", page)));
-    m.finish()
+    let page_granted = m.flag("granted", read.valid.select(grant, 0)).unpack(1);
+    let page = m.when(read.valid, || m.delay("page", page));
+    m.check_latency(requests, page_granted, LATENCY);
+    m.check_latency(i.page.city, page, LATENCY);
+    m.block(i, Outputs { page_granted, page })
 }
 
 /// `value * factor` from shifts and sums, which are quicker than the way to a multiplier and back.
@@ -90,7 +102,7 @@ fn scaled<'m>(m: &'m Builder, value: Signal<'m>, factor: u64, width: u32) -> Sig
 /// A request that may lie beyond the stored pages.
 #[derive(Clone, Copy)]
 struct Beyond<'m> {
-    made_up: Signal<'m>,
+    generated: Signal<'m>,
     city: Signal<'m>,
     /// The last numbers of the page before, above and below the city's own.
     above: Signal<'m>,
@@ -111,15 +123,15 @@ impl<'m> Beyond<'m> {
         let width = bits_for(2 * u64::from(build.size + pairs)) + 1;
         let reach = scaled(m, number - stored, pairs.into(), width).named("reach");
         Self {
-            made_up: s.reg("made_up", !number.below(stored)),
+            generated: s.reg("generated", !number.below(stored)),
             city: s.reg("city", city),
             above: s.reg("above", city.resize(width) + reach),
             below: s.reg("below", city.resize(width) - reach),
         }
     }
 
-    /// The made-up page. A city that does not exist is the asking one itself.
-    fn page(self, m: &'m Builder, build: &Build) -> Signal<'m> {
+    /// The generated page. A city that does not exist is the asking one itself.
+    fn page(self, m: &'m Builder, build: &Build, size: Signal<'m>) -> Signal<'m> {
         let (w, slots) = (Widths::of(build), Geometry::of(build).slots as usize);
         let (pairs, width) = (slots / 2, self.above.width());
         let steps = m.constants(width, &(1..=pairs as u64).collect::<Vec<_>>());
@@ -130,7 +142,7 @@ impl<'m> Beyond<'m> {
             _ => Some(2 * pairs),
         });
         let others = both.shuffle(order).named("numbers");
-        let exists = others.below(m.input("size", w.size).resize(width));
+        let exists = others.below(size.resize(width));
         exists.select(others.resize(w.item), self.city)
     }
 }

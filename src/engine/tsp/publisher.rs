@@ -1,31 +1,65 @@
 //! Turns a published member into what the lanes look up by city: its successor, its predecessor,
 //! and the lengths of the edges to them. An edge that carries no pheromone leads to the city itself.
 
-use super::{length_row, length_row_bits};
+use super::ports::{Edge, Published, Sizes, length_row};
 use crate::engine::Described;
 use crate::engine::load::Write;
+use crate::engine::ports::{Load, Member};
 use crate::engine::widths::Widths;
-use crate::rtl::{Builder, bits_for};
+use crate::rtl::{Builder, bits_for, bundle};
 use crate::rule::Build;
 use crate::rule::tsp::Geometry;
 
-pub(super) fn describe(build: &Build) -> Described {
+bundle! {
+    /// The members, and the lengths of their edges.
+    pub(super) struct Inputs(s: Sizes) {
+        /// The host's writes to the tables.
+        load: Load = s.w,
+        /// The member that is being published.
+        member: Member = s.w,
+        /// The instance is asymmetric, so the edge to a predecessor has no pheromone.
+        directed = 1,
+        /// The matrix answers a request of the publisher.
+        answered = 1,
+        /// The tag of that request.
+        answered_tag = s.length_row,
+        /// The distance that it asked for.
+        distance = s.w.entry,
+    }
+
+    /// The requests to the matrix, and the writes into the lanes.
+    pub(super) struct Outputs {
+        /// The request for the length of a member's edge.
+        edge: Edge,
+        /// The row of the lanes' `lengths` that this length goes into.
+        edge_tag,
+        /// The writes into the lanes.
+        ..published: Published,
+    }
+}
+
+pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
     let (w, geometry) = (Widths::of(build), Geometry::of(build));
     let m = Builder::new(
         "publisher",
         "Writes each city's two edges in a member, and their lengths, into the lanes.",
     );
+    let i: Inputs = m.inputs(Sizes::of(build));
     let [previous, city, next] = ["previous", "city", "next"].map(|name| m.register(name, w.item));
     // Whether `city` and `next` belong to the member that arrives.
     let filled = m.control("filled", 1, 0);
-    let (arrives, first) = (m.input("member_valid", 1), m.input("member_first", 1));
+    let (arrives, first) = (i.member.valid, i.member.first);
     let [present, member, bank] = m.when(arrives, || {
         previous.set(city);
         city.set(next);
-        next.set(m.input("member_item", w.item));
+        next.set(i.member.item);
         filled.set(!first);
-        [("present", 1), ("number", w.member), ("bank", 1)]
-            .map(|(name, width)| m.delay(name, m.input(&format!("member_{name}"), width)))
+        [
+            ("present", i.member.present),
+            ("number", i.member.number),
+            ("bank", i.member.bank),
+        ]
+        .map(|(name, value)| m.delay(name, value))
     });
 
     m.comment("The edge to the successor takes one cycle, and that to the predecessor the next.");
@@ -33,31 +67,43 @@ pub(super) fn describe(build: &Build) -> Described {
     let backward = m.flag("backward", forward);
     let slot_bits = bits_for(u64::from(geometry.slots) - 1);
     let slot = member.concat(backward).resize(slot_bits) + u64::from(build.wiring.neighbours);
-    m.output("edge_request", forward | backward);
-    m.output("edge_from", city);
-    m.output("edge_to", backward.select(previous, next));
-    m.output("edge_tag", length_row(build, slot, bank, city));
+    let edge = Edge {
+        request: forward | backward,
+        from: city,
+        to: backward.select(previous, next),
+    };
+    let edge_tag = length_row(build, slot, bank, city);
 
-    let link = m.stage("link", forward);
-    m.when(forward, || {
-        let returns = present & !m.input("directed", 1);
+    let s = m.stage("link", forward);
+    let (link, link_member) = m.when(forward, || {
+        let returns = present & !i.directed;
         let word = m.join([present.select(next, city), returns.select(previous, city)]);
-        let (row, word) = (link.reg("row", bank.concat(city)), link.reg("word", word));
-        Write {
-            enable: link.valid,
-            row,
-            word,
-        }
-        .send(&m, "link");
-        m.output("link_member", link.reg("member", member));
+        let link = Write {
+            enable: s.valid,
+            row: s.reg("row", bank.concat(city)),
+            word: s.reg("word", word),
+        };
+        (link, s.reg("member", member))
     });
 
     let measured = Write {
-        enable: m.input("edge_answered", 1),
-        row: m.input("edge_answered_tag", length_row_bits(build)),
-        word: m.input("distance", w.entry),
+        enable: i.answered,
+        row: i.answered_tag,
+        word: i.distance,
     };
-    let listed = Write::from_host(&m, build, &geometry.lengths);
-    Write::merge(&m, "length", &[listed, measured]).send(&m, "length");
-    m.finish()
+    let listed = Write::from_host(&m, i.load, &geometry.lengths);
+    let length = Write::merge(&m, "length", &[listed, measured]);
+    let published = Published {
+        link,
+        link_member,
+        length,
+    };
+    m.block(
+        i,
+        Outputs {
+            edge,
+            edge_tag,
+            published,
+        },
+    )
 }

@@ -3,6 +3,7 @@
 //! uses it, so the roulette itself adds up its pheromone.
 
 use super::ant::Ant;
+use super::ports::Replies;
 use crate::engine::load::{self, Write};
 use crate::engine::widths::Widths;
 use crate::rtl::{Builder, Shape, Signal, Stage, bits_for};
@@ -31,18 +32,24 @@ pub(super) fn weight_bits(build: &Build) -> u32 {
 }
 
 /// Reads the rows of the ant's city.
-pub(super) fn fetch<'m>(m: &'m Builder, build: &Build, s: Stage<'m>, ant: Ant<'m>) -> Slots<'m> {
+pub(super) fn fetch<'m>(
+    m: &'m Builder,
+    build: &Build,
+    s: Stage<'m>,
+    ant: Ant<'m>,
+    tables: Replies<'m>,
+) -> Slots<'m> {
     let (w, table) = (Widths::of(build), Geometry::of(build).neighbours);
     let neighbours = load::ram(m, &table);
-    Write::receive(m, "neighbour", w.item, load::word(&table)).apply(m, neighbours);
+    tables.neighbour.apply(m, neighbours);
     let listed = s.reg("listed", neighbours.read(ant.city));
 
     let pair = Shape::vector(2, w.item);
-    let link = Write::receive(m, "link", w.item + 1, pair);
+    let link = tables.published.link;
     let links = (0..build.wiring.members).map(|member| {
         let name = format!("member{member}");
         let ram = m.ram(&name, pair, 2 << w.item).collisions_unused();
-        let enable = link.enable & m.input("link_member", w.member).is(u64::from(member));
+        let enable = link.enable & tables.published.link_member.is(u64::from(member));
         Write { enable, ..link }.apply(m, ram);
         s.reg(&name, ram.read(ant.bank.concat(ant.city)))
     });
@@ -53,12 +60,11 @@ pub(super) fn fetch<'m>(m: &'m Builder, build: &Build, s: Stage<'m>, ant: Ant<'m
 }
 
 /// Puts a page of the fallback in the slots' place, if one has come.
-pub(super) fn gather<'m>(m: &'m Builder, s: Stage<'m>, slots: Slots<'m>) -> Slots<'m> {
-    let page = m.input("page", slots.cities.shape());
+pub(super) fn gather<'m>(s: Stage<'m>, slots: Slots<'m>, tables: Replies<'m>) -> Slots<'m> {
     Slots {
         cities: s.reg(
             "cities",
-            m.input("page_granted", 1).select(page, slots.cities),
+            tables.page_granted.select(tables.page, slots.cities),
         ),
         values: s.reg("etas", slots.values),
     }

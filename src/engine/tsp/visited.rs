@@ -1,8 +1,8 @@
 //! Which cities each ant in a lane has visited. All slots are looked up in one cycle, which takes
 //! either a RAM for each slot, or one word for each ant and a wide multiplexer for each slot.
 
-use super::CONTEXTS;
 use super::ant::Ant;
+use crate::engine::widths::Widths;
 use crate::rtl::{Builder, Ram, Shape, Signal, Stage, bits_for};
 use crate::rule::Build;
 
@@ -19,8 +19,8 @@ pub(super) enum Visited<'m> {
 }
 
 /// A counter that names the ring's place in one stage.
-pub(super) fn context<'m>(m: &'m Builder, name: &str, first: u64) -> Signal<'m> {
-    let last = u64::from(CONTEXTS) - 1;
+pub(super) fn context<'m>(m: &'m Builder, contexts: u32, name: &str, first: u64) -> Signal<'m> {
+    let last = u64::from(contexts) - 1;
     let context = m.control(name, bits_for(last), first);
     context.set(context.is(last).select(0, context + 1));
     context
@@ -30,19 +30,23 @@ impl<'m> Visited<'m> {
     /// For `ant` in `fetch`. A word gains a city when its ant stands there, so that it is read
     /// only once in a round.
     pub fn describe(m: &'m Builder, build: &Build, ant: Ant<'m>) -> Self {
+        let contexts = Widths::of(build).contexts;
         if !build.visited_word {
-            let rows = (CONTEXTS as usize) << build.item_bits();
+            let rows = (contexts as usize) << build.item_bits();
             return Self::Bits(m.ram("visited", 1, rows).collisions_unused());
         }
         m.comment("The visited cities, a word for each ant.");
         let shape = Shape::vector(build.size as usize, 1);
-        let ram = m.ram("visited", shape, CONTEXTS as usize);
+        let ram = m.ram("visited", shape, contexts as usize);
         let ram = ram.collisions_unused();
-        let before = m.delay("visited_before", ram.read(context(m, "reading", 2)));
+        let before = m.delay(
+            "visited_before",
+            ram.read(context(m, contexts, "reading", 2)),
+        );
         let cities: Vec<u64> = (0..build.size.into()).collect();
         let here = m.constants(build.item_bits(), &cities).is(ant.city);
         let word = m.delay("visited_word", ant.starting.select(0, before | here));
-        ram.write(context(m, "writing", 0), word);
+        ram.write(context(m, contexts, "writing", 0), word);
         Self::Word(word)
     }
 
@@ -75,19 +79,12 @@ impl<'m> Visited<'m> {
         })
     }
 
-    /// Notes that `ant`, in `choose`, goes to `city` if it `places` one.
-    pub fn mark(
-        self,
-        m: &'m Builder,
-        ant: Ant<'m>,
-        context: Signal<'m>,
-        places: Signal<'m>,
-        city: Signal<'m>,
-    ) {
+    /// Notes that `ant`, in `choose`, goes to `city` if it places one.
+    pub fn mark(self, m: &'m Builder, ant: Ant<'m>, city: Signal<'m>) {
         if let Self::Bits(ram) = self {
-            m.when(places | ant.wiping, || {
-                let marked = ant.wiping.select(ant.position, city);
-                ram.write(context.concat(marked), !(ant.wiping | ant.polarity));
+            m.when(ant.places | ant.clearing, || {
+                let marked = ant.clearing.select(ant.position, city);
+                ram.write(ant.context.concat(marked), !(ant.clearing | ant.polarity));
             });
         }
     }

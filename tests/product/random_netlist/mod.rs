@@ -100,7 +100,7 @@ fn module(
         let copies: Vec<_> = (0..g.range(1, 3))
             .map(
                 |_| match (m.instance(&g.name("child"), &child), g.chance(0.25)) {
-                    (copy, true) => copy.calm(),
+                    (copy, true) => copy.skipped_when_idle(),
                     (copy, false) => copy,
                 },
             )

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::panic::Location;
 use std::sync::Arc;
 
+use super::latency::{self, Latency};
 use super::netlist::{Module, Netlist, Node, NodeId, Op, Port, Register, Shape, Statement};
 use super::{Error, Signal, prune, validate};
 
@@ -18,6 +19,13 @@ pub struct Builder {
     /// Equal expressions share one node.
     known: RefCell<HashMap<(Op, Shape), NodeId>>,
     mistake: RefCell<Option<String>>,
+    latencies: RefCell<Vec<Latency>>,
+}
+
+impl std::fmt::Debug for Builder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Builder({})", self.module.borrow().name)
+    }
 }
 
 impl Builder {
@@ -32,6 +40,7 @@ impl Builder {
             module: module.into(),
             known: RefCell::default(),
             mistake: RefCell::default(),
+            latencies: RefCell::default(),
         }
     }
 
@@ -47,7 +56,11 @@ impl Builder {
             Some(index) => self.require(inputs[index].node == node, || {
                 format!("input {name} has two shapes")
             }),
-            None => self.module.borrow_mut().inputs.push(Port { name, node }),
+            None => self.module.borrow_mut().inputs.push(Port {
+                name,
+                node,
+                ..Port::default()
+            }),
         }
         signal
     }
@@ -56,7 +69,11 @@ impl Builder {
     #[track_caller]
     pub fn output(&self, name: &str, value: Signal<'_>) {
         let (name, node) = (format!("{name}_o"), self.own(value));
-        self.module.borrow_mut().outputs.push(Port { name, node });
+        self.module.borrow_mut().outputs.push(Port {
+            name,
+            node,
+            ..Port::default()
+        });
     }
 
     /// A constant with `value` in every element.
@@ -157,7 +174,7 @@ impl Builder {
         self.require(condition.shape.bits() == 1, || {
             "a condition must be one bit".into()
         });
-        let (then, otherwise) = (self.block(then), self.block(otherwise));
+        let (then, otherwise) = (self.statements(then), self.statements(otherwise));
         self.push(Statement::When(self.own(condition), then, otherwise));
     }
 
@@ -165,7 +182,7 @@ impl Builder {
     /// Cases on one selector that follow each other make one `case` statement.
     #[track_caller]
     pub fn case(&self, selector: Signal<'_>, label: Signal<'_>, then: impl FnOnce()) {
-        let arm = (self.own(label), self.block(then));
+        let arm = (self.own(label), self.statements(then));
         let op = |id: NodeId| self.module.borrow().nodes[id].op.clone();
         let fits = label.shape == selector.shape && label.len() == 1;
         self.require(fits && matches!(op(arm.0), Op::Constant(_)), || {
@@ -190,13 +207,32 @@ impl Builder {
         self.push(Statement::Comment(text.into()));
     }
 
+    /// Makes the module fail to build unless the shortest path from `from` to `to` has `cycles`
+    /// registers. Paths lead through instances, RAMs and conditions; a signal's path to itself is
+    /// a loop. The path may be described later.
+    #[track_caller]
+    pub fn check_latency(&self, from: Signal<'_>, to: Signal<'_>, cycles: u32) {
+        let (from, to, location) = (self.own(from), self.own(to), Location::caller().to_string());
+        self.latencies.borrow_mut().push(Latency {
+            from,
+            to,
+            cycles,
+            location,
+        });
+    }
+
     /// Checks the module and drops what can reach no output.
     pub fn finish(&self) -> Result<Arc<Module>, Error> {
+        self.checked(true)
+    }
+
+    pub(super) fn checked(&self, keep_unread_inputs: bool) -> Result<Arc<Module>, Error> {
         let mut module = self.module.borrow().clone();
         let checked = match self.mistake.borrow().clone() {
             Some(mistake) => Err(mistake),
             None => validate::drivers(&module).and_then(|()| {
-                prune::prune(&mut module);
+                latency::check(&module, &self.latencies.borrow())?;
+                prune::prune(&mut module, keep_unread_inputs);
                 module.feedthrough = validate::feedthrough(&module)?;
                 validate::names(&module)
             }),
@@ -227,6 +263,7 @@ impl Builder {
             shape,
             reset,
             valid: None,
+            about: String::new(),
             stage: stage.map(str::to_owned),
         });
         self.node(Op::Register(index), shape)
@@ -309,7 +346,7 @@ impl Builder {
         legal
     }
 
-    fn block(&self, describe: impl FnOnce()) -> Vec<Statement> {
+    fn statements(&self, describe: impl FnOnce()) -> Vec<Statement> {
         let outer = std::mem::take(&mut self.module.borrow_mut().body);
         describe();
         std::mem::replace(&mut self.module.borrow_mut().body, outer)

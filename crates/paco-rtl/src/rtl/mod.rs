@@ -15,10 +15,13 @@
 //! ```
 
 mod builder;
+mod bundles;
+mod latency;
 mod names;
 pub mod netlist;
 mod operators;
 mod parts;
+mod ports;
 mod prune;
 mod signal;
 mod stage;
@@ -27,11 +30,15 @@ mod tests;
 mod validate;
 pub mod verilog;
 
+#[doc(inline)]
+pub use crate::bundle;
 pub use builder::Builder;
+pub use bundles::{Bundle, Shaped};
 pub use names::Part;
 pub(crate) use names::is_identifier;
 pub use netlist::{Module, Shape};
 pub use parts::{Child, Ram};
+pub use ports::{Block, Pins};
 pub use signal::{Operand, Signal};
 pub use stage::Stage;
 

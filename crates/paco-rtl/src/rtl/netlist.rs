@@ -158,12 +158,29 @@ pub struct Node {
 }
 
 /// An input or an output. Input names end in `_i` and output names in `_o`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Port {
     /// Its full name.
     pub name: String,
     /// The node that reads the input, or that drives the output.
     pub node: NodeId,
+    /// What it means, for its comment in the Verilog. May be empty.
+    pub about: String,
+    /// The comment on the innermost bundle that it is part of. May be empty.
+    pub group: String,
+}
+
+impl Port {
+    /// A field of the bundle that this describes, for [`bundle!`](super::bundle).
+    #[doc(hidden)]
+    pub fn field(&self, name: &str, about: &str) -> Self {
+        Self {
+            name: [&self.name, name].join("_").trim_matches('_').into(),
+            node: 0,
+            about: about.trim().into(),
+            group: self.about.clone(),
+        }
+    }
 }
 
 /// Flip-flops. A register keeps its value in a cycle in which no statement assigns it.
@@ -180,6 +197,8 @@ pub struct Register {
     pub valid: Option<usize>,
     /// The pipeline stage that it belongs to.
     pub stage: Option<String>,
+    /// What it means, for its comment in the Verilog. May be empty.
+    pub about: String,
 }
 
 /// A RAM with one write port, which ignores `rst`. A write past the depth does nothing.
@@ -207,8 +226,8 @@ pub struct Instance {
     pub module: Arc<Module>,
     /// The node that drives each of the module's inputs.
     pub inputs: Vec<NodeId>,
-    /// See [`Child::calm`](super::Child::calm).
-    pub calm: bool,
+    /// See [`Child::skipped_when_idle`](super::Child::skipped_when_idle).
+    pub skipped_when_idle: bool,
 }
 
 /// What happens at a clock edge. Of several assignments to one register, the last one wins.

@@ -9,7 +9,7 @@ use super::{Builder, Operand, Signal, bits_for};
 pub(super) const UNCONNECTED: NodeId = NodeId::MAX;
 
 /// A RAM with one write port and any number of read ports.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Ram<'m> {
     m: &'m Builder,
     index: usize,
@@ -18,7 +18,7 @@ pub struct Ram<'m> {
 }
 
 /// An instance of another module. Its outputs may be read before its inputs are connected.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Child<'m> {
     m: &'m Builder,
     index: usize,
@@ -55,7 +55,7 @@ impl Builder {
             name: name.into(),
             module: module.clone(),
             inputs: vec![UNCONNECTED; module.inputs.len()],
-            calm: false,
+            skipped_when_idle: false,
         });
         let index = instances.len() - 1;
         Child { m: self, index }
@@ -138,8 +138,8 @@ impl<'m> Ram<'m> {
 impl<'m> Child<'m> {
     /// Says that its state changes in few cycles, so that the simulator should look for the others
     /// and skip them. This changes neither the hardware nor any result.
-    pub fn calm(self) -> Self {
-        self.m.module.borrow_mut().instances[self.index].calm = true;
+    pub fn skipped_when_idle(self) -> Self {
+        self.m.module.borrow_mut().instances[self.index].skipped_when_idle = true;
         self
     }
 
@@ -180,25 +180,6 @@ impl<'m> Child<'m> {
     pub fn outputs(self) -> Vec<String> {
         let module = &self.m.module.borrow().instances[self.index].module;
         module.outputs.iter().map(|port| stem(&port.name)).collect()
-    }
-
-    /// Drives each open input from the output of the same name of `source`, if it has one.
-    #[track_caller]
-    pub fn connect_from(self, source: Child<'m>) {
-        let offered = source.outputs();
-        for (name, _) in self.open_inputs() {
-            if offered.contains(&name) {
-                self.connect(&name, source.output(&name));
-            }
-        }
-    }
-
-    /// Makes each open input an input, of the same name, of the enclosing module.
-    #[track_caller]
-    pub fn export_inputs(self) {
-        for (name, shape) in self.open_inputs() {
-            self.connect(&name, self.m.input(&name, shape));
-        }
     }
 
     #[track_caller]

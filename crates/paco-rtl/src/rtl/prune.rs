@@ -79,14 +79,15 @@ impl Live {
     }
 }
 
-pub(super) fn prune(module: &mut Netlist) {
+pub(super) fn prune(module: &mut Netlist, keep_unread_inputs: bool) {
     let mut live = Live {
         nodes: vec![false; module.nodes.len()],
         registers: vec![false; module.registers.len()],
         memories: vec![false; module.memories.len()],
         grew: true,
     };
-    let ports = module.inputs.iter().chain(&module.outputs);
+    let inputs = module.inputs.iter().filter(|_| keep_unread_inputs);
+    let ports = inputs.chain(&module.outputs);
     let driven = module.instances.iter().flat_map(|child| &child.inputs);
     for &id in ports.map(|port| &port.node).chain(driven) {
         live.node(module, id);
@@ -96,12 +97,15 @@ pub(super) fn prune(module: &mut Netlist) {
         body = live.statements(module, &module.body);
     }
 
+    let read = Vec::from_iter(module.inputs.iter().map(|port| live.nodes[port.node]));
+    let inputs = retain(&mut module.inputs, &read);
     let nodes = retain(&mut module.nodes, &live.nodes);
     let registers = retain(&mut module.registers, &live.registers);
     let memories = retain(&mut module.memories, &live.memories);
     for node in &mut module.nodes {
         node.op.for_operands(|id| *id = nodes[*id]);
         match &mut node.op {
+            Op::Input(input) => *input = inputs[*input],
             Op::Register(register) => *register = registers[*register],
             Op::Read(memory, _) => *memory = memories[*memory],
             _ => {}

@@ -5,7 +5,7 @@ use super::netlist::{Binary, NodeId, Op, Shape, Shift, Statement};
 use super::{Builder, bits_for};
 
 /// A value in the module that a [`Builder`] describes.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Signal<'m> {
     pub(super) m: &'m Builder,
     pub(super) id: NodeId,
@@ -78,6 +78,15 @@ impl<'m> Signal<'m> {
         let node = &mut self.m.module.borrow_mut().nodes[self.id];
         if !matches!(node.op, Op::Constant(_) | Op::Input(_) | Op::Register(_)) {
             node.name.get_or_insert_with(|| name.into());
+        }
+        self
+    }
+
+    /// Says what this register means, in a comment on its declaration in the Verilog.
+    #[track_caller]
+    pub fn about(self, meaning: &str) -> Self {
+        if let Some(register) = self.register() {
+            self.m.module.borrow_mut().registers[register].about = meaning.into();
         }
         self
     }

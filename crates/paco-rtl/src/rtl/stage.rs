@@ -3,7 +3,7 @@
 use super::{Builder, Signal};
 
 /// The registers at the end of one cycle of a pipeline.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Stage<'m> {
     m: &'m Builder,
     /// `{stage}_valid_q`: the stage's other registers mean something, and none is unknown.

@@ -22,7 +22,7 @@ pub(super) struct Design {
     /// The first is the top.
     pub units: Vec<Unit>,
     pub names: Vec<Name>,
-    /// The registers that are 1 while [calm instances](super::sleep) sleep.
+    /// The registers that are 1 while [idle instances](super::sleep) sleep.
     pub sleeping: Vec<usize>,
     known: HashMap<(Op, Shape), NodeId>,
 }

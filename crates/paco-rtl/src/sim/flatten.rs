@@ -19,7 +19,7 @@ struct Scope<'a> {
     /// If it is a unit of a group: whether each input has one driver in the whole group.
     broadcast: Option<Vec<bool>>,
     unit: UnitId,
-    /// Its place in [`Flattener::sleepers`], if it is calm or inside a calm instance.
+    /// Its place in [`Flattener::sleepers`], if it or one around it is skipped when idle.
     sleeper: Option<usize>,
     children: Vec<usize>,
     first_register: usize,
@@ -99,7 +99,11 @@ impl<'a> Flattener<'a> {
         }
 
         let mut groups = HashMap::new();
-        let is_parent = sleeper.is_none() && module.instances.iter().any(|instance| instance.calm);
+        let is_parent = sleeper.is_none()
+            && module
+                .instances
+                .iter()
+                .any(|instance| instance.skipped_when_idle);
         let own_sleeper = is_parent.then(|| {
             self.sleepers.push(Sleeper {
                 unit,
@@ -109,11 +113,11 @@ impl<'a> Flattener<'a> {
         });
         for instance in &module.instances {
             let child = &instance.module;
-            let sleeper = sleeper.or(own_sleeper.filter(|_| instance.calm));
+            let sleeper = sleeper.or(own_sleeper.filter(|_| instance.skipped_when_idle));
             let alike = module
                 .instances
                 .iter()
-                .filter(|other| sleeper.is_none() && !other.calm);
+                .filter(|other| sleeper.is_none() && !other.skipped_when_idle);
             let alike: Vec<_> = alike.filter(|i| Arc::ptr_eq(&i.module, child)).collect();
             let common = |i: usize| alike.iter().all(|o| o.inputs[i] == instance.inputs[i]);
             // The enclosing unit computes the outputs, before the inputs that differ are stored.

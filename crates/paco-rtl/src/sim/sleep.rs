@@ -1,6 +1,6 @@
-//! Lets [calm](crate::rtl::Child::calm) instances sleep. A cycle in which they change none of their
-//! state would repeat until something that they read changes, so their statements are skipped
-//! until then.
+//! Lets instances sleep that are [skipped when idle](crate::rtl::Child::skipped_when_idle). A cycle
+//! in which they change none of their state would repeat until something that they read changes,
+//! so their statements are skipped until then.
 //!
 //! Their narrow inputs are compared with the last values in every cycle. A statement that reads
 //! anything else from outside keeps them awake.
@@ -14,7 +14,7 @@ use crate::rtl::netlist::{Binary, NodeId, Op, Statement};
 /// Wider inputs are mostly data, which changes without mattering.
 const WATCHED_BITS: u32 = 2;
 
-/// The calm instances of one module, and all below them.
+/// The instances of one module that are skipped when idle, and all below them.
 #[derive(Default)]
 pub(super) struct Sleeper {
     pub unit: UnitId,

@@ -1,19 +1,20 @@
 //! The oldest member leaves.
 
-use super::{Verdict, oldest};
+use super::{Inputs, Outputs};
 use crate::engine::Described;
 use crate::rtl::Builder;
 use crate::rule::Build;
 
-pub(super) fn describe(build: &Build) -> Described {
+pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
     let m = Builder::new("age", "Replaces the members in turn.");
-    let oldest = oldest(&m, build);
+    let i: Inputs = m.inputs(build);
+    let oldest = i.oldest;
     let last = oldest.is(u64::from(build.wiring.ordinary()) - 1);
-    let verdict = Verdict {
-        chosen: m.input("choose", 1),
+    let outputs = Outputs {
+        chosen: i.choose,
         leaves: m.constant(1, 1),
         leaving: oldest,
         oldest: last.select(0, oldest + 1),
     };
-    verdict.finish(&m)
+    m.block(i, outputs)
 }

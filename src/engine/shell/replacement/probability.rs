@@ -1,21 +1,26 @@
 //! A random member leaves. Its weight is its cost above the least, plus half the spread, plus 1.
 //! This happens once in an iteration, so it is done in many small steps with no multiplier.
 
-use super::{Verdict, costs, oldest};
+use super::{Inputs, Outputs};
 use crate::engine::Described;
-use crate::engine::stream::{Stream, seeder};
+use crate::engine::stream::{Seed, seeder};
+use crate::engine::widths::Widths;
 use crate::rtl::{Builder, Signal, bits_for};
 use crate::rule::stream::DRAW_BITS;
 use crate::rule::{Build, MAX_ANTS};
 
 /// If `winner_too`, the winner is one of the candidates.
-pub(super) fn describe(build: &Build, winner_too: bool) -> Described {
+pub(super) fn describe(
+    build: &Build,
+    winner_too: bool,
+) -> Described<Inputs<'static>, Outputs<'static>> {
     let m = Builder::new(
         "probability",
         "Replaces a random member; the worse, the likelier.",
     );
-    let members = costs(&m, build);
-    let winner = winner_too.then(|| m.input("winner", members.width()));
+    let i: Inputs = m.inputs(build);
+    let members = i.costs;
+    let winner = winner_too.then_some(i.winner);
     let candidates = m.join([members].into_iter().chain(winner));
     let last = candidates.len() as u64 - 1;
     // Nine candidates of one and a half times the largest cost.
@@ -45,18 +50,17 @@ pub(super) fn describe(build: &Build, winner_too: bool) -> Described {
         m.when(candidate.is(last), || state.set(next));
     };
 
-    let seeder = m.instance("seeder", &seeder(build)?);
-    seeder.connect("start", m.input("choose", 1));
-    seeder.connect("ant", u64::from(MAX_ANTS));
-    seeder.export_inputs();
-    let stream = Stream {
-        x: seeder.output("x"),
-        y: seeder.output("y"),
-    };
+    let (pins, seeder) = m.place("seeder", &seeder(build)?);
+    pins.connect(Seed {
+        start: i.choose,
+        seed: i.seed,
+        iteration: i.iteration,
+        ant: m.constant(Widths::of(build).ant, MAX_ANTS.into()),
+    });
 
     m.case(state, idle, || {
         chosen.set(0);
-        m.when(m.input("choose", 1), || {
+        m.when(i.choose, || {
             for cleared in [candidate, step, most, total, threshold] {
                 cleared.set(0);
             }
@@ -71,8 +75,8 @@ pub(super) fn describe(build: &Build, winner_too: bool) -> Described {
     });
     m.case(state, centre, || {
         bias.set(((most - least) >> 1).resize(width) + 1 - least.resize(width));
-        draw.set(stream.draw());
-        m.when(seeder.output("ready"), || state.set(add));
+        draw.set(seeder.stream.draw());
+        m.when(seeder.ready, || state.set(add));
     });
     m.case(state, add, || {
         total.set(total + weight);
@@ -95,11 +99,11 @@ pub(super) fn describe(build: &Build, winner_too: bool) -> Described {
             candidate.set(candidate + 1);
         });
     });
-    let verdict = Verdict {
+    let outputs = Outputs {
         chosen,
         leaves: !(candidate.is(last) & u64::from(winner_too)),
         leaving: candidate,
-        oldest: oldest(&m, build),
+        oldest: i.oldest,
     };
-    verdict.finish(&m)
+    m.block(i, outputs)
 }

@@ -1,16 +1,17 @@
 //! The worst member leaves, if the winner is better.
 
-use super::{Verdict, costs, oldest};
+use super::{Inputs, Outputs};
 use crate::engine::Described;
 use crate::rtl::{Builder, bits_for};
 use crate::rule::Build;
 
-pub(super) fn describe(build: &Build) -> Described {
+pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
     let m = Builder::new(
         "quality",
         "Replaces the worst member, if the winner is better.",
     );
-    let costs = costs(&m, build);
+    let i: Inputs = m.inputs(build);
+    let costs = i.costs;
     let last = costs.len() as u64 - 1;
     let (member, leaving) = (
         m.register("member", bits_for(last)),
@@ -20,8 +21,8 @@ pub(super) fn describe(build: &Build) -> Described {
     let (scanning, chosen) = (m.control("scanning", 1, 0), m.control("chosen", 1, 0));
 
     chosen.set(0);
-    m.when(m.input("choose", 1), || {
-        worst.set(m.input("winner", costs.width()));
+    m.when(i.choose, || {
+        worst.set(i.winner);
         for cleared in [member, leaving, leaves] {
             cleared.set(0);
         }
@@ -38,12 +39,14 @@ pub(super) fn describe(build: &Build) -> Described {
         scanning.set(!member.is(last));
         chosen.set(member.is(last));
     });
-    let oldest = oldest(&m, build);
-    Verdict {
-        chosen,
-        leaves,
-        leaving,
-        oldest,
-    }
-    .finish(&m)
+    let oldest = i.oldest;
+    m.block(
+        i,
+        Outputs {
+            chosen,
+            leaves,
+            leaving,
+            oldest,
+        },
+    )
 }

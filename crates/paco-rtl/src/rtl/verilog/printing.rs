@@ -73,24 +73,35 @@ fn declarations(keyword: &str, variables: &[(String, u32)]) -> String {
 }
 
 fn ports(module: &Module) -> String {
-    let describe = |direction, port: &Port| {
+    let mut group = String::new();
+    let mut describe = |direction, port: &Port| {
         let shape = module.nodes[port.node].shape;
-        (direction, port.name.clone(), shape)
+        let mut above = String::new();
+        if std::mem::replace(&mut group, port.group.clone()) != port.group {
+            above = format!("\n{}", comment(&port.group, 2));
+        }
+        (
+            direction,
+            port.name.clone(),
+            above + &comment(&port.about, 4),
+            shape,
+        )
     };
-    let mut ports = Vec::from(["clk", "rst"].map(|name| ("input ", name.to_owned(), 1.into())));
+    let mut ports =
+        Vec::from(["clk", "rst"].map(|name| ("input ", name.to_owned(), String::new(), 1.into())));
     ports.extend(module.inputs.iter().map(|port| describe("input ", port)));
     ports.extend(module.outputs.iter().map(|port| describe("output", port)));
     let ranges = ranges(ports.iter().map(|(.., shape)| shape.bits()));
-    let room = room(ports.iter().map(|(_, name, _)| name)) + 1;
+    let room = room(ports.iter().map(|(_, name, ..)| name)) + 1;
     let mut text = String::new();
-    for (i, ((direction, name, shape), range)) in ports.iter().zip(ranges).enumerate() {
+    for (i, ((direction, name, above, shape), range)) in ports.iter().zip(ranges).enumerate() {
         let name = format!("{name}{}", if i + 1 < ports.len() { "," } else { "" });
         let remark = match (shape.len, shape.width) {
             _ if i == 1 => "// synchronous, active high".into(),
             (len @ 2.., width @ 2..) => format!("// {len} x {width} bits, element 0 lowest"),
             _ => String::new(),
         };
-        text += format!("    {direction} wire {range}{name:room$}  {remark}").trim_end();
+        text += format!("{above}    {direction} wire {range}{name:room$}  {remark}").trim_end();
         text.push('\n');
     }
     text
@@ -151,14 +162,19 @@ impl Printer<'_> {
             .into_iter()
             .chain(registers.iter().map(|r| &r.stage));
         let paragraph = |stage: &Option<String>| {
-            let mut variables = Vec::new();
+            let (mut variables, mut remarks) = (Vec::new(), Vec::new());
             for register in registers.iter().filter(|r| r.stage == *stage) {
                 let parts = Part::of(&register.name, register.shape);
                 let width = register.shape.bits() / parts.len() as u32;
+                remarks.push(comment(&register.about, 2));
+                remarks.extend(vec![String::new(); parts.len() - 1]);
                 variables.extend(parts.into_iter().map(|part| (part.name, width)));
             }
             let heading = |stage| comment(&format!("Registers of stage {stage}."), 2);
-            stage.as_ref().map(heading).unwrap_or_default() + &declarations("reg", &variables)
+            let lines = declarations("reg", &variables);
+            let lines = remarks.into_iter().zip(lines.split_inclusive('\n'));
+            let lines: String = lines.map(|(remark, line)| remark + line).collect();
+            stage.as_ref().map(heading).unwrap_or_default() + &lines
         };
         stages.filter(|&s| seen.insert(s)).map(paragraph).collect()
     }

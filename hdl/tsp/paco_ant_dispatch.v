@@ -10,25 +10,56 @@
 `endif
 `default_nettype none
 
-module paco_tickets (
+module paco_ant_dispatch (
     input  wire        clk,
-    input  wire        rst,              // synchronous, active high
-    input  wire  [1:0] open_i,
-    input  wire [15:0] ants_i,
-    input  wire [31:0] iteration_i,
-    input  wire [63:0] seed_i,
-    input  wire [14:0] occupied_i,
-    input  wire        take_i,
-    input  wire        running_i,
+    input  wire        rst,             // synchronous, active high
+    // The lane's number, which is that of its first ant.
     input  wire        lane_i,
+
+  // The state of the run.
+    // A run is under way. The lanes forget their ants while this is 0.
+    input  wire        running_i,
+    // A bit for each bank whose iteration may be built.
+    input  wire  [1:0] open_i,
+    // The oldest unfinished iteration. Its lowest bit is its bank.
+    input  wire [31:0] iteration_i,
+
+  // The parameters of the run.
+    // The ants of an iteration.
+    input  wire [15:0] ants_i,
+    // The key of every random stream.
+    input  wire [63:0] seed_i,
+
+    // A bit for each buffer that is in use.
+    input  wire [14:0] occupied_i,
+    // The lane takes the ant that is offered.
+    input  wire        take_i,
+    // A bit for each open bank of which this lane has started all its ants.
     output wire  [1:0] issued_o,
-    output wire        claiming_o,
-    output wire [15:0] claiming_ant_o,
-    output wire        ticket_valid_o,
-    output wire        ticket_bank_o,
-    output wire  [3:0] ticket_buffer_o,
-    output wire [31:0] ticket_x_o,
-    output wire [31:0] ticket_y_o
+
+  // The next ant's claim to a buffer.
+    // A buffer is given to an ant.
+    output wire        claim_valid_o,
+    // The ant's bank.
+    output wire        claim_bank_o,
+    // The buffer's number.
+    output wire  [3:0] claim_buffer_o,
+    // The ant's number.
+    output wire [15:0] claim_ant_o,
+
+  // The next ant.
+    // An ant is offered, until the lane takes it.
+    output wire        ant_valid_o,
+    // The bank of its iteration.
+    output wire        ant_bank_o,
+    // The buffer for its solution.
+    output wire  [3:0] ant_buffer_o,
+
+  // The first state of its random stream.
+    // The first word of the random state.
+    output wire [31:0] ant_x_o,
+    // The second word of the random state.
+    output wire [31:0] ant_y_o
 );
 
   localparam [2:0] WAITING = 3'd0;
@@ -43,6 +74,7 @@ module paco_tickets (
   reg  [3:0] buffer_q;
   reg  [1:0] issued_q;
   reg        valid_q;
+  // `ant` is one of this iteration, not of the next.
   reg        belongs_q;
 
   wire seeder_ready;
@@ -117,21 +149,23 @@ module paco_tickets (
   paco_seeder seeder (
       .clk        (clk),
       .rst        (rst),
-      .seed_i     (seed_i),
       .start_i    (state_q == CLAIM),
+      .seed_i     (seed_i),
       .iteration_i(iteration_i + {31'd0, bank_q ^ iteration_i[0]}),
       .ant_i      (ant_q[15:0]),
       .ready_o    (seeder_ready),
-      .x_o        (ticket_x_o),
-      .y_o        (ticket_y_o)
+      .x_o        (ant_x_o),
+      .y_o        (ant_y_o)
   );
 
-  assign issued_o        = issued_q;
-  assign claiming_o      = state_q == CLAIM;
-  assign claiming_ant_o  = ant_q[15:0];
-  assign ticket_valid_o  = valid_q;
-  assign ticket_bank_o   = bank_q;
-  assign ticket_buffer_o = buffer_q;
+  assign issued_o       = issued_q;
+  assign claim_valid_o  = state_q == CLAIM;
+  assign claim_bank_o   = bank_q;
+  assign claim_buffer_o = buffer_q;
+  assign claim_ant_o    = ant_q[15:0];
+  assign ant_valid_o    = valid_q;
+  assign ant_bank_o     = bank_q;
+  assign ant_buffer_o   = buffer_q;
 
 endmodule
 

@@ -10,42 +10,92 @@
 `endif
 `default_nettype none
 
-module paco_keeper (
+module paco_solution_buffer (
     input  wire        clk,
     input  wire        rst,                 // synchronous, active high
-    input  wire  [1:0] buffer_i,
-    input  wire        placed_i,
-    input  wire  [6:0] item_i,
-    input  wire        claiming_i,
-    input  wire  [1:0] ticket_buffer_i,
-    input  wire [15:0] claiming_ant_i,
-    input  wire  [6:0] position_i,
-    input  wire        finished_i,
-    input  wire        bank_i,
-    input  wire [17:0] draw_i,
-    input  wire [45:0] cost_i,
-    input  wire        ticket_bank_i,
-    input  wire  [1:0] open_i,
-    input  wire  [1:0] issued_i,
-    input  wire        lost_i,
-    input  wire        running_i,
-    input  wire        query_lane_i,
+    // The lane's number, by which the shell asks it.
     input  wire        lane_i,
-    input  wire        querying_i,
-    input  wire  [6:0] query_position_i,
+
+  // The state of the run.
+    // A run is under way. The lanes forget their ants while this is 0.
+    input  wire        running_i,
+    // A bit for each bank whose iteration may be built.
+    input  wire  [1:0] open_i,
+    // The oldest unfinished iteration. Its lowest bit is its bank.
     input  wire [31:0] iteration_i,
+
+  // The question for a lane's best ant.
+    // The iteration's best ant is being selected.
+    input  wire        query_valid_i,
+    // The lane that is to answer.
+    input  wire        query_lane_i,
+    // The position whose item is wanted.
+    input  wire  [6:0] query_position_i,
+
+    // A bit for each open bank of which the lane has started all its ants.
+    input  wire  [1:0] issued_i,
+
+  // The next ant's claim to a buffer.
+    // A buffer is given to an ant.
+    input  wire        claim_valid_i,
+    // The ant's bank.
+    input  wire        claim_bank_i,
+    // The buffer's number.
+    input  wire  [1:0] claim_buffer_i,
+    // The ant's number.
+    input  wire [15:0] claim_ant_i,
+
+  // The lane's report.
+    // An ant has placed `item` at `position`.
+    input  wire        placed_i,
+    // An ant's solution is whole, and has `cost`. Never together with `placed`.
+    input  wire        finished_i,
+    // An ant has nowhere to go.
+    input  wire        lost_i,
+    // The bank that the ant was given.
+    input  wire        bank_i,
+    // The buffer that the ant was given.
+    input  wire  [1:0] buffer_i,
+    // The position in the solution.
+    input  wire  [6:0] position_i,
+    // The city or location at that position.
+    input  wire  [6:0] item_i,
+    // The random draw of that position, for the signature.
+    input  wire [17:0] draw_i,
+    // The solution's cost.
+    input  wire [45:0] cost_i,
+
+    // A bit for each buffer whose ant is under way, or is the best of its bank.
     output wire  [3:0] occupied_o,
+
+  // The progress of the open iterations.
+    // A bit for each bank that has ants still to start or to finish.
     output wire  [1:0] unfinished_o,
+    // An ant had nowhere to go.
     output wire        fault_o,
+
+  // The answer to the query.
+    // The lane has finished an ant of this iteration.
     output wire        answer_found_o,
+    // The cost of its best ant, above that ant's number.
     output wire [61:0] answer_key_o,
+    // The lane's share of the iteration's signature.
     output wire [31:0] answer_signature_o,
+    // The best ant's item at the position, a cycle after the rest.
     output wire  [6:0] answer_item_o,
+
+  // The lane's report, a cycle later.
+    // The lane has placed an item.
     output wire        trace_placed_o,
+    // The lane has finished a solution.
     output wire        trace_finished_o,
+    // The ant's iteration; 0 unless `placed` or `finished`.
     output wire [31:0] trace_iteration_o,
+    // The ant's number; 0 unless `placed` or `finished`.
     output wire [15:0] trace_ant_o,
+    // The item; 0 unless `placed`.
     output wire  [6:0] trace_item_o,
+    // The cost; 0 unless `finished`.
     output wire [45:0] trace_cost_o
 );
 
@@ -57,12 +107,16 @@ module paco_keeper (
   reg  [6:0] item_q;
   reg [17:0] draw_q;
   reg [45:0] cost_q;
+  // A bit for each buffer whose ant is under way.
   reg  [3:0] bank0_busy_q;
+  // The buffer of the best finished ant as a mask, or 0.
   reg  [3:0] bank0_kept_q;
   reg  [1:0] bank0_buffer_q;
   reg [61:0] bank0_key_q;
   reg [31:0] bank0_signature_q;
+  // A bit for each buffer whose ant is under way.
   reg  [3:0] bank1_busy_q;
+  // The buffer of the best finished ant as a mask, or 0.
   reg  [3:0] bank1_kept_q;
   reg  [1:0] bank1_buffer_q;
   reg [61:0] bank1_key_q;
@@ -84,8 +138,8 @@ module paco_keeper (
   reg [15:0] ants [0:3];
 
   always @(posedge clk) begin
-    if (claiming_i) begin
-      ants[ticket_buffer_i] <= claiming_ant_i;
+    if (claim_valid_i) begin
+      ants[claim_buffer_i] <= claim_ant_i;
     end
     if (placed_i) begin
       buffers[{buffer_i, position_i}] <= item_i;
@@ -120,10 +174,10 @@ module paco_keeper (
   end
 
   // Bank 0.
-  wire        bank0_busy_condition  = claiming_i && (ticket_bank_i == 1'b0);
+  wire        bank0_busy_condition  = claim_valid_i && (claim_bank_i == 1'b0);
   wire        bank0_busy_condition2 = finished_q && (bank_q == 1'b0);
-  wire  [3:0] claimed               = {ticket_buffer_i == 2'd3, ticket_buffer_i == 2'd2,
-                                       ticket_buffer_i == 2'd1, ticket_buffer_i == 2'd0};
+  wire  [3:0] claimed               = {claim_buffer_i == 2'd3, claim_buffer_i == 2'd2,
+                                       claim_buffer_i == 2'd1, claim_buffer_i == 2'd0};
   wire  [3:0] ended                 = {buffer_q == 2'd3, buffer_q == 2'd2, buffer_q == 2'd1,
                                        buffer_q == 2'd0};
   wire [61:0] key                   = {cost_q, ant_q};
@@ -156,7 +210,7 @@ module paco_keeper (
   end
 
   // Bank 1.
-  wire bank1_busy_condition  = claiming_i && (ticket_bank_i == 1'b1);
+  wire bank1_busy_condition  = claim_valid_i && (claim_bank_i == 1'b1);
   wire bank1_busy_condition2 = finished_q && (bank_q == 1'b1);
 
   always @(posedge clk) begin
@@ -192,13 +246,13 @@ module paco_keeper (
   wire asked_match = query_lane_i == lane_i;
 
   always @(posedge clk) begin
-    if (querying_i || asked_q) begin
-      asked_q <= querying_i && asked_match;
+    if (query_valid_i || asked_q) begin
+      asked_q <= query_valid_i && asked_match;
     end
     if (asked_q) begin
       answer_item_q <= buffers[{asked_bank_q ? bank1_buffer_q : bank0_buffer_q, query_position_i}];
     end
-    if (querying_i) begin
+    if (query_valid_i) begin
       asked_bank_q <= asked_match && iteration_i[0];
       held_item_q  <= asked_q ? answer_item_q : 7'd0;
     end
@@ -208,8 +262,10 @@ module paco_keeper (
     end
   end
 
+  wire [1:0] idle = {bank1_busy_q == 4'd0, bank0_busy_q == 4'd0};
+
   assign occupied_o         = bank0_busy_q | bank0_kept_q | (bank1_busy_q | bank1_kept_q);
-  assign unfinished_o       = ~({bank1_busy_q == 4'd0, bank0_busy_q == 4'd0} & issued_i);
+  assign unfinished_o       = ~(idle & issued_i);
   assign fault_o            = fault_q;
   assign answer_found_o     = asked_q && ((asked_bank_q ? bank1_kept_q : bank0_kept_q) != 4'd0);
   assign answer_key_o       = asked_q ? (asked_bank_q ? bank1_key_q : bank0_key_q) : 62'd0;

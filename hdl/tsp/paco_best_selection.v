@@ -10,24 +10,46 @@
 `endif
 `default_nettype none
 
-module paco_judge (
+module paco_best_selection (
     input  wire        clk,
-    input  wire        rst,                    // synchronous, active high
-    input  wire        answer_found_i,
-    input  wire [38:0] answer_key_i,
-    input  wire [31:0] answer_signature_i,
-    input  wire  [6:0] answer_item_i,
-    input  wire        judge_i,
+    input  wire        rst,                 // synchronous, active high
+    // A pulse: every ant of the iteration has finished.
+    input  wire        start_i,
+    // The items of a solution.
     input  wire  [7:0] size_i,
-    output wire        querying_o,
+
+  // The answer of the lane that was asked.
+    // The lane has finished an ant of this iteration.
+    input  wire        answer_found_i,
+    // The cost of its best ant, above that ant's number.
+    input  wire [38:0] answer_key_i,
+    // The lane's share of the iteration's signature.
+    input  wire [31:0] answer_signature_i,
+    // The best ant's item at the position, a cycle after the rest.
+    input  wire  [6:0] answer_item_i,
+
+  // The question for a lane's best ant.
+    // The iteration's best ant is being selected.
+    output wire        query_valid_o,
+    // The lane that is to answer.
     output wire        query_lane_o,
+    // The position whose item is wanted.
     output wire  [6:0] query_position_o,
+
+  // The winner's solution.
+    // An item has come.
     output wire        winner_write_o,
+    // The item's position.
     output wire  [6:0] winner_position_o,
+    // The city or location at that position.
     output wire  [6:0] winner_item_o,
-    output wire [22:0] winner_cost_o,
-    output wire [31:0] iteration_signature_o,
-    output wire        judged_o
+
+    // The winner's cost.
+    output wire [22:0] cost_o,
+    // The sum of the lanes' signatures.
+    output wire [31:0] signature_o,
+    // A pulse: the winner is whole.
+    output wire        done_o
 );
 
   localparam [1:0] IDLE  = 2'd0;
@@ -37,37 +59,37 @@ module paco_judge (
 
   reg  [1:0] state_q;
   reg        querying_q;
-  reg        judged_q;
+  reg        done_q;
   reg        lane_q;
   reg  [6:0] position_q;
   reg  [2:0] asked_q;
   reg        asking_q;
-  reg        heard_lane_q;
+  reg        answer_lane_q;
   reg        best_lane_q;
   reg [38:0] best_key_q;
   reg [31:0] signature_q;
-  reg  [6:0] heard_position_q;
+  reg  [6:0] answer_position_q;
 
-  wire       silent        = !asking_q && (asked_q == 3'd0);
+  wire       drained       = !asking_q && (asked_q == 3'd0);
   wire [7:0] next_position = {1'b0, position_q} + 8'd1;
 
   always @(posedge clk) begin
-    judged_q <= 1'b0;
+    done_q <= 1'b0;
     if (querying_q) begin
       asked_q <= {asking_q, asked_q[2:1]};
     end
     case (state_q)
       IDLE: begin
-        if (judge_i) begin
-          lane_q           <= 1'b0;
-          heard_lane_q     <= 1'b0;
-          position_q       <= 7'd0;
-          heard_position_q <= 7'd0;
-          signature_q      <= 32'd0;
-          best_key_q       <= 39'h7fffffffff;
-          querying_q       <= 1'b1;
-          asking_q         <= 1'b1;
-          state_q          <= SCAN;
+        if (start_i) begin
+          lane_q            <= 1'b0;
+          answer_lane_q     <= 1'b0;
+          position_q        <= 7'd0;
+          answer_position_q <= 7'd0;
+          signature_q       <= 32'd0;
+          best_key_q        <= 39'h7fffffffff;
+          querying_q        <= 1'b1;
+          asking_q          <= 1'b1;
+          state_q           <= SCAN;
         end
       end
       SCAN: begin
@@ -77,14 +99,14 @@ module paco_judge (
           lane_q <= lane_q + 1'b1;
         end
         if (asked_q[1]) begin
-          heard_lane_q <= heard_lane_q + 1'b1;
-          signature_q  <= signature_q + answer_signature_i;
+          answer_lane_q <= answer_lane_q + 1'b1;
+          signature_q   <= signature_q + answer_signature_i;
           if (answer_found_i) begin
             best_key_q  <= answer_key_i;
-            best_lane_q <= heard_lane_q;
+            best_lane_q <= answer_lane_q;
           end
         end
-        if (silent) begin
+        if (drained) begin
           lane_q  <= best_lane_q;
           state_q <= TURN;
         end
@@ -100,11 +122,11 @@ module paco_judge (
           position_q <= next_position[6:0];
         end
         if (asked_q[0]) begin
-          heard_position_q <= heard_position_q + 7'd1;
+          answer_position_q <= answer_position_q + 7'd1;
         end
-        if (silent) begin
+        if (drained) begin
           querying_q <= 1'b0;
-          judged_q   <= 1'b1;
+          done_q     <= 1'b1;
           state_q    <= IDLE;
         end
       end
@@ -113,7 +135,7 @@ module paco_judge (
     if (rst) begin
       state_q    <= 2'd0;
       querying_q <= 1'b0;
-      judged_q   <= 1'b0;
+      done_q     <= 1'b0;
       lane_q     <= 1'b0;
       position_q <= 7'd0;
       asked_q    <= 3'd0;
@@ -121,15 +143,15 @@ module paco_judge (
     end
   end
 
-  assign querying_o            = querying_q;
-  assign query_lane_o          = lane_q;
-  assign query_position_o      = position_q;
-  assign winner_write_o        = (state_q == FETCH) && asked_q[0];
-  assign winner_position_o     = heard_position_q;
-  assign winner_item_o         = answer_item_i;
-  assign winner_cost_o         = best_key_q[38:16];
-  assign iteration_signature_o = signature_q;
-  assign judged_o              = judged_q;
+  assign query_valid_o     = querying_q;
+  assign query_lane_o      = lane_q;
+  assign query_position_o  = position_q;
+  assign winner_write_o    = (state_q == FETCH) && asked_q[0];
+  assign winner_position_o = answer_position_q;
+  assign winner_item_o     = answer_item_i;
+  assign cost_o            = best_key_q[38:16];
+  assign signature_o       = signature_q;
+  assign done_o            = done_q;
 
   // Bits that nothing needs.
   wire unused_bits = &{1'b0, best_key_q[15:0]};
