@@ -54,15 +54,6 @@ pub fn algorithms() -> Vec<Algorithm> {
 }
 
 fn engine(kind: Kind) -> Algorithm {
-    let values = rule::Settings::new(kind).named();
-    let parameter = |&(name, valid, about): &(&'static str, &str, &'static str)| Parameter {
-        name,
-        value: values[name]
-            .as_null()
-            .map_or_else(|| values[name].clone(), |()| "as needed".into()),
-        valid: valid.into(),
-        about,
-    };
     Algorithm {
         name: "engine",
         problems: match kind {
@@ -71,7 +62,7 @@ fn engine(kind: Kind) -> Algorithm {
         },
         about: "the hardware's rule, for sim, check, verilog, fpga and studies",
         local_search: None,
-        parameters: rule::Settings::ABOUT.iter().map(parameter).collect(),
+        parameters: rule::Settings::schema(kind),
     }
 }
 

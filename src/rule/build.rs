@@ -4,43 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::kind::MAX_COST_BITS;
 use super::parameters::within;
+use super::settings::texts;
 use super::{Error, Kind, Needs, Parameters, Replacement, Settings, Wiring, bits};
-
-/// The most lanes of an engine.
-pub(crate) const MAX_LANES: u32 = 64;
-
-/// Wishes for a build that do not change a result. `None` follows the instance.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sizing {
-    /// See [`Build::lanes`].
-    pub lanes: u32,
-    /// See [`Build::share`].
-    pub share: u32,
-    /// See [`Build::entry_bits`].
-    pub entry_bits: Option<u32>,
-    /// See [`Build::cost_bits`].
-    pub cost_bits: Option<u32>,
-    /// See [`Build::asymmetric`].
-    pub asymmetric: Option<bool>,
-    /// See [`Build::greedy`].
-    pub greedy: Option<bool>,
-    /// See [`Build::visited_word`]. `None` leaves it off, unless a board is better used with it.
-    pub visited_word: Option<bool>,
-}
-
-impl Default for Sizing {
-    fn default() -> Self {
-        Self {
-            lanes: 1,
-            share: 4,
-            entry_bits: None,
-            cost_bits: None,
-            asymmetric: None,
-            greedy: None,
-            visited_word: None,
-        }
-    }
-}
 
 /// All that is fixed in an engine's hardware. The engine reports it over its bus.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +42,16 @@ impl std::fmt::Display for Build {
     }
 }
 
+impl Settings {
+    /// The settings that describe `build`, with default run-time parameters.
+    ///
+    /// # Panics
+    /// If `build` fails [`Build::check`].
+    pub fn of(build: &Build) -> Self {
+        build.settings(&[]).expect("the build is in range")
+    }
+}
+
 /// The widths of a description's fields, word by word and lowest first.
 const FIELDS: [&[u32]; 4] = [
     &[2, 14, 8, 8],
@@ -89,7 +64,7 @@ impl Build {
     /// Raised by each release whose engines differ from the last one's in a result or a cycle.
     pub const REVISION: u32 = 1;
 
-    /// The smallest engine that meets `needs` and the wishes in `settings`.
+    /// The smallest engine that meets `needs` and the options in `settings`.
     pub fn new(needs: Needs, settings: &Settings) -> Result<Self, Error> {
         let (sizing, parameters) = (settings.sizing, settings.parameters);
         let entry_bits = sizing.entry_bits.unwrap_or(needs.entry_bits);
@@ -113,15 +88,15 @@ impl Build {
     /// Checks every range.
     pub fn check(&self) -> Result<(), Error> {
         self.problem.check_size(self.size as usize)?;
-        within("lanes", self.lanes, 1..=MAX_LANES)?;
+        self.settings(&[])?;
         within("share", self.share, 1..=self.lanes)?;
-        within(
-            "entry_bits",
-            self.entry_bits,
-            1..=self.problem.max_entry_bits(),
-        )?;
-        within("cost_bits", self.cost_bits, self.entry_bits..=MAX_COST_BITS)?;
-        self.wiring.check()
+        within("cost_bits", self.cost_bits, self.entry_bits..=MAX_COST_BITS)
+    }
+
+    /// The settings that describe this engine, but for `overrides`.
+    pub fn settings(&self, overrides: &[(String, String)]) -> Result<Settings, Error> {
+        let built = texts(self).filter(|(name, _)| name != "problem" && name != "size");
+        Settings::with(self.problem, built.chain(overrides.iter().cloned()))
     }
 
     /// Says why this engine cannot run such an instance with such parameters, if it cannot.

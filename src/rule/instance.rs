@@ -35,11 +35,11 @@ impl Kind {
 impl Instance {
     /// Computes the tables, unless no engine could hold them.
     pub fn new(problem: &Problem, parameters: &Parameters) -> Result<Self, Error> {
-        parameters.check()?;
+        parameters.check(Kind::of(problem))?;
         Kind::of(problem).check_size(problem.size())?;
         let tables = match problem {
             Problem::Tsp(tsp) => Tables::Tsp(tsp::Tables::new(tsp, parameters)?),
-            Problem::Qap(qap) => Tables::Qap(qap::Tables::new(qap, parameters)?),
+            Problem::Qap(qap) => Tables::Qap(qap::Tables::new(qap)?),
         };
         Ok(Self {
             problem: problem.clone(),

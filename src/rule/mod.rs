@@ -18,15 +18,15 @@ pub(crate) mod stream;
 mod table;
 pub(crate) mod tsp;
 
-pub(crate) use build::MAX_LANES;
-pub use build::{Build, Sizing};
+pub use build::Build;
 pub use instance::Instance;
 pub(crate) use instance::Tables;
 pub use kind::{Kind, Needs};
 pub(crate) use parameters::{MAX_ANTS, MAX_RESTART};
 pub use parameters::{Parameters, Replacement, Wiring};
 pub use reference::{Ant, Reference};
-pub use settings::Settings;
+pub(crate) use settings::MAX_LANES;
+pub use settings::{Settings, Sizing};
 pub use state::{Member, State};
 pub use table::Table;
 

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::Error;
 use super::stream::CHANCE_BITS;
-use super::{Error, Kind};
 
 /// Ants are numbered below this; the stream of this number belongs to the replacement.
 pub(crate) const MAX_ANTS: u32 = 0xffff;
@@ -78,19 +78,7 @@ impl Wiring {
             self.member_weight
         }
     }
-
-    pub(super) fn check(&self) -> Result<(), Error> {
-        within("members", self.members, 1..=8)?;
-        within("member_weight", self.member_weight, 1..=1024)?;
-        within("elite_weight", self.elite_weight, 1..=1024)?;
-        within("neighbours", self.neighbours, 1..=16)?;
-        within("eta_bits", self.eta_bits, 1..=8)?;
-        within("depth", self.depth, 0..=FULL_DEPTH)
-    }
 }
-
-/// A fallback table this deep holds every city of the largest engine.
-const FULL_DEPTH: u32 = Kind::Tsp.max_size() - 1;
 
 /// Everything but the instance and the seed that decides a result.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -109,59 +97,13 @@ pub struct Parameters {
 }
 
 impl Parameters {
-    /// The defaults for a kind of problem.
-    pub fn new(kind: Kind) -> Self {
-        let tours = Self {
-            ants: 192,
-            beta: 5.0,
-            q0: 0.0,
-            restart: 0,
-            wiring: Wiring {
-                members: 2,
-                elite: true,
-                replacement: Replacement::Age,
-                member_weight: 128,
-                elite_weight: 128,
-                neighbours: 4,
-                eta_bits: 6,
-                depth: FULL_DEPTH,
-            },
-        };
-        match kind {
-            Kind::Tsp => tours,
-            // Measured on QAPLIB; see `docs/qap.md`.
-            Kind::Qap => Self {
-                ants: 16,
-                beta: 0.0,
-                restart: 20,
-                wiring: Wiring {
-                    member_weight: 80,
-                    elite_weight: 80,
-                    neighbours: 1,
-                    eta_bits: 1,
-                    depth: 0,
-                    ..tours.wiring
-                },
-                ..tours
-            },
-        }
-    }
-
     /// `q0` as the number of values of a stream's chance that make an ant greedy.
     pub(crate) fn greedy_chances(&self) -> u32 {
         (self.q0 * f64::from(1 << CHANCE_BITS)).round() as u32
     }
-
-    /// Checks every range.
-    pub fn check(&self) -> Result<(), Error> {
-        within("ants", self.ants, 1..=MAX_ANTS)?;
-        within("beta", self.beta, 0.0..=64.0)?;
-        within("q0", self.q0, 0.0..=1.0)?;
-        within("restart", self.restart, 0..=MAX_RESTART)?;
-        self.wiring.check()
-    }
 }
 
+/// Checks a range that depends on an instance or on another parameter.
 pub(super) fn within<T: PartialOrd + Display>(
     name: &str,
     value: T,

@@ -1,13 +1,24 @@
-//! Parameters by name, as `--set NAME=VALUE` gives them.
+//! The engine's parameters by name, in the schema that the CPU path's algorithms use.
 
-use serde::{Deserialize, Serialize};
+use paco_opt::search::{Parameter, Parameters as Schema};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Build, Error, Kind, Parameters, Sizing};
+use super::kind::MAX_COST_BITS;
+use super::{Error, Kind, MAX_ANTS, MAX_RESTART, Parameters, Replacement, Wiring};
 
-/// The rule's parameters, and the wishes for a build that do not change a result.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+/// The most lanes of an engine.
+pub(crate) const MAX_LANES: u32 = 64;
+
+/// A fallback table this deep holds every city of the largest engine.
+const FULL_DEPTH: u32 = Kind::Tsp.max_size() - 1;
+
+/// The rule's parameters, and the options of a build that do not change a result.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Settings {
+    /// The kind of problem, on which defaults and ranges depend.
+    #[serde(skip)]
+    pub problem: Kind,
     /// What decides the result.
     #[serde(flatten)]
     pub parameters: Parameters,
@@ -16,140 +27,167 @@ pub struct Settings {
     pub sizing: Sizing,
 }
 
+/// The options of a build that do not change a result. Each is the field of the same name in
+/// [`Build`](super::Build), and `None` follows the instance.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Sizing {
+    /// Pipelines side by side.
+    pub lanes: u32,
+    /// Lanes that share the large tables, or all of them if there are fewer.
+    pub share: u32,
+    /// The width of a distance or matrix entry.
+    pub entry_bits: Option<u32>,
+    /// The width of a cost.
+    pub cost_bits: Option<u32>,
+    /// Whether the engine holds asymmetric instances.
+    pub asymmetric: Option<bool>,
+    /// Whether the engine has the logic for `q0`.
+    pub greedy: Option<bool>,
+    /// Whether the visited cities are one word. `None` leaves it off, unless a board is better
+    /// used with it.
+    pub visited_word: Option<bool>,
+}
+
+/// Declares and reads every parameter, in the order of the listing. A field of [`Settings`] has its
+/// parameter's name. A default, a range or a `fixed_if` may depend on any value read before it.
+#[rustfmt::skip]
+fn declare(problem: Kind, p: &mut Schema) -> Settings {
+    // The defaults for assignments were measured on QAPLIB; see `docs/qap.md`.
+    let by_kind = |tours: u32, assignments: u32| match problem {
+        Kind::Tsp => tours,
+        Kind::Qap => assignments,
+    };
+    let of_tours = (problem == Kind::Qap)
+        .then_some("a parameter of tours; an assignment has no use for it");
+    let replacements = ["age", "quality", "probability", "age-probability"];
+    let replacements = replacements.into_iter().zip(Replacement::ALL);
+
+    let parameters = Parameters {
+        ants: p.whole("ants", by_kind(192, 16), 1..=MAX_ANTS, "solutions in an iteration"),
+        beta: p.fixed_if(of_tours, |p| {
+            p.real("beta", by_kind(5, 0).into(), 0.0..=64.0, "the heuristic's exponent")
+        }),
+        q0: p.real("q0", 0.0, 0.0..=1.0, "the chance of a greedy choice"),
+        restart: p.whole("restart", by_kind(0, 20), 0..=MAX_RESTART,
+            "winners without a record before a restart; 0 for never"),
+        wiring: Wiring {
+            members: p.whole("members", 2, 1..=8_u32, "the population, elite included"),
+            elite: p.switch("elite", true, "whether the first member is the best so far"),
+            replacement: p.choice("replacement", "age", replacements, "which member leaves"),
+            member_weight: p.whole("member_weight", by_kind(128, 80), 1..=1024_u32,
+                "a member's pheromone"),
+            elite_weight: p.whole("elite_weight", by_kind(128, 80), 1..=1024_u32,
+                "the elite's pheromone"),
+            neighbours: p.fixed_if(of_tours, |p| {
+                p.whole("neighbours", by_kind(4, 1), 1..=16_u32, "nearest cities on the roulette")
+            }),
+            eta_bits: p.fixed_if(of_tours, |p| {
+                p.whole("eta_bits", by_kind(6, 1), 1..=8_u32, "the width of the heuristic value")
+            }),
+            depth: p.fixed_if(of_tours, |p| {
+                p.whole("depth", by_kind(FULL_DEPTH, 0), 0..=FULL_DEPTH,
+                    "cities in each fallback list")
+            }),
+        },
+    };
+    let sizing = Sizing {
+        lanes: p.whole("lanes", 1, 1..=MAX_LANES, "pipelines side by side"),
+        // Four lanes contend for the fallback's pages: on pcb442 that cost a tenth of the decisions.
+        share: p.whole("share", by_kind(2, 4), 1..=MAX_LANES, "lanes that share the large tables"),
+        entry_bits: p.whole("entry_bits", None, 1..=problem.max_entry_bits(),
+            "the width of a distance or matrix entry"),
+        cost_bits: p.whole("cost_bits", None, 1..=MAX_COST_BITS, "the width of a cost"),
+        asymmetric: p.switch("asymmetric", None, "whether it holds asymmetric instances"),
+        greedy: p.switch("greedy", None, "whether it has the logic for q0"),
+        visited_word: p.switch("visited_word", None,
+            "whether the visited cities are one word, which saves block RAM"),
+    };
+    Settings { problem, parameters, sizing }
+}
+
 impl Settings {
-    /// Each setting's name, the values that it may take, and what it does.
-    pub const ABOUT: &[(&str, &str, &str)] = &[
-        ("ants", "1 to 65535", "solutions in an iteration"),
-        ("beta", "0 to 64", "the heuristic's exponent"),
-        ("q0", "0 to 1", "the chance of a greedy choice"),
-        (
-            "restart",
-            "0 to 65535",
-            "winners without a record before a restart; 0 for never",
-        ),
-        ("members", "1 to 8", "the population, elite included"),
-        (
-            "elite",
-            "true or false",
-            "whether the first member is the best so far",
-        ),
-        (
-            "replacement",
-            "age, quality, probability or age-probability",
-            "which member leaves",
-        ),
-        ("member_weight", "1 to 1024", "a member's pheromone"),
-        ("elite_weight", "1 to 1024", "the elite's pheromone"),
-        ("neighbours", "1 to 16", "nearest cities on the roulette"),
-        ("eta_bits", "1 to 8", "the width of the heuristic value"),
-        ("depth", "0 to 4095", "cities in each fallback list"),
-        ("lanes", "1 to 64", "pipelines side by side"),
-        ("share", "1 to lanes", "lanes that share the large tables"),
-        (
-            "entry_bits",
-            "1 to 32",
-            "the width of a distance or matrix entry",
-        ),
-        ("cost_bits", "entry_bits to 48", "the width of a cost"),
-        (
-            "asymmetric",
-            "true or false",
-            "whether it holds asymmetric instances",
-        ),
-        ("greedy", "true or false", "whether it has the logic for q0"),
-        (
-            "visited_word",
-            "true or false",
-            "whether the visited cities are one word, which saves block RAM",
-        ),
-    ];
-
     /// The defaults for a kind of problem.
-    pub fn new(kind: Kind) -> Self {
-        let mut sizing = Sizing::default();
-        if kind == Kind::Tsp {
-            // Four lanes contend for the fallback's pages: on pcb442 that cost a tenth of the decisions.
-            sizing.share = 2;
-        }
-        Self {
-            parameters: Parameters::new(kind),
-            sizing,
+    pub fn new(problem: Kind) -> Self {
+        declare(problem, &mut Schema::default())
+    }
+
+    /// The defaults for a kind of problem, but for these names and values. Of two values for one
+    /// name, the later holds.
+    pub fn with(
+        problem: Kind,
+        overrides: impl IntoIterator<Item = (impl AsRef<str>, impl ToString)>,
+    ) -> Result<Self, Error> {
+        let mut schema = Schema::new(overrides);
+        let settings = declare(problem, &mut schema);
+        match schema.check("the engine") {
+            Ok(()) => Ok(settings),
+            Err(cause) => Err(Error::Parameter(cause.to_string())),
         }
     }
 
-    /// The settings that describe `build`, with default run-time parameters.
-    pub fn of(build: &Build) -> Self {
-        let mut settings = Self::new(build.problem);
-        settings.parameters.wiring = build.wiring;
-        settings.sizing = Sizing {
-            lanes: build.lanes,
-            share: build.share,
-            entry_bits: Some(build.entry_bits),
-            cost_bits: Some(build.cost_bits),
-            asymmetric: Some(build.asymmetric),
-            greedy: Some(build.greedy),
-            visited_word: Some(build.visited_word),
-        };
-        settings
+    /// Every parameter with its default, its range and its meaning.
+    pub fn schema(problem: Kind) -> Vec<Parameter> {
+        let mut schema = Schema::default();
+        declare(problem, &mut schema);
+        schema.list().into()
     }
 
-    /// Every setting by name.
+    /// Every value by name.
     pub fn named(&self) -> Map<String, Value> {
-        match serde_json::to_value(self) {
-            Ok(Value::Object(fields)) => fields,
-            _ => unreachable!("a struct of numbers and names is a JSON object"),
-        }
+        fields(self)
     }
 
-    /// Sets one parameter from its text.
+    /// Sets one parameter from its text, and leaves all others as they are.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        let (name, text) = (name.trim().replace('-', "_"), text.trim());
-        let mut fields = self.named();
-        let Some(field) = fields.get_mut(&name) else {
-            let names: Vec<&str> = fields.keys().map(String::as_str).collect();
-            let names = names.join(", ");
-            return Err(Error::Parameter(format!(
-                "the engine has no parameter {name:?}; it has {names}"
-            )));
-        };
-        let is_switch =
-            field.is_boolean() || ["asymmetric", "greedy", "visited_word"].contains(&name.as_str());
-        *field = match (text.parse::<u64>(), text.parse::<f64>(), text) {
-            (.., "true" | "on" | "yes" | "1") if is_switch => true.into(),
-            (.., "false" | "off" | "no" | "0") if is_switch => false.into(),
-            (Ok(whole), ..) => whole.into(),
-            (_, Ok(number), _) if number.is_finite() => number.into(),
-            _ => text.into(),
-        };
-        let changed: Self = serde_json::from_value(Value::Object(fields)).map_err(|cause| {
-            let cause = cause.to_string().replace("u32", "a whole number from 0");
-            Error::Parameter(format!(
-                "{name}={text}: {}",
-                cause.replace("f64", "a number")
-            ))
-        })?;
-        changed.parameters.check()?;
-        *self = changed;
+        let sizing = texts(&self.sizing).filter(|(_, text)| text != "null");
+        let held = texts(&self.parameters).chain(sizing);
+        *self = Self::with(self.problem, held.chain([(name.into(), text.into())]))?;
         Ok(())
     }
+}
+
+impl Parameters {
+    /// The defaults for a kind of problem.
+    pub fn new(problem: Kind) -> Self {
+        Settings::new(problem).parameters
+    }
+
+    /// Checks every range, for a kind of problem.
+    pub fn check(&self, problem: Kind) -> Result<(), Error> {
+        Settings::with(problem, texts(self)).map(drop)
+    }
+}
+
+fn fields(value: &impl Serialize) -> Map<String, Value> {
+    match serde_json::to_value(value) {
+        Ok(Value::Object(fields)) => fields,
+        _ => unreachable!("a struct of numbers and names is a JSON object"),
+    }
+}
+
+/// The fields of a struct, as overrides.
+pub(super) fn texts<T: Serialize>(value: &T) -> impl Iterator<Item = (String, String)> + use<T> {
+    fields(value).into_iter().map(|(name, value)| match value {
+        Value::String(text) => (name, text),
+        value => (name, value.to_string()),
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rule::Replacement;
 
     #[test]
     fn parameters_are_set_by_name() {
         let mut settings = Settings::new(Kind::Tsp);
-        let wishes = [
+        let overrides = [
             ("beta", "2"),
             ("q0", ".5"),
             ("elite", "off"),
             ("replacement", "age-probability"),
             ("entry-bits", "20"),
         ];
-        for (name, value) in wishes {
+        for (name, value) in overrides {
             settings.set(name, value).unwrap();
         }
         let Parameters {
@@ -162,7 +200,10 @@ mod tests {
 
     #[test]
     fn every_setting_is_described() {
-        let mut described: Vec<_> = Settings::ABOUT.iter().map(|about| about.0).collect();
+        let mut described: Vec<_> = Settings::schema(Kind::Tsp)
+            .iter()
+            .map(|at| at.name)
+            .collect();
         described.sort_unstable();
         assert!(Settings::new(Kind::Tsp).named().keys().eq(described));
     }
@@ -173,10 +214,28 @@ mod tests {
             let refused = Settings::new(Kind::Tsp).set(name, value);
             refused.unwrap_err().to_string()
         };
-        assert!(refusal("antz", "3").contains("ants, asymmetric, beta"));
-        assert!(refusal("members", "9").contains("between 1 and 8"));
-        assert!(refusal("ants", "-1").contains("a whole number"));
-        assert!(refusal("beta", "nan").contains("a number"));
-        assert!(refusal("replacement", "x").contains("`quality`"));
+        assert!(refusal("antz", "3").starts_with("there is no parameter `antz`"));
+        for (name, value) in [
+            ("members", "9"),
+            ("ants", "-1"),
+            ("beta", "nan"),
+            ("replacement", "x"),
+        ] {
+            let message = refusal(name, value);
+            assert!(message.starts_with(&format!("{name} cannot be `{value}`")));
+            assert!(message.contains("whole, 1 to 8") && message.contains("age, quality"));
+        }
+    }
+
+    #[test]
+    fn a_parameter_that_does_not_apply_keeps_its_default() {
+        let with = |value| Settings::with(Kind::Qap, [("beta", value)]);
+        assert_eq!(with("0"), Ok(Settings::new(Kind::Qap)));
+        assert!(
+            with("2")
+                .unwrap_err()
+                .to_string()
+                .starts_with("beta is a parameter of tours")
+        );
     }
 }

@@ -79,9 +79,11 @@ fn the_ends_of_every_range_can_be_described() {
         wiring.members = pick(&[1, 2, 7, 8]);
         wiring.member_weight = pick(&[1, 3, 1024]);
         wiring.elite_weight = pick(&[1, 3, 1024]);
-        wiring.neighbours = pick(&[1, 2, 15, 16]);
-        wiring.eta_bits = pick(&[1, 8]);
-        wiring.depth = pick(&[0, 1, 17, 4095]).min(build.size - 1);
+        if kind == Kind::Tsp {
+            wiring.neighbours = pick(&[1, 2, 15, 16]);
+            wiring.eta_bits = pick(&[1, 8]);
+            wiring.depth = pick(&[0, 1, 17, 4095]).min(build.size - 1);
+        }
         match engine::top(&build) {
             Ok(top) => assert!(verilog::print(&top, "paco").is_ok()),
             Err(error) => failures.push(format!("{error}: {build:?}")),

@@ -213,8 +213,8 @@ fn what_does_not_fit_is_refused() {
         ("sim --max-size 63", "holds 63"),
         ("sim wide.tsp --max-size 8", "entry_bits=16"),
         ("sim --set cost_bits=12", "cost_bits=12"),
-        ("sim --lanes 0", "lanes must be between"),
-        ("sim --set colour=red", "it has ants,"),
+        ("sim --lanes 0", "lanes cannot be `0`"),
+        ("sim --set colour=red", "no parameter `colour`"),
         ("sim --on reference --cycles 9", "no cycles"),
         (
             "sim --on reference --vcd w.vcd",

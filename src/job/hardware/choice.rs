@@ -15,7 +15,7 @@ pub struct Choice {
     pub max_size: Option<u32>,
     /// It is exactly this one.
     pub built: Option<Build>,
-    /// Parameters by name; see [`Settings::set`].
+    /// Parameters by name; see [`Settings::with`].
     pub set: Vec<(String, String)>,
 }
 
@@ -31,14 +31,10 @@ impl Choice {
         if let Some(needed) = instance {
             self.kind(instance).admits(needed)?;
         }
-        let mut settings = match &self.built {
-            Some(build) => Settings::of(build),
-            None => Settings::new(self.kind(instance)),
-        };
-        for (name, value) in &self.set {
-            settings.set(name, value)?;
+        match &self.built {
+            Some(build) => build.settings(&self.set),
+            None => Settings::with(self.kind(instance), self.set.iter().cloned()),
         }
-        Ok(settings)
     }
 
     /// The engine. If there is an instance, it is an error that the engine cannot run it.

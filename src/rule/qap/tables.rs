@@ -3,7 +3,7 @@
 
 use super::MAX_ENTRY_BITS;
 use crate::rule::kind::{GENERAL_ENTRY_BITS, MAX_COST_BITS};
-use crate::rule::{Error, Kind, Needs, Parameters, bits};
+use crate::rule::{Error, Kind, Needs, bits};
 use paco_opt::problem::Qap;
 
 /// The tables of one instance.
@@ -20,8 +20,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub(in crate::rule) fn new(qap: &Qap, parameters: &Parameters) -> Result<Self, Error> {
-        refuse_those_of_tours(parameters)?;
+    pub(in crate::rule) fn new(qap: &Qap) -> Result<Self, Error> {
         let size = qap.size();
         let mut tables = Self {
             size,
@@ -141,22 +140,4 @@ fn raised(qap: &Qap, row: fn(&Qap, usize) -> &[i64]) -> Result<Vec<u32>, Error> 
         ))),
     };
     entries().map(fit).collect()
-}
-
-/// A parameter that would silently do nothing is a mistake.
-fn refuse_those_of_tours(parameters: &Parameters) -> Result<(), Error> {
-    let usual = Parameters::new(Kind::Qap);
-    let (wiring, usual_wiring) = (parameters.wiring, usual.wiring);
-    let changed = [
-        ("beta", parameters.beta != usual.beta),
-        ("neighbours", wiring.neighbours != usual_wiring.neighbours),
-        ("eta_bits", wiring.eta_bits != usual_wiring.eta_bits),
-        ("depth", wiring.depth != usual_wiring.depth),
-    ];
-    match changed.into_iter().find(|(_, changed)| *changed) {
-        Some((name, _)) => Err(Error::Parameter(format!(
-            "{name} is a parameter of tours; an assignment has no use for it"
-        ))),
-        None => Ok(()),
-    }
 }

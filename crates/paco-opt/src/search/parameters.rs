@@ -1,6 +1,9 @@
-//! Parameters by name. An algorithm declares each where it reads it, so a list cannot go stale.
+//! The schema of parameters. An algorithm, or the engine, declares each parameter's name, kind,
+//! default, range and meaning in the one call that reads it, so a listing cannot go stale, and a
+//! default can depend on the parameters before it.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
@@ -11,7 +14,7 @@ use super::Error;
 /// A parameter that an algorithm has read.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Parameter {
-    /// Its name in `--set`.
+    /// The name by which a user sets it.
     pub name: &'static str,
     /// The value in use.
     pub value: Value,
@@ -22,7 +25,7 @@ pub struct Parameter {
 }
 
 impl Parameter {
-    /// Its value as `--set` takes it.
+    /// The value as a user would write it.
     pub fn text(&self) -> String {
         self.value
             .as_str()
@@ -30,9 +33,9 @@ impl Parameter {
     }
 }
 
-/// The user's wishes, and the parameters read so far.
+/// The user's overrides, and the parameters read so far.
 ///
-/// A bad wish reads as the default, and [`Parameters::check`] then reports it with the whole list.
+/// A bad override reads as the default, and [`Parameters::check`] then reports it with the whole list.
 ///
 /// ```
 /// # use paco_opt as paco;
@@ -42,18 +45,20 @@ impl Parameter {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Parameters {
-    wishes: BTreeMap<String, String>,
+    overrides: BTreeMap<String, String>,
     read: Vec<Parameter>,
     fault: Option<String>,
+    /// Why the parameters being read must keep their defaults.
+    fixed: Option<&'static str>,
 }
 
 impl Parameters {
-    /// Names and values as text. Of two wishes for one name, the later holds.
-    pub fn new(wishes: impl IntoIterator<Item = (impl AsRef<str>, impl ToString)>) -> Self {
+    /// Names and values as text. Of two values for one name, the later holds.
+    pub fn new(overrides: impl IntoIterator<Item = (impl AsRef<str>, impl ToString)>) -> Self {
         let mut parameters = Self::default();
-        for (name, value) in wishes {
+        for (name, value) in overrides {
             let name = name.as_ref().trim().replace('-', "_");
-            parameters.wishes.insert(name, value.to_string());
+            parameters.overrides.insert(name, value.to_string());
         }
         parameters
     }
@@ -80,29 +85,52 @@ impl Parameters {
         range: RangeInclusive<usize>,
         about: &'static str,
     ) -> usize {
+        self.whole(name, default, range, about)
+    }
+
+    /// A whole number of any unsigned type, or an `Option` of it whose default is `None`.
+    pub fn whole<N: TryFrom<u64> + PartialOrd + Display, T: From<N> + Into<Value> + Copy>(
+        &mut self,
+        name: &'static str,
+        default: T,
+        range: RangeInclusive<N>,
+        about: &'static str,
+    ) -> T {
         let valid = format!("whole, {} to {}", range.start(), range.end());
         self.read(name, default, valid, about, |text| {
-            let value = text
-                .parse()
-                .ok()
-                .filter(|value: &f64| value.fract() == 0.0 && *value >= 0.0)?;
-            Some(value as usize).filter(|value| range.contains(value))
+            let is_whole = |value: &f64| value.fract() == 0.0 && *value >= 0.0;
+            let value = N::try_from(text.parse().ok().filter(is_whole)? as u64).ok()?;
+            range.contains(&value).then(|| value.into())
         })
     }
 
-    /// Yes or no.
-    pub fn switch(&mut self, name: &'static str, default: bool, about: &'static str) -> bool {
-        self.read(
-            name,
-            default,
-            "true, false".into(),
-            about,
-            |text| match &*text.to_lowercase() {
-                "true" | "on" | "yes" | "1" => Some(true),
-                "false" | "off" | "no" | "0" => Some(false),
-                _ => None,
-            },
-        )
+    /// Yes or no: a `bool`, or an `Option` of it whose default is `None`.
+    pub fn switch<T: From<bool> + Into<Value> + Copy>(
+        &mut self,
+        name: &'static str,
+        default: T,
+        about: &'static str,
+    ) -> T {
+        let parse = |text: &str| match &*text.to_lowercase() {
+            "true" | "on" | "yes" | "1" => Some(true.into()),
+            "false" | "off" | "no" | "0" => Some(false.into()),
+            _ => None,
+        };
+        self.read(name, default, "true, false".into(), about, parse)
+    }
+
+    /// Reads parameters that do not apply if there is a `reason`, such as "a parameter of tours".
+    /// They then take no value but their default, as any other would silently do nothing.
+    pub fn fixed_if<T>(
+        &mut self,
+        reason: Option<&'static str>,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.fixed;
+        self.fixed = outer.or(reason);
+        let value = read(self);
+        self.fixed = outer;
+        value
     }
 
     /// One of several named things.
@@ -138,30 +166,38 @@ impl Parameters {
         about: &'static str,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> T {
-        let value = match self.wishes.get(name).map(|text| (text, parse(text.trim()))) {
-            Some((_, Some(value))) => value,
-            Some((text, None)) => {
-                self.fault
-                    .get_or_insert(format!("{name} cannot be `{}`", text.escape_debug()));
-                default
-            }
-            None => default,
-        };
+        let mut value = default;
+        if let Some(text) = self.overrides.get(name) {
+            let fault = match (parse(text.trim()), self.fixed) {
+                (None, _) => Some(format!("{name} cannot be `{}`", text.escape_debug())),
+                (Some(given), Some(reason)) if given.into() != default.into() => {
+                    Some(format!("{name} is {reason}"))
+                }
+                (Some(given), _) => {
+                    value = given;
+                    None
+                }
+            };
+            self.fault = self.fault.take().or(fault);
+        }
         if self.read.iter().all(|known| known.name != name) {
             self.read.push(Parameter {
                 name,
-                value: value.into(),
-                valid,
+                value: match value.into() {
+                    Value::Null => "as needed".into(),
+                    value => value,
+                },
+                valid: (self.fixed).map_or(valid, |reason| format!("fixed: {reason}")),
                 about,
             });
         }
         value
     }
 
-    /// Fails if a wish was out of range, or for a parameter that `algorithm` has not read.
+    /// Fails if an override was out of range, or for a parameter that `algorithm` has not read.
     pub fn check(&self, algorithm: &str) -> Result<(), Error> {
         let is_unknown = |name: &&String| self.read.iter().all(|known| known.name != *name);
-        let unknown = self.wishes.keys().find(is_unknown);
+        let unknown = self.overrides.keys().find(is_unknown);
         let unknown =
             unknown.map(|name| format!("there is no parameter `{}`", name.escape_debug()));
         let Some(fault) = self.fault.clone().or(unknown) else {
@@ -203,7 +239,7 @@ mod tests {
     }
 
     #[test]
-    fn wishes_replace_defaults() {
+    fn overrides_replace_defaults() {
         assert_eq!(read("ants", "1e3").unwrap(), (1000, 0.5, 1));
         assert_eq!(read("elite-weight", ".25").unwrap(), (5, 0.25, 1));
         assert_eq!(read("rule", "B").unwrap(), (5, 0.5, 2));
