@@ -67,7 +67,13 @@ fn the_default_finds_the_best_path_between_its_ends() {
 fn every_algorithm_keeps_the_ends() {
     for tsp in paths(24) {
         for preset in permutation::Preset::ALL {
-            for (method, start) in [("none", None), ("3-opt", Some((0..24).collect()))] {
+            for (method, start) in [
+                ("none", None),
+                (
+                    "3-opt",
+                    Some((0..24).collect::<Vec<_>>().try_into().unwrap()),
+                ),
+            ] {
                 let instance = Instance {
                     start,
                     local_search: method.parse().ok(),

@@ -156,7 +156,7 @@ fn a_solution_gives_each_facility_its_location() {
         .iter()
         .min_by_key(|p| by_hand().cost(*p).unwrap())
         .unwrap();
-    assert_eq!(outcome.solution, best);
+    assert_eq!(*outcome.solution, *best);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use paco_opt::format;
 use paco_opt::local::Method;
-use paco_opt::problem::{Problem, Schedule};
+use paco_opt::problem::{Permutation, Problem, Schedule};
 use paco_opt::run::{Budget, Checkpoint, Cost};
 
 use super::print::Style;
@@ -96,7 +96,7 @@ pub struct Input {
     /// Empty without `--schedule`.
     pub schedule: Schedule,
     /// A solution of the problem as it stands in iteration 0.
-    pub start: Option<Vec<u32>>,
+    pub start: Option<Permutation>,
 }
 
 impl Options {
@@ -140,10 +140,10 @@ impl Options {
             None => Schedule::default(),
         };
         let start = match &self.start {
-            Some(path) => Some(format::read_solution(
-                path,
-                schedule.state_at(&problem, 0)?.problem(),
-            )?),
+            Some(path) => Some(
+                format::read_solution(path, schedule.state_at(&problem, 0)?.problem())?
+                    .try_into()?,
+            ),
             None => None,
         };
         Ok(Input {

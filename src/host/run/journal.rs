@@ -25,7 +25,7 @@ impl Journal {
         }
     }
 
-    /// What has been used at the time of a glimpse, and the best feasible cost.
+    /// What has been used at the time of a status, and the best feasible cost.
     pub fn spent(&self, instance: &Instance, now: Glimpse) -> (Spent, Option<Cost>) {
         let spent = Spent {
             iterations: now.iteration.into(),
@@ -54,12 +54,7 @@ impl Journal {
             Some(last) => last.cost != cost && (has_stopped || last.iterations < spent.iterations),
         };
         if is_new {
-            self.history.push(Improvement {
-                iterations: spent.iterations,
-                evaluations: spent.evaluations,
-                seconds: self.seconds,
-                cost,
-            });
+            self.history.push(Improvement::new(&spent, cost));
         }
     }
 }

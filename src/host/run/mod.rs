@@ -14,8 +14,8 @@ pub use plan::{Outcome, Plan};
 use super::{Colony, Error, Glimpse, Limits, Urgency, Work};
 use crate::rule::{Instance, Needs, State};
 use paco_opt::local::{Improver, Method};
-use paco_opt::problem::{Changing, ScheduleError};
-use paco_opt::run::{Budget, Checkpoint, Progress, Stop};
+use paco_opt::problem::{Changing, Permutation, ScheduleError};
+use paco_opt::run::{Bookkeeper, Budget, Observer, Stop};
 
 /// Under a budget of cycles, a checkpoint is due after about this many decisions and not after
 /// some time: each stop costs cycles, so the clock must not decide when to stop.
@@ -32,7 +32,7 @@ pub struct Run {
     improver: Improver,
     state: State,
     journal: Journal,
-    checkpoint: Option<Checkpoint>,
+    books: Bookkeeper,
     /// Whether the colony may vanish, as a board whose cable is pulled does.
     is_fragile: bool,
     /// The last look at the colony since its state was read.
@@ -42,11 +42,10 @@ pub struct Run {
 impl Run {
     /// Computes the tables, and takes the state from the plan's checkpoint if that exists.
     pub fn new(plan: Plan) -> Result<Self, Error> {
-        let (checkpoint, stored) = match &plan.checkpoint {
-            Some(path) => {
-                Checkpoint::open(path, plan.identity()).map(|(file, s)| (Some(file), s))?
-            }
-            None => (None, None),
+        let mut books = Bookkeeper::default();
+        let stored = match &plan.checkpoint {
+            Some(path) => books.open(path, plan.identity())?,
+            None => None,
         };
         let is_resumed = stored.is_some();
         let fresh = || {
@@ -58,15 +57,11 @@ impl Run {
         let (mut state, mut journal): (State, Journal) = stored.unwrap_or_else(fresh);
         let problem = plan.schedule.state_at(&plan.problem, journal.changed)?;
         let instance = Instance::new(problem.problem(), &plan.parameters)?;
-        if let Some(checkpoint) = &checkpoint {
-            instance
-                .check_state(&state)
-                .map_err(|_| checkpoint.damaged())?;
-        }
+        books.check_restored(instance.check_state(&state).is_ok())?;
         if let Some(start) = plan.start.as_ref().filter(|_| !is_resumed) {
-            // What is no permutation gets its message from `member`.
+            // One of another size gets its message from `member`.
             let fitted = problem.problem().start(start);
-            let member = instance.member(fitted.as_ref().unwrap_or(start))?;
+            let member = instance.member(fitted.as_deref().unwrap_or(start))?;
             state.members[0] = Some(member.clone());
             state.best = Some(member);
             journal.note(&instance, Glimpse::of(&state, 0), true);
@@ -79,7 +74,7 @@ impl Run {
             improver,
             state,
             journal,
-            checkpoint,
+            books,
             is_fragile: false,
             unread: None,
         })
@@ -103,7 +98,7 @@ impl Run {
     /// What an engine needs for every problem that the schedule leads to.
     pub fn needs(&self) -> Result<Needs, Error> {
         let mut needs = self.instance.needs();
-        if self.plan.schedule.after(0).next().is_some() {
+        if self.plan.schedule.next_due(0).is_some() {
             for problem in self.plan.schedule.problems(&self.plan.problem) {
                 needs = needs.and(Instance::new(&problem?, &self.plan.parameters)?.needs());
             }
@@ -123,39 +118,34 @@ impl Run {
         &mut self,
         colony: &mut dyn Colony,
         budget: &Budget,
-        observer: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+        observer: Observer,
     ) -> Result<Outcome, Error> {
-        self.checkpoint
-            .iter_mut()
-            .try_for_each(Checkpoint::reserve)?;
-        let ended = self.iterate_until(colony, budget, observer);
-        let outcome = ended.or_else(|error| self.salvage(error, budget));
-        self.checkpoint.iter_mut().for_each(Checkpoint::release);
+        self.books.begin(budget, self.journal.seconds)?;
+        let ended = self.iterate_until(colony, observer);
+        let outcome = ended.or_else(|error| self.salvage(error));
+        self.books.end();
         outcome
     }
 
     fn iterate_until(
         &mut self,
         colony: &mut dyn Colony,
-        whole_budget: &Budget,
-        observer: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+
+        observer: Observer,
     ) -> Result<Outcome, Error> {
-        let (began, earlier) = (Instant::now(), self.journal.seconds);
-        let clock = || earlier + began.elapsed().as_secs_f64();
         let (mut interrupted, mut unsaved, mut told_to_end) = (false, None, None);
         loop {
             let (spent, cost) = self
                 .journal
                 .spent(&self.instance, Glimpse::of(&self.state, 0));
-            let stop = self.in_force(whole_budget).reached(&spent, cost);
+            let stop = self.books.limits(self.next_change()).reached(&spent, cost);
             let stop = stop.or(interrupted.then_some(Stop::Interrupted));
             let stop = stop.or((self.state.iteration == u32::MAX).then_some(Stop::Iterations));
             if let Some(stop) = stop.filter(|_| self.state.best.is_some()) {
                 let failure = self.save().err().or(unsaved).map(|error| error.to_string());
                 return self.outcome(&self.state, &self.journal, stop, failure);
             }
-            let is_due = self.checkpoint.as_ref().is_some_and(Checkpoint::is_due);
-            if is_due
+            if self.books.is_save_due()
                 && !interrupted
                 && let Err(error) = self.save()
             {
@@ -163,7 +153,7 @@ impl Run {
                 continue;
             }
             self.change(colony)?;
-            let budget = &self.in_force(whole_budget);
+            let budget = &self.books.limits(self.next_change());
             let limits = match stop {
                 Some(_) => Limits::until(self.state.iteration + 1),
                 None => self.limits(budget),
@@ -172,27 +162,20 @@ impl Run {
             let Self {
                 journal,
                 instance,
-                checkpoint,
+                books,
                 unread,
                 ..
             } = self;
             let mut look = |now: Glimpse, has_stopped: bool| {
-                journal.seconds = clock();
+                journal.seconds = books.seconds();
                 *unread = (!has_stopped).then_some(now);
                 // A winner that is still to be improved is no row of the history.
                 if has_stopped || !searches {
                     journal.note(instance, now, has_stopped);
                 }
                 let (spent, cost) = journal.spent(instance, now);
-                let fraction = budget.fraction(&spent);
-                let progress = Progress {
-                    iterations: spent.iterations,
-                    cost,
-                    fraction,
-                };
-                interrupted |= observer(&progress).is_break();
-                let saves =
-                    budget.cycles.is_none() && checkpoint.as_ref().is_some_and(Checkpoint::is_due);
+                interrupted |= observer(&budget.progress(&spent, cost)).is_break();
+                let saves = budget.cycles.is_none() && books.is_save_due();
                 if interrupted || budget.seconds.is_some_and(|limit| spent.seconds >= limit) {
                     let since: &Instant = told_to_end.get_or_insert_with(Instant::now);
                     if since.elapsed() > GRACE {
@@ -218,12 +201,8 @@ impl Run {
         }
     }
 
-    /// The limits that hold for the problem as it stands.
-    fn in_force(&self, budget: &Budget) -> Budget {
-        match self.plan.schedule.after(self.journal.changed).next() {
-            Some(_) => budget.before_last_change(),
-            None => *budget,
-        }
+    fn next_change(&self) -> Option<u64> {
+        self.plan.schedule.next_due(self.journal.changed)
     }
 
     fn outcome(
@@ -238,7 +217,8 @@ impl Run {
         self.problem.problem().orient(&mut solution);
         Ok(Outcome {
             problem: self.problem.clone(),
-            solution,
+            solution: Permutation::try_from(solution)
+                .map_err(|cause| Error::Broken(cause.to_string()))?,
             cost,
             stop,
             spent: journal.spent(&self.instance, Glimpse::of(state, 0)).0,
@@ -263,16 +243,10 @@ impl Run {
             budget
                 .evaluations
                 .map(|count| count.div_ceil(self.plan.parameters.ants.into())),
-            self.plan
-                .schedule
-                .after(self.journal.changed)
-                .next()
-                .map(|(due, _)| due),
+            self.next_change(),
             (self.plan.local_search != Method::None).then_some(now + 1),
-            budget
-                .cycles
-                .and(self.checkpoint.as_ref())
-                .map(|_| (now / stride + 1) * stride),
+            (budget.cycles.is_some() && self.books.has_checkpoint())
+                .then(|| (now / stride + 1) * stride),
             self.next_reading(),
         ];
         let narrow = |count: u64| u32::try_from(count).unwrap_or(u32::MAX);
@@ -324,11 +298,7 @@ impl Run {
     }
 
     fn save(&mut self) -> Result<(), Error> {
-        let payload = (&self.state, &self.journal);
-        Ok(self
-            .checkpoint
-            .iter_mut()
-            .try_for_each(|checkpoint| checkpoint.save(&payload))?)
+        Ok(self.books.save(&(&self.state, &self.journal))?)
     }
 }
 

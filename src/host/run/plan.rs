@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::host::Work;
 use crate::rule::Parameters;
 use paco_opt::local::Method;
-use paco_opt::problem::{Changing, Problem, Schedule};
+use paco_opt::problem::{Changing, Permutation, Problem, Schedule};
 use paco_opt::run::{Identity, Improvement, Spent, Stop};
 
 /// All that decides the states of a run, and what it keeps of them.
@@ -20,7 +20,7 @@ pub struct Plan {
     /// Changes to the problem during the run.
     pub schedule: Schedule,
     /// A solution to start from.
-    pub start: Option<Vec<u32>>,
+    pub start: Option<Permutation>,
     /// What the host does to each iteration's winner.
     pub local_search: Method,
     /// The file that the state is saved in, and resumed from.
@@ -58,8 +58,8 @@ impl Plan {
             .min(largest.saturating_sub(1) as u32);
         let identity = Identity::new(self.seed)
             .with("algorithm", "engine")
-            .hashed("problem", self.problem.essence())
-            .hashed("schedule", self.schedule.essence())
+            .hashed("problem", self.problem.canonical_form())
+            .hashed("schedule", self.schedule.canonical_form())
             .starting_from(self.start.as_slice())
             .with("local search", self.local_search);
         let named = serde_json::to_value(parameters).unwrap_or_default();
@@ -76,7 +76,7 @@ pub struct Outcome {
     /// The problem as it stands at the end.
     pub problem: Changing,
     /// The best solution of that problem.
-    pub solution: Vec<u32>,
+    pub solution: Permutation,
     /// Its cost, computed from the problem itself.
     pub cost: i64,
     /// Why it stopped.

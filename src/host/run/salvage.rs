@@ -10,7 +10,7 @@ use crate::host::{Error, Glimpse, Remains};
 use crate::outside;
 use crate::rule::Reference;
 use paco_opt::local::Method;
-use paco_opt::run::{Budget, Stop};
+use paco_opt::run::Stop;
 
 /// Cycles of one lane that the reference makes again after a loss, in a few seconds.
 const REPLAY_CYCLES: u64 = 1 << 27;
@@ -35,13 +35,8 @@ impl Run {
     }
 
     /// What can be saved of a run that `error` ended, or else that error.
-    pub(super) fn salvage(&mut self, error: Error, budget: &Budget) -> Result<Outcome, Error> {
-        let is_late = (budget.seconds).is_some_and(|limit| self.journal.seconds >= limit);
-        let stop = if is_late {
-            Stop::Seconds
-        } else {
-            Stop::Interrupted
-        };
+    pub(super) fn salvage(&mut self, error: Error) -> Result<Outcome, Error> {
+        let stop = self.books.cut_short(self.journal.seconds);
         let loss = match error {
             Error::Abandoned(Some(remains)) if remains.state.iteration > self.state.iteration => {
                 return self.outcome_of(&remains, stop);

@@ -22,7 +22,6 @@ mod fpga;
 mod prepared;
 mod usual;
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 pub use check::{Against, Verdict};
@@ -36,11 +35,9 @@ use crate::outside::{self, Tool};
 use crate::rule::{self, Build, Parameters, Reference};
 use crate::sim::wave;
 use paco_opt::local::Method;
-use paco_opt::problem::{Problem, Schedule};
-use paco_opt::run::{Budget, Progress};
-
-/// Sees a run's progress, and may end it.
-pub type Observer<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
+use paco_opt::problem::{Permutation, Problem, Schedule};
+use paco_opt::run::Budget;
+pub use paco_opt::run::Observer;
 
 /// What makes the iterations.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,7 +76,7 @@ pub struct Job {
     /// See [`Plan::schedule`](crate::host::Plan::schedule).
     pub schedule: Schedule,
     /// See [`Plan::start`](crate::host::Plan::start).
-    pub start: Option<Vec<u32>>,
+    pub start: Option<Permutation>,
     /// See [`Plan::local_search`](crate::host::Plan::local_search).
     pub local_search: Method,
     /// See [`Plan::checkpoint`](crate::host::Plan::checkpoint).
@@ -194,7 +191,7 @@ impl Job {
         Ok((driver.build()).admits(run.needs()?, run.instance().parameters())?)
     }
 
-    /// Only Icarus and Verilator have a use for `--verilog`.
+    /// Only Icarus and Verilator have a use for a folder of Verilog.
     fn refuse_verilog(&self) -> Result<(), Error> {
         let has_folder = self.verilog.folder.is_some();
         refuse(has_folder.then_some("only Icarus and Verilator run a folder of Verilog"))

@@ -65,7 +65,7 @@ impl Job {
         let cause = format!(
             "loading this instance and building one solution takes about {least} cycles, which is \
              minutes or more on this back end; use a smaller instance or fewer lanes, or run it \
-             anyway with a budget, such as --iterations 1 --set ants=1"
+             anyway with a budget, such as 1 iteration with the parameter ants=1"
         );
         refuse((is_long && self.budget.is_empty()).then_some(&cause))
     }

@@ -4,14 +4,15 @@
 
 pub mod allocation;
 pub mod antenna;
+mod canonical;
 mod change;
 mod edges;
 mod error;
-mod essence;
 pub mod function;
 pub mod generate;
 mod matrix;
 mod metric;
+mod permutation;
 mod qap;
 #[cfg(test)]
 pub(crate) mod samples;
@@ -23,6 +24,7 @@ pub use edges::Violations;
 pub use error::Error;
 pub(crate) use metric::euclidean;
 pub use metric::{Metric, Point};
+pub use permutation::{Permutation, check_permutation, inverse};
 pub use qap::Qap;
 pub use tsp::Tsp;
 
@@ -139,32 +141,6 @@ impl From<Qap> for Problem {
     fn from(qap: Qap) -> Self {
         Self::Qap(qap)
     }
-}
-
-/// Checks that `solution` holds each of `0..size` once.
-pub fn check_permutation(solution: &[u32], size: usize) -> Result<(), Error> {
-    if solution.len() != size {
-        let found = solution.len();
-        return Err(Error::SolutionLength { found, size });
-    }
-    let mut seen = vec![false; size];
-    for &item in solution {
-        match seen.get_mut(item as usize) {
-            None => return Err(Error::OutOfRange { item, size }),
-            Some(true) => return Err(Error::Repeated { item }),
-            Some(seen) => *seen = true,
-        }
-    }
-    Ok(())
-}
-
-/// The inverse of a permutation: where each item stands in it.
-pub fn inverse(permutation: &[u32]) -> Vec<u32> {
-    let mut positions = vec![0; permutation.len()];
-    for (position, &item) in (0..).zip(permutation) {
-        positions[item as usize] = position;
-    }
-    positions
 }
 
 /// Checks a size against its limit, before anything of that size is allocated.

@@ -1,6 +1,7 @@
 //! When a run stops, and how far it has come.
 
 use std::fmt;
+use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
@@ -71,13 +72,12 @@ impl Budget {
         *self == Self::default()
     }
 
-    /// The limits that hold while a schedule has changes to come. A target and stagnation are
-    /// about the last problem, so they wait for it.
-    pub fn before_last_change(&self) -> Self {
-        Self {
-            target: None,
-            stagnation: None,
-            ..*self
+    /// How far a run has come whose best feasible solution has this cost.
+    pub fn progress(&self, spent: &Spent, cost: Option<Cost>) -> Progress {
+        Progress {
+            iterations: spent.iterations,
+            cost,
+            fraction: self.fraction(spent),
         }
     }
 
@@ -172,6 +172,9 @@ pub struct Progress {
     /// See [`Budget::fraction`].
     pub fraction: f64,
 }
+
+/// Sees the progress of a run, and may end it.
+pub type Observer<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
 
 #[cfg(test)]
 mod tests {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Cost;
+use super::{Cost, Spent};
 
 /// A new best solution. After a problem changes, the next one may cost more than the last.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,18 @@ pub struct Improvement {
     pub seconds: f64,
     /// Its cost.
     pub cost: Cost,
+}
+
+impl Improvement {
+    /// A solution of this cost, found when that much was spent.
+    pub fn new(spent: &Spent, cost: Cost) -> Self {
+        Self {
+            iterations: spent.iterations,
+            evaluations: spent.evaluations,
+            seconds: spent.seconds,
+            cost,
+        }
+    }
 }
 
 /// A history as CSV, with a row for each improvement.

@@ -1,5 +1,6 @@
 //! What every kind of run has: a budget, progress on the way, a reason to stop, and checkpoints.
 
+mod bookkeeper;
 mod budget;
 mod checkpoint;
 mod cost;
@@ -8,7 +9,8 @@ mod history;
 mod identity;
 pub mod temporary;
 
-pub use budget::{Budget, Progress, Spent, Stop};
+pub use bookkeeper::Bookkeeper;
+pub use budget::{Budget, Observer, Progress, Spent, Stop};
 pub use checkpoint::{Checkpoint, CheckpointError};
 pub use cost::Cost;
 pub use history::{Improvement, history_csv};

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::halt::Halt;
 use super::{Algorithm, Crew, Error, Member, Objective, Score, Space, State, Threads, Turn};
-use crate::run::{Budget, Checkpoint, Cost, Identity, Improvement, Progress, Spent, Stop};
+use crate::run::{Bookkeeper, Budget, Identity, Improvement, Progress, Spent, Stop};
 
 /// A problem that changes between iterations (Angus 4.3).
 pub trait Changes<P: Space>: Send {
@@ -40,7 +40,7 @@ pub struct Search<P: Space> {
     threads: Threads,
     scorers: Crew<()>,
     changes: Option<Box<dyn Changes<P>>>,
-    checkpoint: Option<Checkpoint>,
+    books: Bookkeeper,
     interrupt: Option<Arc<AtomicBool>>,
     record: Record<P>,
     /// Solutions that await their scores.
@@ -80,7 +80,7 @@ impl<P: Space> Search<P> {
             threads: Threads::new(1),
             scorers: Crew::default(),
             changes: None,
-            checkpoint: None,
+            books: Bookkeeper::default(),
             interrupt: None,
             record: Record {
                 spent: Spent::default(),
@@ -118,11 +118,10 @@ impl<P: Space> Search<P> {
         path: impl AsRef<Path>,
         identity: Identity,
     ) -> Result<Self, Error> {
-        let (checkpoint, state) = Checkpoint::open::<State>(path, identity)?;
-        if let Some(state) = state {
-            self.restore(&state).ok_or_else(|| checkpoint.damaged())?;
+        if let Some(state) = self.books.open(path.as_ref(), identity)? {
+            let is_restored = self.restore(&state).is_some();
+            self.books.check_restored(is_restored)?;
         }
-        self.checkpoint = Some(checkpoint);
         Ok(self)
     }
 
@@ -163,11 +162,7 @@ impl<P: Space> Search<P> {
 
     /// How far the search has come within a budget.
     pub fn progress(&self, budget: &Budget) -> Progress {
-        Progress {
-            iterations: self.spent().iterations,
-            cost: self.best().and_then(|best| best.score.cost()),
-            fraction: budget.fraction(self.spent()),
-        }
+        budget.progress(self.spent(), self.best().and_then(|best| best.score.cost()))
     }
 
     /// Gives the algorithm solutions from outside, as a warm start. They count as no evaluations.
@@ -201,7 +196,7 @@ impl<P: Space> Search<P> {
         self.record.note(&self.last, 1);
         if let Some(step) = self.algorithm.advance() {
             self.record.spent.stagnation = 0;
-            self.record.history.push(self.record.improvement(step));
+            (self.record.history).push(Improvement::new(&self.record.spent, step));
         }
         Ok(())
     }
@@ -240,13 +235,10 @@ impl<P: Space> Search<P> {
             .then_some(())
     }
 
-    pub(crate) fn reached(&self, budget: &Budget) -> Option<Stop> {
+    /// The limit of the latest run that is reached, if any.
+    pub(crate) fn reached(&self) -> Option<Stop> {
         let best = self.best()?;
-        let is_changing = (self.changes.as_ref()).is_some_and(|changes| changes.due().is_some());
-        let budget = match is_changing {
-            true => &budget.before_last_change(),
-            false => budget,
-        };
+        let budget = (self.books).limits(self.changes.as_ref().and_then(|changes| changes.due()));
         let is_met = budget.target.is_some_and(|target| best.score.meets(target));
         is_met
             .then_some(Stop::Target)
@@ -255,15 +247,10 @@ impl<P: Space> Search<P> {
 
     /// Saves the checkpoint if it is due, or else if `now`.
     fn keep(&mut self, now: bool) -> Result<(), Error> {
-        let Some(mut checkpoint) = self
-            .checkpoint
-            .take_if(|checkpoint| now || checkpoint.is_due())
-        else {
-            return Ok(());
-        };
-        let saved = checkpoint.save(&self.save());
-        self.checkpoint = Some(checkpoint);
-        Ok(saved?)
+        if self.books.is_save_due() || now && self.books.has_checkpoint() {
+            self.books.save(&self.save())?;
+        }
+        Ok(())
     }
 }
 
@@ -335,10 +322,10 @@ impl<P: Objective> Search<P> {
         }
         let seconds_left = budget.seconds.map(|limit| limit - self.spent().seconds);
         self.threads.halt = Some(Box::new(Halt::new(seconds_left, self.interrupt.clone())));
-        let reserved = self.checkpoint.iter_mut().try_for_each(Checkpoint::reserve);
+        let begun = self.books.begin(budget, self.record.spent.seconds);
         let ended =
-            (reserved.map_err(Error::from)).and_then(|()| self.iterate_until(budget, observer));
-        self.checkpoint.iter_mut().for_each(Checkpoint::release);
+            (begun.map_err(Error::from)).and_then(|()| self.iterate_until(budget, observer));
+        self.books.end();
         self.threads.halt = None;
         ended
     }
@@ -348,11 +335,9 @@ impl<P: Objective> Search<P> {
         budget: &Budget,
         mut observer: impl FnMut(&Self) -> ControlFlow<()>,
     ) -> Result<Stop, Error> {
-        let (began, earlier) = (Instant::now(), self.spent().seconds);
-        let clock = || earlier + began.elapsed().as_secs_f64();
         // An iteration that was cut short is not one that a longer run would have made.
         let mut is_whole = true;
-        let mut stop = self.reached(budget);
+        let mut stop = self.reached();
         loop {
             if let Some(stop) = stop {
                 return if is_whole {
@@ -382,7 +367,7 @@ impl<P: Objective> Search<P> {
             let scores = self
                 .space
                 .score_all(&self.asked, &mut self.scorers, &self.threads)?;
-            self.record.spent.seconds = clock();
+            self.record.spent.seconds = self.books.seconds();
             let mut is_cut = scores.len() < self.asked.len();
             let skipped = self.asked.split_off(scores.len());
             if !scores.is_empty() {
@@ -392,20 +377,17 @@ impl<P: Objective> Search<P> {
             let halt = self.threads.halt.as_deref();
             is_cut |= halt.is_some_and(Halt::was_obeyed);
             if is_cut {
-                self.record.spent.seconds = clock();
-                let limit = budget
-                    .seconds
-                    .filter(|&limit| self.spent().seconds >= limit);
-                let cause = limit.map_or(Stop::Interrupted, |_| Stop::Seconds);
+                self.record.spent.seconds = self.books.seconds();
+                let cause = self.books.cut_short(self.spent().seconds);
                 self.best().ok_or(Error::NoResult(cause))?;
                 let _ = observer(self);
-                let met = self.reached(budget).filter(|&stop| stop == Stop::Target);
+                let met = self.reached().filter(|&stop| stop == Stop::Target);
                 return Ok(met.unwrap_or(cause));
             }
             let is_interrupted =
                 observer(self).is_break() || halt.is_some_and(Halt::is_interrupted);
             stop = self
-                .reached(budget)
+                .reached()
                 .or(is_interrupted.then_some(Stop::Interrupted));
         }
     }
@@ -439,15 +421,6 @@ impl<P: Objective> Search<P> {
 }
 
 impl<P: Space> Record<P> {
-    fn improvement(&self, cost: Cost) -> Improvement {
-        Improvement {
-            iterations: self.spent.iterations,
-            evaluations: self.spent.evaluations,
-            seconds: self.spent.seconds,
-            cost,
-        }
-    }
-
     /// Counts `each` evaluations for every member, and records the last improvement among them.
     fn note(&mut self, members: &[Member<P>], each: u64) {
         let mut found = None;
@@ -456,7 +429,10 @@ impl<P: Space> Record<P> {
             self.failures += each * u64::from(member.score.is_failure());
             if member.breaks(&mut self.best) {
                 self.spent.stagnation = 0;
-                found = member.score.cost().map(|cost| self.improvement(cost));
+                found = member
+                    .score
+                    .cost()
+                    .map(|cost| Improvement::new(&self.spent, cost));
             }
         }
         self.history.extend(found);

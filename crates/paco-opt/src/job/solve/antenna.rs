@@ -129,7 +129,7 @@ impl AntennaTask {
             search: Search::new(plan.space, plan.algorithm, settings.seed),
             algorithm: plan.preset.name,
             parameters: &parameters,
-            identify: &|identity| identity.hashed("problem", session.essence()),
+            identify: &|identity| identity.hashed("problem", session.canonical_form()),
             usual_budget,
             began,
         };

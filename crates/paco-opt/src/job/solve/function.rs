@@ -185,7 +185,7 @@ impl FunctionTask {
             algorithm: preset.name,
             parameters: &parameters,
             identify: &|identity| {
-                let identity = identity.hashed("problem", self.function.essence());
+                let identity = identity.hashed("problem", self.function.canonical_form());
                 identity.starting_from(&self.start)
             },
             usual_budget: Budget::evaluations(USUAL_EVALUATIONS),

@@ -20,7 +20,6 @@ mod permutation;
 mod session;
 mod tours;
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -29,7 +28,7 @@ use std::time::Instant;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::run::{Budget, Identity, Improvement, Progress, Stop};
+use crate::run::{Budget, Identity, Improvement, Observer, Stop};
 use crate::search::{Error, Objective, Parameters, Search};
 pub use allocation::{AllocationSolved, AllocationTask, Closest, Placement};
 pub use antenna::{AntennaTask, BaselineFit, Calibration};
@@ -40,9 +39,6 @@ pub use tours::{ToursSolved, ToursTask};
 
 /// A run with no budget never goes on for longer than this.
 const LONGEST_USUAL_SECONDS: f64 = 10.0;
-
-/// Sees the progress after each iteration, and may end the run.
-pub type Observer<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
 
 /// How to search, whatever the problem.
 #[derive(Clone, Debug)]
@@ -207,7 +203,7 @@ impl Settings {
         });
         let (stop, failure) = match ended {
             Err(error) if is_unwritten(&error) && search.best().is_some() => {
-                let stop = search.reached(&budget).unwrap_or(Stop::Interrupted);
+                let stop = search.reached().unwrap_or(Stop::Interrupted);
                 (stop, Some(error.to_string()))
             }
             ended => (ended?, None),

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::{Account, Observer, Prepared, Settings};
 use crate::local::Method;
-use crate::problem::{Changing, Problem, Schedule, check_permutation};
+use crate::problem::{Changing, Permutation, Problem, Schedule, check_permutation};
 use crate::run::Budget;
 use crate::search::permutation::{Graded, Permutations, Preset, Scheduled};
 use crate::search::{Error, Objective, Parameters, Score, Search, Space, niche};
@@ -19,7 +19,7 @@ pub struct Instance {
     pub schedule: Schedule,
     /// A solution to start from, of the problem as it stands in iteration 0. It is turned or cut
     /// to have a path's ends.
-    pub start: Option<Vec<u32>>,
+    pub start: Option<Permutation>,
     /// Without one, the algorithm's own.
     pub local_search: Option<Method>,
 }
@@ -139,8 +139,8 @@ impl Instance {
             parameters: &parameters,
             identify: &|identity| {
                 identity
-                    .hashed("problem", self.problem.essence())
-                    .hashed("schedule", self.schedule.essence())
+                    .hashed("problem", self.problem.canonical_form())
+                    .hashed("schedule", self.schedule.canonical_form())
                     .starting_from(self.start.as_slice())
                     .with("local search", method)
             },

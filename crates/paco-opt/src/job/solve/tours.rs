@@ -98,7 +98,7 @@ impl ToursTask {
                 identity
                     .hashed(
                         "problem",
-                        Vec::from_iter(self.objectives.iter().map(Tsp::essence)),
+                        Vec::from_iter(self.objectives.iter().map(Tsp::canonical_form)),
                     )
                     .starting_from(&self.start)
                     .with("local search", method)

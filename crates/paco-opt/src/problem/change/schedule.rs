@@ -40,6 +40,11 @@ impl Schedule {
         later.map(|(&iteration, batch)| (iteration, &batch[..]))
     }
 
+    /// The first iteration later than `iteration` before which a batch is due.
+    pub fn next_due(&self, iteration: u64) -> Option<u64> {
+        self.after(iteration).next().map(|(due, _)| due)
+    }
+
     /// The problem as it stands during `iteration`: 0 to start a run, or later to resume one.
     pub fn state_at(&self, problem: &Problem, iteration: u64) -> Result<Changing, ScheduleError> {
         let mut changing = Changing::new(problem.clone());

@@ -38,16 +38,16 @@ impl Shape {
 
 impl Problem {
     /// The canonical form that a checkpoint's identity hashes.
-    pub fn essence(&self) -> impl Serialize {
+    pub fn canonical_form(&self) -> impl Serialize {
         match self {
-            Self::Tsp(tsp) => (Some(tsp.essence()), None),
-            Self::Qap(qap) => (None, Some(qap.essence())),
+            Self::Tsp(tsp) => (Some(tsp.canonical_form()), None),
+            Self::Qap(qap) => (None, Some(qap.canonical_form())),
         }
     }
 }
 
 impl Tsp {
-    pub(crate) fn essence(&self) -> impl Serialize {
+    pub(crate) fn canonical_form(&self) -> impl Serialize {
         // Adding zero makes the two zeros alike.
         let plain = |point: &Point| point.map(|value| value + 0.0);
         let space = (self.space()).map(|at| (at.metric, Each(move || at.points.iter().map(plain))));
@@ -64,20 +64,20 @@ impl Tsp {
 }
 
 impl Qap {
-    fn essence(&self) -> impl Serialize {
+    fn canonical_form(&self) -> impl Serialize {
         Each(|| (0..self.size()).map(|i| (self.a_row(i), self.b_row(i))))
     }
 }
 
 impl Schedule {
     /// The canonical form that a checkpoint's identity hashes.
-    pub fn essence(&self) -> impl Serialize {
+    pub fn canonical_form(&self) -> impl Serialize {
         Each(|| self.batches())
     }
 }
 
 impl Function {
-    pub(crate) fn essence(&self) -> impl Serialize {
+    pub(crate) fn canonical_form(&self) -> impl Serialize {
         let variable = |at: &Variable| (at.name.clone(), at.low, at.high, at.is_integer);
         (
             (self.name(), self.definition(), self.constraints()),
@@ -88,7 +88,7 @@ impl Function {
 }
 
 impl Session {
-    pub(crate) fn essence(&self) -> impl Serialize {
+    pub(crate) fn canonical_form(&self) -> impl Serialize {
         let plain = |at: &Observation| (at.time, at.ends, at.band, at.direction, at.delay);
         let observations = Each(move || self.observations().iter().map(plain));
         (observations, self.reference())
