@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Parser;
 use paco::format;
-use paco::job::hardware::{Backend, Choice, Job, Report};
+use paco::job::hardware::{Backend, Choice, EngineSolved, Job};
 use paco::local::Method;
 use paco::run::Budget;
 use rayon::prelude::*;
@@ -75,7 +75,8 @@ fn main() -> Result<()> {
                 local_search: arguments.local_search,
                 ..Job::new(problem.clone(), seed)
             };
-            let Report { outcome, .. } = job.run(backend, &mut |_| ControlFlow::Continue(()))?;
+            let EngineSolved { outcome, .. } =
+                job.run(backend, &mut |_| ControlFlow::Continue(()))?;
             Ok(100.0 * (outcome.cost as f64 / optimum - 1.0))
         };
         let gaps: Vec<f64> = (1..=arguments.seeds)

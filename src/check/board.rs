@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use serde_json::Value;
 
 use super::Difference;
-use crate::host::{Colony, Driver, Error, Limits, Observer, Simulated, Work};
+use crate::host::{Colony, Driver, Error, Limits, Simulated, StatusObserver, Work};
 use crate::rule::{Build, Instance, State};
 use crate::sim::wave::{self, Recorder};
 
@@ -179,7 +179,7 @@ impl Colony for Paired<'_> {
         Ok(())
     }
 
-    fn run(&mut self, limits: &Limits, observer: Observer) -> Result<Work, Error> {
+    fn run(&mut self, limits: &Limits, observer: StatusObserver) -> Result<Work, Error> {
         let mut paused = false;
         let work = self.simulated.run(limits, &mut |glimpse| {
             let flow = observer(glimpse);

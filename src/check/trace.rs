@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Difference;
 use super::lockstep::CYCLES_PAST;
 use crate::engine::TRACE;
-use crate::host::{Colony, Driver, Error, Limits, Observer, Simulated, Watcher, Work};
+use crate::host::{Colony, Driver, Error, Limits, Simulated, StatusObserver, Watcher, Work};
 use crate::rule::{Build, Instance, Member, Reference, State};
 use crate::sim::wave::{self, Recorder};
 use crate::sim::{self, Probe, Sampler, Simulator};
@@ -110,7 +110,7 @@ impl Colony for Traced {
         Ok(())
     }
 
-    fn run(&mut self, limits: &Limits, observer: Observer) -> Result<Work, Error> {
+    fn run(&mut self, limits: &Limits, observer: StatusObserver) -> Result<Work, Error> {
         let work = self.0.run(limits, observer);
         self.0.device.watcher.running = false;
         work

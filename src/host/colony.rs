@@ -37,7 +37,7 @@ impl Limits {
 
 /// A look at a colony that is running.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Glimpse {
+pub struct Status {
     /// Finished iterations.
     pub iteration: u32,
     /// Iterations since the best solution was found.
@@ -48,8 +48,8 @@ pub struct Glimpse {
     pub cycles: u64,
 }
 
-impl Glimpse {
-    /// The glimpse of a colony that has stopped in `state`.
+impl Status {
+    /// The status of a colony that has stopped in `state`.
     pub(super) fn of(state: &State, cycles: u64) -> Self {
         Self {
             iteration: state.iteration,
@@ -70,11 +70,11 @@ pub enum Urgency {
 }
 
 /// Sees a colony now and then, and may ask it to stop.
-pub type Observer<'a> = &'a mut dyn FnMut(Glimpse) -> ControlFlow<Urgency>;
+pub type StatusObserver<'a> = &'a mut dyn FnMut(Status) -> ControlFlow<Urgency>;
 
 /// What is left of a run that was abandoned within an iteration. It is too little to go on from.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Remains {
+pub struct PartialRun {
     /// The iteration, stagnation, signature and best solution after the last whole iteration.
     pub state: State,
     /// The counters of the call that was abandoned.
@@ -109,7 +109,7 @@ pub trait Colony {
     fn set_state(&mut self, state: &State) -> Result<(), Error>;
 
     /// Makes iterations until a limit is reached or the observer breaks.
-    fn run(&mut self, limits: &Limits, observer: Observer) -> Result<Work, Error>;
+    fn run(&mut self, limits: &Limits, observer: StatusObserver) -> Result<Work, Error>;
 
     /// Makes iterations until `iteration` are finished.
     fn run_to(&mut self, iteration: u32) -> Result<Work, Error> {
@@ -136,9 +136,9 @@ impl Colony for Reference {
         Ok(())
     }
 
-    fn run(&mut self, limits: &Limits, observer: Observer) -> Result<Work, Error> {
+    fn run(&mut self, limits: &Limits, observer: StatusObserver) -> Result<Work, Error> {
         loop {
-            let now = Glimpse::of(&self.state, 0);
+            let now = Status::of(&self.state, 0);
             if observer(now).is_break()
                 || now.iteration >= limits.iteration
                 || now.best.is_some_and(|best| best < limits.cost_below)
@@ -155,7 +155,7 @@ impl Colony for Reference {
             });
             if !is_whole {
                 let (state, work) = (self.state.clone(), Work::default());
-                return Err(Error::Abandoned(Some(Box::new(Remains { state, work }))));
+                return Err(Error::Abandoned(Some(Box::new(PartialRun { state, work }))));
             }
         }
     }

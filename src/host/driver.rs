@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 
 use super::device::window;
 use super::watchdog::{self, Activity, Watchdog};
-use super::{Colony, Device, Error, Glimpse, Limits, Observer, Remains, Urgency, Work, qap, tsp};
+use super::{
+    Colony, Device, Error, Limits, PartialRun, Status, StatusObserver, Urgency, Work, qap, tsp,
+};
 use crate::protocol::registers::{self as r, Code, command, status};
 use crate::protocol::{Register, Transfer};
 use crate::rule::{self, Build, Instance, Member, State, Tables};
@@ -84,8 +86,8 @@ impl<D: Device> Driver<D> {
         self.write(&[(r::COMMAND, command.value.into())])
     }
 
-    /// The status, and a glimpse unless an iteration ended while it was being read.
-    fn poll(&mut self) -> Result<(u32, Option<Glimpse>), Error> {
+    /// The status register, and the progress unless an iteration ended while it was being read.
+    fn poll(&mut self) -> Result<(u32, Option<Status>), Error> {
         let wanted = [
             r::STATUS,
             r::ITERATION,
@@ -97,13 +99,13 @@ impl<D: Device> Driver<D> {
         ];
         let [status, iteration, stagnation, present, best, cycles, again] =
             read(&mut self.device, wanted)?;
-        let glimpse = Glimpse {
+        let now = Status {
             iteration: iteration as u32,
             stagnation: stagnation as u32,
             best: (present >> (self.build.places() - 1) & 1 == 1).then_some(best),
             cycles,
         };
-        Ok((status as u32, (iteration == again).then_some(glimpse)))
+        Ok((status as u32, (iteration == again).then_some(now)))
     }
 
     /// What the lanes have done, unless `iteration` is over by now.
@@ -122,7 +124,7 @@ impl<D: Device> Driver<D> {
 
     /// Stops the engine within an iteration. A busy engine shows no solution, so its registers
     /// are read first, and its RAM after a reset. `None` if the device cannot be reset.
-    fn abandon(&mut self) -> Result<Option<Remains>, Error> {
+    fn abandon(&mut self) -> Result<Option<PartialRun>, Error> {
         let (instance, build) = (self.loaded()?, self.build);
         self.instance = None;
         let scalars = [
@@ -154,7 +156,7 @@ impl<D: Device> Driver<D> {
         Ok(instance
             .check_state(&state)
             .ok()
-            .map(|()| Remains { state, work }))
+            .map(|()| PartialRun { state, work }))
     }
 
     /// Waits until the engine is no longer busy, and gives its status.
@@ -162,26 +164,24 @@ impl<D: Device> Driver<D> {
         &mut self,
         stride: u64,
         mut watchdog: Watchdog,
-        observer: Observer,
+        observer: StatusObserver,
     ) -> Result<u32, Error> {
         let mut paused = false;
         loop {
-            let (status, glimpse) = self.poll()?;
+            let (status, now) = self.poll()?;
             if status & status::BUSY.value == 0 {
                 return Ok(status);
             }
-            if let Some(glimpse) = glimpse {
-                let activity = match watchdog.needs_activity(glimpse) {
-                    true => self
-                        .activity(glimpse.iteration)
-                        .map_err(|error| match error {
-                            Error::Broken(symptom) => watchdog::verdict(glimpse, &symptom),
-                            other => other,
-                        })?,
+            if let Some(now) = now {
+                let activity = match watchdog.needs_activity(now) {
+                    true => self.activity(now.iteration).map_err(|error| match error {
+                        Error::Broken(symptom) => watchdog::verdict(now, &symptom),
+                        other => other,
+                    })?,
                     false => None,
                 };
-                watchdog.check(glimpse, activity)?;
-                let urgency = observer(glimpse).break_value();
+                watchdog.check(now, activity)?;
+                let urgency = observer(now).break_value();
                 if urgency.is_some() && !std::mem::replace(&mut paused, true) {
                     self.command(command::PAUSE)?;
                 }
@@ -298,7 +298,7 @@ impl<D: Device> Colony for Driver<D> {
         Ok(())
     }
 
-    fn run(&mut self, limits: &Limits, observer: Observer) -> Result<Work, Error> {
+    fn run(&mut self, limits: &Limits, observer: StatusObserver) -> Result<Work, Error> {
         let instance = self.loaded()?;
         self.known = None;
         self.write(&[

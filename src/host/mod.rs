@@ -15,14 +15,14 @@ mod simulated;
 mod tsp;
 mod watchdog;
 
-pub use colony::{Colony, Glimpse, Limits, Observer, Remains, Urgency, Work};
+pub use colony::{Colony, Limits, PartialRun, Status, StatusObserver, Urgency, Work};
 pub use device::Device;
 pub use driver::Driver;
 #[cfg(unix)]
 pub use mapped::Mapped;
 pub use outside::Verilog;
 pub use replay::Replay;
-pub use run::{Outcome, Plan, Run};
+pub use run::{Plan, Run, RunResult};
 pub use serial::Serial;
 #[cfg(feature = "sim")]
 pub use simulated::{Simulated, Watcher};
@@ -56,7 +56,7 @@ pub enum Error {
     Checkpoint(#[from] CheckpointError),
     /// The observer ended a run within an iteration. The colony must be loaded again.
     #[error("the run was abandoned within an iteration")]
-    Abandoned(Option<Box<Remains>>),
+    Abandoned(Option<Box<PartialRun>>),
     /// The time ran out, or the run was interrupted, before its first iteration ended.
     #[error("{}", .0.before_any_result())]
     NoResult(paco_opt::run::Stop),

@@ -1,6 +1,6 @@
 //! Tells an engine that will never finish from one that is only slow, by its own counters.
 
-use super::{Error, Glimpse};
+use super::{Error, Status};
 use crate::rule::{Build, Kind};
 
 /// What the lanes have done since the run began.
@@ -65,14 +65,14 @@ impl Watchdog {
     }
 
     /// Whether the iteration has lasted so long that [`check`](Self::check) needs the activity.
-    pub fn needs_activity(&self, now: Glimpse) -> bool {
+    pub fn needs_activity(&self, now: Status) -> bool {
         self.iteration.is_some_and(|(iteration, since)| {
             iteration == now.iteration && now.cycles.saturating_sub(since) > self.longest_wait / 8
         })
     }
 
     /// Takes in a look at an engine that is busy, and fails if that is not a sound one.
-    pub fn check(&mut self, now: Glimpse, activity: Option<Activity>) -> Result<(), Error> {
+    pub fn check(&mut self, now: Status, activity: Option<Activity>) -> Result<(), Error> {
         let symptom = self.symptom(now, activity);
         // A counter may carry between the reads of its two words, so one look proves nothing.
         let was_suspect = std::mem::replace(&mut self.was_suspect, symptom.is_some());
@@ -82,7 +82,7 @@ impl Watchdog {
         }
     }
 
-    fn symptom(&mut self, now: Glimpse, activity: Option<Activity>) -> Option<String> {
+    fn symptom(&mut self, now: Status, activity: Option<Activity>) -> Option<String> {
         let since = match self.iteration {
             Some((iteration, since)) if iteration == now.iteration => since,
             earlier => {
@@ -133,7 +133,7 @@ impl Watchdog {
 }
 
 /// The error for an engine that shows `symptom`.
-pub(super) fn verdict(now: Glimpse, symptom: &str) -> Error {
+pub(super) fn verdict(now: Status, symptom: &str) -> Error {
     Error::Broken(format!(
         "the watchdog stopped the engine at cycle {}, in iteration {}: {symptom}",
         now.cycles, now.iteration

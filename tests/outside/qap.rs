@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 use std::process::Command;
 
 use paco::format::{read_problem, read_solution};
-use paco::job::hardware::{Against, Backend, Choice, Export, Job, Report};
+use paco::job::hardware::{Against, Backend, Choice, EngineSolved, Export, Job};
 use paco::outside::Tool;
 use paco::rule::Kind;
 use paco::run::Budget;
@@ -25,7 +25,7 @@ fn job(name: &str, engine: Choice, iterations: u64) -> Job {
 
 /// A run that equals `against` throughout, and ends as the reference does.
 #[track_caller]
-fn checked(job: &Job, against: Against) -> Report {
+fn checked(job: &Job, against: Against) -> EngineSolved {
     let verdict = job.check(against, &mut |_| Continue(())).unwrap();
     let report = verdict.finding.unwrap();
     let reference = job.run(Backend::Reference, &mut |_| Continue(())).unwrap();
@@ -60,7 +60,7 @@ fn icarus_follows_the_simulator() {
         let file = data::path(&format!("qaplib/{name}.sln"));
         let mut start = read_solution(file, &job.problem).unwrap();
         start.swap(0, 1);
-        job.start = Some(start);
+        job.start = Some(start.try_into().unwrap());
         let cost = checked(&job, Against::Outside(Tool::Icarus)).outcome.cost;
         assert!(best_known.contains(&(name.into(), cost)));
     }

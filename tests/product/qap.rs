@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 
 use paco::check::{Difference, Traced};
 use paco::host::Colony;
-use paco::job::hardware::{Against, Backend, Choice, Job, Report};
+use paco::job::hardware::{Against, Backend, Choice, EngineSolved, Job};
 use paco::problem::{Problem, Qap};
 use paco::rule::{Build, Instance, Kind, Reference, Settings};
 use paco::run::Budget;
@@ -88,7 +88,7 @@ fn job(problem: Problem, engine: Choice, iterations: u64) -> Job {
 
 /// A run in which every item, cost and state was the reference's.
 #[track_caller]
-fn checked(job: &Job) -> Report {
+fn checked(job: &Job) -> EngineSolved {
     let verdict = job.check(Against::Reference, &mut |_| Continue(()));
     verdict.unwrap().finding.unwrap()
 }

@@ -7,8 +7,9 @@ use std::time::Instant;
 
 use crate::check::Difference;
 use crate::fpga::{Board, Progress};
-use crate::job::hardware::{Against, Job, Observer, Product, Verdict};
+use crate::job::hardware::{Against, Job, Product, Verdict};
 use crate::outside::Tool;
+use paco_opt::run::Observer;
 use serde::Serialize;
 
 use super::summary::Summary;

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use crate::job::hardware::{Job, Report};
+use crate::job::hardware::{EngineSolved, Job};
 use crate::rule::Settings;
 use paco_opt::format::Reading;
 use paco_opt::run::Stop;
@@ -20,7 +20,7 @@ use crate::cli::table::reading_rows;
 #[derive(Serialize)]
 pub struct Summary<'a> {
     #[serde(skip)]
-    report: &'a Report,
+    report: &'a EngineSolved,
     #[serde(skip)]
     backend: &'a str,
     /// The ants that the job would have had with a budget.
@@ -59,7 +59,7 @@ impl<'a> Summary<'a> {
     pub fn new(
         job: &'a Job,
         table: Option<&'a Reading>,
-        report: &'a Report,
+        report: &'a EngineSolved,
         backend: &'a str,
         reading: Duration,
     ) -> Self {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::host::{Glimpse, Work};
+use crate::host::{Status, Work};
 use crate::rule::Instance;
 use paco_opt::run::{Cost, Improvement, Spent};
 
@@ -26,7 +26,7 @@ impl Journal {
     }
 
     /// What has been used at the time of a status, and the best feasible cost.
-    pub fn spent(&self, instance: &Instance, now: Glimpse) -> (Spent, Option<Cost>) {
+    pub fn spent(&self, instance: &Instance, now: Status) -> (Spent, Option<Cost>) {
         let spent = Spent {
             iterations: now.iteration.into(),
             evaluations: u64::from(now.iteration) * u64::from(instance.parameters().ants),
@@ -44,9 +44,9 @@ impl Journal {
 
     /// Notes the best solution if it is a new one. An engine shows a new best cost a little
     /// before it counts that iteration, so until the run `has_stopped` only the count is trusted.
-    pub fn note(&mut self, instance: &Instance, now: Glimpse, has_stopped: bool) {
+    pub fn note(&mut self, instance: &Instance, now: Status, has_stopped: bool) {
         let iteration = now.iteration.wrapping_sub(now.stagnation);
-        let (spent, Some(cost)) = self.spent(instance, Glimpse { iteration, ..now }) else {
+        let (spent, Some(cost)) = self.spent(instance, Status { iteration, ..now }) else {
             return;
         };
         let is_new = match self.history.last() {

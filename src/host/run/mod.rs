@@ -9,9 +9,9 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use journal::Journal;
-pub use plan::{Outcome, Plan};
+pub use plan::{Plan, RunResult};
 
-use super::{Colony, Error, Glimpse, Limits, Urgency, Work};
+use super::{Colony, Error, Limits, Status, Urgency, Work};
 use crate::rule::{Instance, Needs, State};
 use paco_opt::local::{Improver, Method};
 use paco_opt::problem::{Changing, Permutation, ScheduleError};
@@ -36,7 +36,7 @@ pub struct Run {
     /// Whether the colony may vanish, as a board whose cable is pulled does.
     is_fragile: bool,
     /// The last look at the colony since its state was read.
-    unread: Option<Glimpse>,
+    unread: Option<Status>,
 }
 
 impl Run {
@@ -64,7 +64,7 @@ impl Run {
             let member = instance.member(fitted.as_deref().unwrap_or(start))?;
             state.members[0] = Some(member.clone());
             state.best = Some(member);
-            journal.note(&instance, Glimpse::of(&state, 0), true);
+            journal.note(&instance, Status::of(&state, 0), true);
         }
         let improver = Improver::new(problem.problem(), plan.local_search)?;
         Ok(Self {
@@ -119,7 +119,7 @@ impl Run {
         colony: &mut dyn Colony,
         budget: &Budget,
         observer: Observer,
-    ) -> Result<Outcome, Error> {
+    ) -> Result<RunResult, Error> {
         self.books.begin(budget, self.journal.seconds)?;
         let ended = self.iterate_until(colony, observer);
         let outcome = ended.or_else(|error| self.salvage(error));
@@ -132,12 +132,12 @@ impl Run {
         colony: &mut dyn Colony,
 
         observer: Observer,
-    ) -> Result<Outcome, Error> {
+    ) -> Result<RunResult, Error> {
         let (mut interrupted, mut unsaved, mut told_to_end) = (false, None, None);
         loop {
             let (spent, cost) = self
                 .journal
-                .spent(&self.instance, Glimpse::of(&self.state, 0));
+                .spent(&self.instance, Status::of(&self.state, 0));
             let stop = self.books.limits(self.next_change()).reached(&spent, cost);
             let stop = stop.or(interrupted.then_some(Stop::Interrupted));
             let stop = stop.or((self.state.iteration == u32::MAX).then_some(Stop::Iterations));
@@ -166,7 +166,7 @@ impl Run {
                 unread,
                 ..
             } = self;
-            let mut look = |now: Glimpse, has_stopped: bool| {
+            let mut look = |now: Status, has_stopped: bool| {
                 journal.seconds = books.seconds();
                 *unread = (!has_stopped).then_some(now);
                 // A winner that is still to be improved is no row of the history.
@@ -195,7 +195,7 @@ impl Run {
                 improve(&mut state, instance, &mut self.improver)?;
                 colony.set_state(&state)?;
             }
-            let _ = look(Glimpse::of(&state, work.cycles), true);
+            let _ = look(Status::of(&state, work.cycles), true);
             (self.journal).count(work, iterations * self.decisions_per_iteration());
             self.state = state;
         }
@@ -211,17 +211,17 @@ impl Run {
         journal: &Journal,
         stop: Stop,
         failure: Option<String>,
-    ) -> Result<Outcome, Error> {
+    ) -> Result<RunResult, Error> {
         let best = state.best.as_ref().ok_or(Error::NoResult(stop))?;
         let (mut solution, cost) = self.instance.solution(best)?;
         self.problem.problem().orient(&mut solution);
-        Ok(Outcome {
+        Ok(RunResult {
             problem: self.problem.clone(),
             solution: Permutation::try_from(solution)
                 .map_err(|cause| Error::Broken(cause.to_string()))?,
             cost,
             stop,
-            spent: journal.spent(&self.instance, Glimpse::of(state, 0)).0,
+            spent: journal.spent(&self.instance, Status::of(state, 0)).0,
             work: journal.work,
             decisions: journal.decisions,
             signature: state.signature,
@@ -293,7 +293,7 @@ impl Run {
         self.improver = Improver::new(self.problem.problem(), self.plan.local_search)?;
         (self.instance, self.journal.changed) = (instance, iteration);
         self.journal
-            .note(&self.instance, Glimpse::of(&self.state, 0), true);
+            .note(&self.instance, Status::of(&self.state, 0), true);
         self.load(colony)
     }
 

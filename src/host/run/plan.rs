@@ -72,7 +72,7 @@ impl Plan {
 
 /// A run that has stopped.
 #[derive(Debug, Clone)]
-pub struct Outcome {
+pub struct RunResult {
     /// The problem as it stands at the end.
     pub problem: Changing,
     /// The best solution of that problem.

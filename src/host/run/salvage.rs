@@ -4,9 +4,9 @@
 //! A busy engine shows its best cost, but not the solution. As every colony makes the same states,
 //! the reference can find that solution again, from the last state that was read.
 
-use super::{Outcome, Run};
+use super::{Run, RunResult};
 use crate::host::serial::LinkError;
-use crate::host::{Error, Glimpse, Remains};
+use crate::host::{Error, PartialRun, Status};
 use crate::outside;
 use crate::rule::Reference;
 use paco_opt::local::Method;
@@ -35,11 +35,11 @@ impl Run {
     }
 
     /// What can be saved of a run that `error` ended, or else that error.
-    pub(super) fn salvage(&mut self, error: Error) -> Result<Outcome, Error> {
+    pub(super) fn salvage(&mut self, error: Error) -> Result<RunResult, Error> {
         let stop = self.books.cut_short(self.journal.seconds);
         let loss = match error {
-            Error::Abandoned(Some(remains)) if remains.state.iteration > self.state.iteration => {
-                return self.outcome_of(&remains, stop);
+            Error::Abandoned(Some(partial)) if partial.state.iteration > self.state.iteration => {
+                return self.outcome_of(&partial, stop);
             }
             Error::Abandoned(_) => None,
             error if self.is_fragile && is_loss(&error) => Some(error),
@@ -63,9 +63,13 @@ impl Run {
     }
 
     /// The run itself stays at its last whole state, which is also what its checkpoint holds.
-    fn outcome_of(&self, Remains { state, work }: &Remains, stop: Stop) -> Result<Outcome, Error> {
+    fn outcome_of(
+        &self,
+        PartialRun { state, work }: &PartialRun,
+        stop: Stop,
+    ) -> Result<RunResult, Error> {
         let mut journal = self.journal.clone();
-        journal.note(&self.instance, Glimpse::of(state, work.cycles), true);
+        journal.note(&self.instance, Status::of(state, work.cycles), true);
         let iterations = u64::from(state.iteration - self.state.iteration);
         journal.count(*work, iterations * self.decisions_per_iteration());
         self.outcome(state, &journal, stop, None)
@@ -90,9 +94,9 @@ impl Run {
         while reference.state.iteration < found {
             reference.iterate(|_| {});
         }
-        if Glimpse::of(&reference.state, 0).best == seen.best {
+        if Status::of(&reference.state, 0).best == seen.best {
             self.state = reference.state;
-            (self.journal).note(&self.instance, Glimpse::of(&self.state, 0), true);
+            (self.journal).note(&self.instance, Status::of(&self.state, 0), true);
         }
     }
 

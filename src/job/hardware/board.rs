@@ -1,6 +1,6 @@
 //! A job on an engine that is there already: a board on a serial port, or a core in the fabric.
 
-use super::{Choice, Job, Observer, Prepared, Report, Verdict};
+use super::{Choice, EngineSolved, Job, Observer, Prepared, Verdict};
 use crate::check::Paired;
 use crate::host::{Device, Driver, Error};
 use crate::rule::{self, Build};
@@ -29,7 +29,7 @@ impl Job {
         &self,
         driver: &mut Driver<D>,
         observer: Observer,
-    ) -> Result<Report, Error> {
+    ) -> Result<EngineSolved, Error> {
         self.refuse_waveform()?;
         let mut prepared = self.prepare_for(driver.build(), USUAL_CYCLES)?;
         prepared.run.expect_loss();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Job, Observer, Prepared, Report, refuse};
+use super::{EngineSolved, Job, Observer, Prepared, refuse};
 use crate::check::lockstep::{self, Lockstep};
 use crate::check::{Difference, Traced};
 use crate::host::{Driver, Error, Simulated};
@@ -40,7 +40,7 @@ pub struct Verdict {
     /// The values that were found equal.
     pub compared: u64,
     /// The run if all were equal, and otherwise the first that was not.
-    pub finding: Result<Report, Difference>,
+    pub finding: Result<EngineSolved, Difference>,
     /// Why the waveform was not written.
     pub failure: Option<String>,
 }
@@ -95,7 +95,7 @@ impl Verdict {
     /// Tells a difference from other errors, and finishes the waveform.
     pub(super) fn of(
         build: Build,
-        result: Result<Report, Error>,
+        result: Result<EngineSolved, Error>,
         compared: u64,
         recorder: Option<Recorder>,
     ) -> Result<Self, Error> {
@@ -110,7 +110,7 @@ impl Verdict {
         refuse((compared == 0 && finding.is_ok()).then_some(
             "nothing was compared, as the budget was reached before the first iteration",
         ))?;
-        let finding = finding.map(|report| Report { recorded, ..report });
+        let finding = finding.map(|report| EngineSolved { recorded, ..report });
         Ok(Self {
             build,
             compared,

@@ -30,14 +30,13 @@ pub use export::{Bus, Export, Vectors};
 pub use fpga::Product;
 use prepared::Prepared;
 
-use crate::host::{Driver, Error, Outcome, Simulated, Verilog};
+use crate::host::{Driver, Error, RunResult, Simulated, Verilog};
 use crate::outside::{self, Tool};
 use crate::rule::{self, Build, Parameters, Reference};
 use crate::sim::wave;
 use paco_opt::local::Method;
 use paco_opt::problem::{Permutation, Problem, Schedule};
-use paco_opt::run::Budget;
-pub use paco_opt::run::Observer;
+use paco_opt::run::{Budget, Observer};
 
 /// What makes the iterations.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,9 +92,9 @@ pub struct Job {
 
 /// What a [`Job`] gives.
 #[derive(Debug, Clone)]
-pub struct Report {
+pub struct EngineSolved {
     /// The result and the work.
-    pub outcome: Outcome,
+    pub outcome: RunResult,
     /// The engine.
     pub build: Build,
     /// The rule's parameters.
@@ -108,7 +107,7 @@ pub struct Report {
     pub recorded: Option<u64>,
 }
 
-impl Report {
+impl EngineSolved {
     /// The cycles of all lanes by what they did. `dropped` are the decisions for an iteration that
     /// was begun early and not finished.
     pub fn lane_cycles(&self) -> impl Iterator<Item = (&'static str, u64)> {
@@ -139,7 +138,7 @@ impl Job {
     }
 
     /// Runs it.
-    pub fn run(&self, backend: Backend, observer: Observer) -> Result<Report, Error> {
+    pub fn run(&self, backend: Backend, observer: Observer) -> Result<EngineSolved, Error> {
         let counts_in_vain = backend == Backend::Reference && self.budget.cycles.is_some();
         refuse(counts_in_vain.then_some("the reference has no cycles to count"))?;
         if backend != Backend::Simulator {

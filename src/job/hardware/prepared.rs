@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{Job, Observer, Report, refuse};
+use super::{EngineSolved, Job, Observer, refuse};
 use crate::host::{Colony, Error, Plan, Run};
 use crate::rule::{Build, Kind, Reference};
 use paco_opt::run::Budget;
@@ -59,7 +59,11 @@ impl Job {
 
 impl Prepared {
     /// Runs on `colony`, which must hold an engine that admits the instance, or be the reference.
-    pub fn drive(&mut self, colony: &mut dyn Colony, observer: Observer) -> Result<Report, Error> {
+    pub fn drive(
+        &mut self,
+        colony: &mut dyn Colony,
+        observer: Observer,
+    ) -> Result<EngineSolved, Error> {
         let parameters = *self.run.instance().parameters();
         if self.from_iteration > self.run.state().iteration.into() {
             self.fast_forward(observer)?;
@@ -68,7 +72,7 @@ impl Prepared {
         let (setup_seconds, loaded) = (self.began.elapsed().as_secs_f64(), Instant::now());
         let cycles = self.run.work().cycles;
         let outcome = self.run.drive(colony, &self.budget, observer)?;
-        Ok(Report {
+        Ok(EngineSolved {
             own_work: (loaded.elapsed().as_secs_f64(), outcome.work.cycles - cycles),
             outcome,
             build: self.build,
