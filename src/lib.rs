@@ -4,11 +4,11 @@
 pub mod check;
 #[cfg(feature = "cli")]
 mod cli;
+pub mod cosim;
 pub mod engine;
 pub mod fpga;
 pub mod host;
 pub mod job;
-pub mod outside;
 pub mod protocol;
 pub mod rule;
 #[cfg(feature = "sim")]

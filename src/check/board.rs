@@ -11,7 +11,7 @@ use crate::rule::{Build, Instance, State};
 use crate::sim::wave::{self, Recorder};
 
 /// A board and the simulator side by side. It fails with a [`Difference`] once they disagree.
-pub(crate) struct Paired<'a> {
+pub(crate) struct BoardLockstep<'a> {
     board: &'a mut dyn Colony,
     simulated: Driver<Simulated>,
     /// A second simulator, which runs only the iteration that differs.
@@ -27,7 +27,7 @@ pub(crate) struct Paired<'a> {
 /// What differs, the simulator's value and the board's.
 type Mismatch = (String, Value, Value);
 
-impl<'a> Paired<'a> {
+impl<'a> BoardLockstep<'a> {
     /// `board` holds the engine `build`. A waveform is written only if there is a difference: that
     /// of its iteration, with cycles counted from the iteration's start.
     pub fn new(
@@ -159,7 +159,7 @@ fn counters(work: &Work) -> impl Iterator<Item = u64> + use<> {
     [work.cycles].into_iter().chain(work.activities)
 }
 
-impl Colony for Paired<'_> {
+impl Colony for BoardLockstep<'_> {
     fn load(&mut self, instance: &Instance, seed: u64) -> Result<(), Error> {
         self.board.load(instance, seed)?;
         self.simulated.load(instance, seed)?;

@@ -9,16 +9,16 @@ use crate::fpga::{self, Manifest, RESET_CYCLES, Unpacked};
 use crate::host::Error;
 use crate::host::serial::{Emulated, Line};
 use crate::sim::wave::{self, Recorder};
-use crate::{engine, outside};
+use crate::{cosim, engine};
 
 /// A simulated board, and what was built from it, on one serial line.
-pub(crate) struct Mirrored {
+pub(crate) struct BitstreamLockstep {
     board: Emulated,
     /// The comparison.
     pub lockstep: Lockstep,
 }
 
-impl Mirrored {
+impl BitstreamLockstep {
     /// Starts both, from the moment at which the chip is configured.
     pub fn start(
         manifest: &Manifest,
@@ -30,9 +30,9 @@ impl Mirrored {
             .and_then(|linked| fpga::pins(&linked, &manifest.hardware))
             .map_err(Error::device)?;
         let mut board = Emulated::of(&design, build, clocks_per_bit)?;
-        let options = outside::Options {
+        let options = cosim::Options {
             folder: Some(unpacked.folder()),
-            ..outside::Options::default()
+            ..cosim::Options::default()
         };
         let simulator = &mut board.simulator;
         let mut lockstep = Lockstep::at_ports(&design, &options, simulator)?;
@@ -49,7 +49,7 @@ impl Mirrored {
     }
 }
 
-impl Line for &mut Mirrored {
+impl Line for &mut BitstreamLockstep {
     fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.board.send(bytes)
     }

@@ -16,6 +16,12 @@ use crate::sim::{self, Probe, Sampler, Simulator};
 /// A simulated engine that fails with a [`Difference`] as soon as it departs from the reference.
 pub struct Traced(Driver<Simulated<Tracer>>);
 
+impl std::fmt::Debug for Traced {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Traced").finish_non_exhaustive()
+    }
+}
+
 /// An iteration that the engine has not finished.
 struct Expected {
     /// Each ant's solution, and how many reports of it have come: its items, then its cost.

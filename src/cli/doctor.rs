@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::fpga::{Family, Tool};
-use crate::{outside, process};
+use crate::{cosim, process};
 use serde::Serialize;
 
 use super::print::Style;
@@ -56,10 +56,10 @@ impl Finding {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let simulators = outside::programs().map(|program| {
+    let simulators = cosim::programs().map(|program| {
         let needed_for = match program.tool {
-            outside::Tool::Icarus => "sim --on icarus, check --against icarus",
-            outside::Tool::Verilator => {
+            cosim::Tool::Icarus => "sim --on icarus, check --against icarus",
+            cosim::Tool::Verilator => {
                 "sim --on verilator, check --against verilator, netlist or bitstream"
             }
         };

@@ -44,7 +44,7 @@ const MAX_SHARE: u32 = 5;
 
 /// What [`Plan::fit`] may choose. None of it changes a result.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Freedom {
+pub struct FreeParameters {
     /// [`Build::lanes`].
     pub lanes: bool,
     /// [`Build::share`], from the given one upwards.
@@ -68,12 +68,12 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// `wanted` with as many lanes as fit, as far as `freedom` allows. `share` is the least number
+    /// `wanted` with as many lanes as fit, as far as `free` allows. `share` is the least number
     /// of lanes in a cluster, which `wanted` cannot tell if it has fewer lanes.
     pub fn fit(
         wanted: Build,
         share: u32,
-        freedom: Freedom,
+        free: FreeParameters,
         board: &Board,
         clock: Clock,
     ) -> Result<Self, Error> {
@@ -81,7 +81,7 @@ impl Plan {
         let closest = |lanes: u32, fill: Fill| -> Result<Self, Error> {
             let mut best: Option<Self> = None;
             let rank = |plan: &Self| (plan.load(fill).max(1.0), plan.estimate.logic_cells);
-            for build in variants(Build { lanes, ..wanted }, share, freedom) {
+            for build in variants(Build { lanes, ..wanted }, share, free) {
                 let plan = Self::new(build, board, clock)?;
                 // An iCE40 is always nearly full, and spare block RAM saves it logic.
                 if plan.load(fill) <= 1.0 && board.family == Family::Ecp5 {
@@ -95,14 +95,14 @@ impl Plan {
             Family::Ecp5 => ECP5_FILL,
             Family::Ice40 => ICE40_FILL,
         };
-        let mut plan = closest(if freedom.lanes { 1 } else { wanted.lanes }, fill)?;
+        let mut plan = closest(if free.lanes { 1 } else { wanted.lanes }, fill)?;
         if plan.load(fill) > 1.0 {
             plan = Some(closest(plan.build.lanes, WHOLE)?)
                 .filter(|p| p.load(DOUBT) <= 1.0)
                 .unwrap_or(plan);
             return plan.admitted();
         }
-        let mut too_many = if freedom.lanes { MAX_LANES + 1 } else { 0 };
+        let mut too_many = if free.lanes { MAX_LANES + 1 } else { 0 };
         while plan.build.lanes + 1 < too_many {
             let lanes = (2 * plan.build.lanes).min(plan.build.lanes.midpoint(too_many));
             match closest(lanes, fill)? {
@@ -235,10 +235,10 @@ impl Plan {
 
 /// The forms of an engine with these lanes, the best first: a smaller cluster waits less for its
 /// tables, and visited words take more logic.
-fn variants(build: Build, share: u32, freedom: Freedom) -> Vec<Build> {
+fn variants(build: Build, share: u32, free: FreeParameters) -> Vec<Build> {
     let is_tsp = build.problem == Kind::Tsp;
     let most_clusters = build.lanes.div_ceil(share.max(1));
-    let mut shares: Vec<u32> = match freedom.share && is_tsp {
+    let mut shares: Vec<u32> = match free.share && is_tsp {
         true => (build.lanes.div_ceil(share.max(MAX_SHARE))..=most_clusters)
             .rev()
             .map(|n| build.lanes.div_ceil(n))
@@ -246,7 +246,7 @@ fn variants(build: Build, share: u32, freedom: Freedom) -> Vec<Build> {
         false => vec![share.min(build.lanes)],
     };
     shares.dedup();
-    let words: &[bool] = match freedom.visited_word && is_tsp {
+    let words: &[bool] = match free.visited_word && is_tsp {
         true => &[false, true],
         false => &[build.visited_word],
     };

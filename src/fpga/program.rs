@@ -99,7 +99,7 @@ fn run_loader(
     match failures.is_empty() {
         true => Ok(()),
         false => Err(Error::Failed {
-            tool: Tool::Loader,
+            tool: Tool::Loader.to_string(),
             log: folder.join(LOG),
             excerpt: failures.join("\n"),
         }),

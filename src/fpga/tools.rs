@@ -149,7 +149,7 @@ impl Tool {
         }
         let first_error = excerpt.iter().position(|line| line.contains("ERROR"));
         Err(Error::Failed {
-            tool: self,
+            tool: self.to_string(),
             log,
             excerpt: format!(
                 "{}\n({status})",

@@ -17,6 +17,7 @@ const ECP5_CELLS: &str = include_str!("../../sim/ecp5_cells.v");
 const VERILOG: &str = "unpacked";
 
 /// Verilog that needs no library of cells, in a folder that lasts as long as this.
+#[derive(Debug)]
 pub struct Unpacked {
     scratch: Temporary,
     /// Where a bitstream is not what nextpnr routed. A run shows that only if it uses the place.

@@ -5,7 +5,7 @@ mod device;
 mod driver;
 #[cfg(unix)]
 mod mapped;
-mod outside;
+mod cosim;
 mod qap;
 mod replay;
 mod run;
@@ -20,7 +20,7 @@ pub use device::Device;
 pub use driver::Driver;
 #[cfg(unix)]
 pub use mapped::Mapped;
-pub use outside::Verilog;
+pub use cosim::Verilog;
 pub use replay::Replay;
 pub use run::{Plan, Run, RunResult};
 pub use serial::Serial;

@@ -1,6 +1,8 @@
 //! The register map. The hardware, the drivers, the manual's table and the C header all come
 //! from this one list.
 
+use std::fmt;
+
 use super::Transfer;
 
 /// What a host may do with a register. Anything else gets an error response and has no effect.
@@ -170,6 +172,18 @@ codes! {
     0x20 CYCLES "`CYCLE_LIMIT` was reached."
     0x40 PAUSED "The host asked for a pause."
     0x80 FAULT "An ant had nowhere to go or searched without end, because the tables are not those of an instance. The state means nothing."
+}
+
+impl fmt::Display for Transfer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut words = ALL.iter().flat_map(|register| register.words());
+        let word = words.find(|word| word.address == self.address());
+        let place = word.map_or_else(|| format!("address {:#x}", self.address()), |w| w.name);
+        match self.value() {
+            None => write!(f, "a read of {place}"),
+            Some(value) => write!(f, "a write of {value} to {place}"),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 use std::process::Command;
 
+use paco::cosim::Tool;
 use paco::host::{Plan, Run};
 use paco::job::hardware::{Against, Backend, Choice, Export, Job, Verdict};
 use paco::local::Method;
-use paco::outside::Tool;
 use paco::problem::{Problem, Schedule, Turnover, generate};
 use paco::rule::{Kind, Parameters, Reference};
 use paco::run::{Budget, Progress};
@@ -75,8 +75,8 @@ fn public_tours_are_built_as_the_reference_builds_them() {
 #[test]
 fn icarus_and_verilator_agree_in_every_cycle() {
     let (icarus, verilator) = (
-        Against::Outside(Tool::Icarus),
-        Against::Outside(Tool::Verilator),
+        Against::Cosim(Tool::Icarus),
+        Against::Cosim(Tool::Verilator),
     );
     assert_equal(&job(public("burma14.tsp"), "ants=15", 4), icarus);
     assert_equal(&job(public("ftv33.atsp"), "ants=3", 2), icarus);
@@ -103,7 +103,7 @@ fn the_same_driver_runs_the_verilog() {
     let run = |backend| job.run(backend, &mut go_on).unwrap().outcome;
     let expected = run(Backend::Simulator);
     for tool in [Tool::Icarus, Tool::Verilator] {
-        let outcome = run(Backend::Outside(tool));
+        let outcome = run(Backend::Cosim(tool));
         assert_eq!(
             (outcome.signature, outcome.work),
             (expected.signature, expected.work)
@@ -185,7 +185,7 @@ fn broken_verilog_is_caught_at_the_broken_signal() {
         let mut job = job.clone();
         job.verilog.folder = Some(folder.path().into());
         let found = job
-            .check(Against::Outside(tool), &mut go_on)
+            .check(Against::Cosim(tool), &mut go_on)
             .unwrap()
             .finding
             .unwrap_err();
@@ -282,9 +282,9 @@ fn verilog_that_never_finishes_is_stopped_by_the_watchdog() {
     std::fs::write(roulette, text.replace(" < ", " <= ")).unwrap();
     job.verilog.folder = Some(folder.path().into());
     for tool in [Tool::Icarus, Tool::Verilator] {
-        let error = job.run(Backend::Outside(tool), &mut go_on).unwrap_err();
+        let error = job.run(Backend::Cosim(tool), &mut go_on).unwrap_err();
         assert!(error.to_string().contains(" at cycle "), "{error}");
-        let verdict = job.check(Against::Outside(tool), &mut go_on).unwrap();
+        let verdict = job.check(Against::Cosim(tool), &mut go_on).unwrap();
         assert!(verdict.finding.is_err());
     }
 }

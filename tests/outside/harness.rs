@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use paco::outside::{Batch, Error, Options, Outside, Role, Stream, Tool};
+use paco::cosim::{Batch, Error, Options, Role, Session, Stream, Tool};
 use paco::rtl::{Builder, Module, Shape, verilog};
 use tempfile::TempDir;
 
@@ -31,10 +31,10 @@ pub fn counter() -> Arc<Module> {
 }
 
 /// A batch that resets the counter and has it count in ones.
-fn counting(outside: &Outside) -> Batch {
+fn counting(session: &Session) -> Batch {
     let mut batch = Batch::new();
     batch.reset(true).step(1).reset(false);
-    batch.set(outside.input("step_i").unwrap(), &[1]);
+    batch.set(session.input("step_i").unwrap(), &[1]);
     batch
 }
 
@@ -63,55 +63,55 @@ pub fn edited(from: &str, to: &str) -> (TempDir, Options) {
 }
 
 fn count_after(tool: Tool, options: &Options, cycles: u64) -> Result<u64, Error> {
-    let mut outside = Outside::start(tool, &counter(), options)?;
-    let mut batch = counting(&outside);
-    let count = batch.step(cycles).read(outside.output("count_o")?);
-    Ok(outside.run(&batch)?.value(count)?[0])
+    let mut session = Session::start(tool, &counter(), options)?;
+    let mut batch = counting(&session);
+    let count = batch.step(cycles).read(session.output("count_o")?);
+    Ok(session.run(&batch)?.value(count)?[0])
 }
 
 #[test]
 fn a_batch_sets_steps_reads_and_waits() {
     for tool in TOOLS {
-        let mut outside = Outside::start(tool, &counter(), &Options::default()).unwrap();
-        let [count, echo] = ["count_o", "echo_o"].map(|name| outside.output(name).unwrap());
-        let (mut batch, ones) = (counting(&outside), (1 << 61) - 1);
-        batch.set(outside.input("echo_i").unwrap(), &[1, ones, 1 << 60]);
+        let mut session = Session::start(tool, &counter(), &Options::default()).unwrap();
+        let [count, echo] = ["count_o", "echo_o"].map(|name| session.output(name).unwrap());
+        let (mut batch, ones) = (counting(&session), (1 << 61) - 1);
+        batch.set(session.input("echo_i").unwrap(), &[1, ones, 1 << 60]);
         let echoed = batch.read(echo);
         let early = batch.step(5).read(count);
         let waits = [(5, 9), (300, 295), (1 << 32 | 301, 7)];
         let waits = waits.map(|(value, limit)| batch.run_until(count, value, limit));
-        let answers = outside.run(&batch).unwrap();
+        let answers = session.run(&batch).unwrap();
         assert_eq!(answers.value(echoed).unwrap(), [ones - 1, 0, ones >> 1]);
         assert_eq!(answers.value(early).unwrap(), [5]);
-        let waited = waits.map(|ticket| answers.waited(ticket).unwrap());
+        let waited = waits.map(|query| answers.waited(query).unwrap());
         assert_eq!(waited, [Some(0), Some(295), None], "{tool}");
-        assert_eq!(outside.cycle(), 308);
+        assert_eq!(session.cycle(), 308);
 
         let mut misfit = Batch::new();
-        misfit.set(outside.input("step_i").unwrap(), &[256]);
-        assert!(matches!(outside.run(&misfit), Err(Error::Misfit(_))));
-        assert!(matches!(outside.input("count_o"), Err(Error::NoPort(_))));
+        misfit.set(session.input("step_i").unwrap(), &[256]);
+        assert!(matches!(session.run(&misfit), Err(Error::Misfit(_))));
+        assert!(matches!(session.input("count_o"), Err(Error::NoPort(_))));
     }
 }
 
 #[test]
 fn icarus_reports_unknown_bits_and_verilator_starts_from_zeros() {
     for (tool, unknown) in [(Tool::Icarus, (1 << 40) - 1), (Tool::Verilator, 0)] {
-        let mut outside = Outside::start(tool, &counter(), &observing()).unwrap();
-        let observed = outside.observed().to_vec();
+        let mut session = Session::start(tool, &counter(), &observing()).unwrap();
+        let observed = session.observed().to_vec();
         let find = |path| observed.iter().find(|signal| signal.path == path).unwrap();
         let (count, late) = (find("inner.count_q"), find("inner.late_count_q"));
         assert_eq!((count.role, late.role), (Role::Control, Role::Data));
         assert_eq!(observed[late.valid.unwrap()].path, "inner.late_valid_q");
 
         let mut batch = Batch::new();
-        let wait = batch.run_until(outside.output("count_o").unwrap(), 0, u64::MAX);
-        let waited = outside.run(&batch).unwrap().waited(wait);
+        let wait = batch.run_until(session.output("count_o").unwrap(), 0, u64::MAX);
+        let waited = session.run(&batch).unwrap().waited(wait);
         assert_eq!(matches!(waited, Err(Error::Unknown(_))), unknown != 0);
 
         let (mut seen, at) = (Vec::new(), count.elements.start);
-        let mut batch = counting(&outside);
-        let flow = outside.stream(batch.step(2), Stream::Everything, |record| {
+        let mut batch = counting(&session);
+        let flow = session.stream(batch.step(2), Stream::Everything, |record| {
             seen.push((record.cycle, record.values[at], record.unknown[at]));
             ControlFlow::<()>::Continue(())
         });
@@ -123,11 +123,11 @@ fn icarus_reports_unknown_bits_and_verilator_starts_from_zeros() {
 #[test]
 fn a_gated_stream_has_only_the_marked_cycles_and_can_be_broken_off() {
     for tool in TOOLS {
-        let mut outside = Outside::start(tool, &counter(), &Options::default()).unwrap();
-        outside.run(&counting(&outside)).unwrap();
-        let gate = Stream::OutputsWhen(outside.output("tenth_o").unwrap());
+        let mut session = Session::start(tool, &counter(), &Options::default()).unwrap();
+        session.run(&counting(&session)).unwrap();
+        let gate = Stream::OutputsWhen(session.output("tenth_o").unwrap());
         let mut counts = Vec::new();
-        let flow = outside.stream(Batch::new().step(u64::MAX), gate, |record| {
+        let flow = session.stream(Batch::new().step(u64::MAX), gate, |record| {
             counts.push(record.values[0]);
             match counts.len() {
                 3 => ControlFlow::Break(record.cycle),
@@ -136,20 +136,20 @@ fn a_gated_stream_has_only_the_marked_cycles_and_can_be_broken_off() {
         });
         assert_eq!(flow.unwrap().break_value(), Some(43));
         assert_eq!(counts, [10, 26, 42]);
-        assert!(outside.run(&Batch::new()).is_err());
+        assert!(session.run(&Batch::new()).is_err());
     }
 }
 
 #[test]
 fn commands_and_records_far_beyond_a_pipe_do_not_deadlock() {
     for tool in TOOLS {
-        let mut outside = Outside::start(tool, &counter(), &observing()).unwrap();
-        let (mut batch, step) = (counting(&outside), outside.input("step_i").unwrap());
+        let mut session = Session::start(tool, &counter(), &observing()).unwrap();
+        let (mut batch, step) = (counting(&session), session.input("step_i").unwrap());
         for cycle in 0..30_000 {
             batch.set(step, &[cycle % 256]).step(1);
         }
-        let (total, mut records) = (batch.read(outside.output("count_o").unwrap()), 0);
-        let flow = outside.stream(&batch, Stream::Everything, |_| {
+        let (total, mut records) = (batch.read(session.output("count_o").unwrap()), 0);
+        let flow = session.stream(&batch, Stream::Everything, |_| {
             records += 1;
             ControlFlow::<()>::Continue(())
         });

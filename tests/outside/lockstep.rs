@@ -1,7 +1,7 @@
 //! The lock step finds what is wrong with edited Verilog, and only that.
 
 use paco::check::lockstep::{CYCLES_PAST, Error, Lockstep};
-use paco::outside::{Options, Tool};
+use paco::cosim::{Options, Tool};
 use paco::sim::{Simulator, wave};
 
 use crate::harness::{TOOLS, counter, edited};

@@ -4,7 +4,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use paco::check::lockstep::{Error, Lockstep};
-use paco::outside::{Options, Tool};
+use paco::cosim::{Options, Tool};
 use paco::process;
 use paco::rtl::{Builder, Module, Ram, Shape, Signal, verilog};
 use paco::sim::Simulator;

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use paco::format::{read_problem, read_solution};
 use paco::job::hardware::{Against, Backend, Choice, EngineSolved, Export, Job};
-use paco::outside::Tool;
+use paco::cosim::Tool;
 use paco::rule::Kind;
 use paco::run::Budget;
 
@@ -46,7 +46,7 @@ fn the_engine_follows_the_reference() {
 fn verilator_follows_the_simulator() {
     for name in INSTANCES {
         let engine = Choice::default().with("ants", 1);
-        checked(&job(name, engine, 3), Against::Outside(Tool::Verilator));
+        checked(&job(name, engine, 3), Against::Cosim(Tool::Verilator));
     }
 }
 
@@ -61,7 +61,7 @@ fn icarus_follows_the_simulator() {
         let mut start = read_solution(file, &job.problem).unwrap();
         start.swap(0, 1);
         job.start = Some(start.try_into().unwrap());
-        let cost = checked(&job, Against::Outside(Tool::Icarus)).outcome.cost;
+        let cost = checked(&job, Against::Cosim(Tool::Icarus)).outcome.cost;
         assert!(best_known.contains(&(name.into(), cost)));
     }
 }
@@ -74,14 +74,14 @@ fn icarus_follows_several_lanes_through_several_iterations() {
         budget: Budget::iterations(4),
         ..Job::new(problem.into(), 1)
     };
-    checked(&job, Against::Outside(Tool::Icarus));
+    checked(&job, Against::Cosim(Tool::Icarus));
 }
 
 #[test]
 fn with_no_budget_icarus_is_checked_through_a_few_ants() {
     let mut job = job("nug12", Choice::default(), 1);
     job.budget = Budget::default();
-    let verdict = job.check(Against::Outside(Tool::Icarus), &mut |_| Continue(()));
+    let verdict = job.check(Against::Cosim(Tool::Icarus), &mut |_| Continue(()));
     let outcome = verdict.unwrap().finding.unwrap().outcome;
     assert!(outcome.spent.iterations > 1 && outcome.work.cycles < 10_000);
 }

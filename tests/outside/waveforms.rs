@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use paco::check::lockstep::Lockstep;
-use paco::outside::{Options, Tool};
+use paco::cosim::{Options, Tool};
 use paco::process;
 use paco::sim::{Simulator, wave};
 use rand::SeedableRng;

@@ -1,7 +1,7 @@
 //! Bad arguments to the hardware's part of the library give errors, and never a panic or a crash.
 
 use paco::engine::{self, Wheel};
-use paco::fpga::{self, Board, Clock, Freedom, Plan};
+use paco::fpga::{self, Board, Clock, FreeParameters, Plan};
 use paco::host::Simulated;
 use paco::host::serial::Emulated;
 use paco::job::hardware::Export;
@@ -41,7 +41,7 @@ fn a_build_out_of_range_is_refused_by_all_that_take_one() {
             assert!(bad.tables().is_empty() && bad.population().number == 0);
             assert!(Export::new(&bad, "paco").is_err());
             // A plan is told its share apart from the build.
-            let plan = || Plan::fit(bad, 1, Freedom::default(), &board, clock);
+            let plan = || Plan::fit(bad, 1, FreeParameters::default(), &board, clock);
             assert!(bad.share != 1 || plan().is_err());
         }
     }

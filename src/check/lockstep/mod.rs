@@ -1,7 +1,7 @@
 //! Compares the simulator with Icarus or Verilator: every port and register, in every cycle.
 //!
 //! The caller drives its simulator in any way, and that logs its inputs. The log is replayed, a
-//! chunk at a time, on the outside tool and on a second simulator, so the pipe to the tool is never
+//! chunk at a time, on the Verilog simulator and on a second simulator, so the pipe to the tool is never
 //! waited for in each cycle.
 //!
 //! Bits that Icarus knows must always be equal. Once a reset has ended, no bit may be unknown on a
@@ -9,7 +9,7 @@
 //!
 //! ```no_run
 //! use paco::check::lockstep::{Error, Lockstep};
-//! use paco::outside::{Options, Tool};
+//! use paco::cosim::{Options, Tool};
 //! use paco::sim::Simulator;
 //! # fn check(top: &std::sync::Arc<paco::rtl::Module>) -> Result<(), Error> {
 //! let mut simulator = Simulator::new(top)?;
@@ -28,17 +28,19 @@
 //! # }
 //! ```
 
-mod twin;
+mod error;
+mod scoreboard;
 
-use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::outside::{self, Batch, Input, Outside, Record, Stream, Tool};
+use crate::cosim::{self, Batch, Input, Record, Session, Stream, Tool};
+use crate::host::{self, Watcher};
 use crate::rtl::Module;
-use crate::sim::wave::{self, Recorder};
-use crate::sim::{self, Event, Simulator};
-use twin::Twin;
+use crate::sim::wave::Recorder;
+use crate::sim::{Event, Probe, Simulator};
+pub use error::{Difference, Error};
+use scoreboard::Scoreboard;
 
 /// A replay is due after this many events or cycles, and a batch holds no more events.
 const CHUNK: usize = 4096;
@@ -46,88 +48,39 @@ const CHUNK: usize = 4096;
 /// Cycles that a waveform shows after a difference, if the caller's simulator has run them.
 pub const CYCLES_PAST: u64 = 8;
 
-/// The first place at which the two disagree.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Difference {
-    /// The outside tool.
-    pub tool: Tool,
-    /// The [`Simulator::cycle`] in which it shows.
-    pub cycle: u64,
-    /// The variable, by its path in the Verilog and in waveforms.
-    pub signal: String,
-    /// Which element, if the variable holds several.
-    pub element: Option<usize>,
-    /// Bits in each value.
-    pub width: u32,
-    /// The simulator's value.
-    pub simulator: u64,
-    /// The tool's value, with 0 for each unknown bit.
-    pub outside: u64,
-    /// The bits of the tool's value that are X or Z.
-    pub unknown: u64,
-}
-
-impl Difference {
-    /// The tool's value: in decimal, or if any bit is unknown, as in `4'b10xx`.
-    pub(super) fn outside_text(&self) -> String {
-        if self.unknown == 0 {
-            return self.outside.to_string();
-        }
-        let digit = |bit: u32| match (self.unknown >> bit & 1, self.outside >> bit & 1) {
-            (1, _) => 'x',
-            (_, 1) => '1',
-            _ => '0',
-        };
-        let digits: String = (0..self.width).rev().map(digit).collect();
-        format!("{}'b{digits}", self.width)
-    }
-}
-
-impl fmt::Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "in cycle {}, ", self.cycle)?;
-        if let Some(element) = self.element {
-            write!(f, "element {element} of ")?;
-        }
-        let (signal, ours, theirs) = (&self.signal, self.simulator, self.outside_text());
-        let tool = self.tool;
-        write!(
-            f,
-            "{signal} is {ours} in the simulator and {theirs} in {tool}"
-        )
-    }
-}
-
-/// Why a comparison stopped.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The two disagree. Every later call says the same.
-    #[error("{0}")]
-    Different(Difference),
-    /// The simulator's state was reached in a way that the Verilog's ports cannot repeat.
-    #[error("the simulator must run from cycle 0 through its ports alone, to be compared")]
-    Unrepeatable,
-    /// The outside tool failed.
-    #[error(transparent)]
-    Outside(#[from] outside::Error),
-    /// The simulator failed.
-    #[error(transparent)]
-    Simulator(#[from] sim::Error),
-    /// The waveform could not be written.
-    #[error(transparent)]
-    Wave(#[from] wave::Error),
-}
-
-/// An outside tool that follows a simulator.
+/// A Verilog simulator that follows a simulator.
 pub struct Lockstep {
     /// If there is one, it gets each cycle that is compared, and [`CYCLES_PAST`] a difference.
     /// The caller makes it from its own simulator, and takes it back to finish it.
     pub recorder: Option<Recorder>,
-    outside: Outside,
+    session: Session,
     /// The top's inputs, which are the simulator's first signals, as the tool last got them.
     inputs: Vec<(Input, Vec<u64>)>,
-    twin: Twin,
+    scoreboard: Scoreboard,
     difference: Option<Difference>,
+}
+
+impl std::fmt::Debug for Lockstep {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Lockstep")
+            .field("session", &self.session)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Watcher for Lockstep {
+    const PACE: u64 = 1 << 12;
+    const NEEDS_BUS: bool = true;
+
+    fn clock(
+        &mut self,
+        simulator: &mut Simulator,
+        cycles: u64,
+        until: Option<Probe>,
+    ) -> Result<(), host::Error> {
+        ().clock(simulator, cycles, until)?;
+        Ok(self.follow(simulator)?)
+    }
 }
 
 impl Lockstep {
@@ -136,7 +89,7 @@ impl Lockstep {
     pub fn start(
         tool: Tool,
         top: &Arc<Module>,
-        options: &outside::Options,
+        options: &cosim::Options,
         simulator: &mut Simulator,
     ) -> Result<Self, Error> {
         Self::observing(true, tool, top, options, simulator)
@@ -146,11 +99,11 @@ impl Lockstep {
     /// synthesis. They are compared from the end of the first reset.
     pub(crate) fn at_ports(
         top: &Arc<Module>,
-        options: &outside::Options,
+        options: &cosim::Options,
         simulator: &mut Simulator,
     ) -> Result<Self, Error> {
         let mut this = Self::observing(false, Tool::Verilator, top, options, simulator)?;
-        this.twin.awaits_reset = true;
+        this.scoreboard.awaits_reset = true;
         Ok(this)
     }
 
@@ -158,27 +111,27 @@ impl Lockstep {
         observe: bool,
         tool: Tool,
         top: &Arc<Module>,
-        options: &outside::Options,
+        options: &cosim::Options,
         simulator: &mut Simulator,
     ) -> Result<Self, Error> {
         if simulator.cycle() > 0 {
             return Err(Error::Unrepeatable);
         }
-        let options = outside::Options {
+        let options = cosim::Options {
             observe,
             ..options.clone()
         };
-        let outside = Outside::start(tool, top, &options)?;
+        let session = Session::start(tool, top, &options)?;
         let mut inputs = Vec::new();
         for port in &top.inputs {
             let zeros = vec![0; top.nodes[port.node].shape.len as usize];
-            inputs.push((outside.input(&port.name)?, zeros));
+            inputs.push((session.input(&port.name)?, zeros));
         }
         simulator.start_log();
         Ok(Self {
             recorder: None,
-            twin: Twin::new(tool, top, outside.observed())?,
-            outside,
+            scoreboard: Scoreboard::new(tool, top, session.observed())?,
+            session,
             inputs,
             difference: None,
         })
@@ -210,42 +163,42 @@ impl Lockstep {
             return Err(Error::Different(difference.clone()));
         }
         // Inputs may have been set for a cycle that is still to come.
-        script.prepare(&mut self.twin.simulator).map(drop)
+        script.prepare(&mut self.scoreboard.simulator).map(drop)
     }
 
     /// The cycles that were found equal.
     pub fn cycles(&self) -> u64 {
-        let present = self.twin.simulator.cycle();
+        let present = self.scoreboard.simulator.cycle();
         self.difference.as_ref().map_or(present, |d| d.cycle)
     }
 
     /// The values that were found equal: one for each element of each port and register in each
     /// cycle, unless all its bits were unknown.
     pub fn compared(&self) -> u64 {
-        self.twin.compared
+        self.scoreboard.compared
     }
 
     fn replay(&mut self, events: &[Event], script: &mut Script) -> Result<(), Error> {
         let batch = self.batch(events)?;
-        let (twin, recorder) = (&mut self.twin, &mut self.recorder);
+        let (scoreboard, recorder) = (&mut self.scoreboard, &mut self.recorder);
         let mut compare = |record: Record| {
-            script.prepare(&mut twin.simulator)?;
-            let verdict = twin.compare(record);
-            step(&mut twin.simulator, recorder);
+            script.prepare(&mut scoreboard.simulator)?;
+            let verdict = scoreboard.compare(record);
+            step(&mut scoreboard.simulator, recorder);
             verdict.map_err(Error::Different)
         };
         let accept = |record: Record| match compare(record) {
             Ok(()) => ControlFlow::Continue(()),
             Err(error) => ControlFlow::Break(error),
         };
-        match self.outside.stream(&batch, Stream::Everything, accept)? {
+        match self.session.stream(&batch, Stream::Everything, accept)? {
             ControlFlow::Continue(_) => return Ok(()),
             ControlFlow::Break(Error::Different(found)) => self.difference = Some(found),
             ControlFlow::Break(error) => return Err(error),
         }
         for _ in 0..CYCLES_PAST {
-            if script.prepare(&mut twin.simulator)? {
-                step(&mut twin.simulator, recorder);
+            if script.prepare(&mut scoreboard.simulator)? {
+                step(&mut scoreboard.simulator, recorder);
             }
         }
         Ok(())

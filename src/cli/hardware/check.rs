@@ -8,7 +8,7 @@ use std::time::Instant;
 use crate::check::Difference;
 use crate::fpga::{Board, Progress};
 use crate::job::hardware::{Against, Job, Product, Verdict};
-use crate::outside::Tool;
+use crate::cosim::Tool;
 use paco_opt::run::Observer;
 use serde::Serialize;
 
@@ -94,8 +94,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let observer: Observer = &mut |progress| monitor.observe(progress);
     let verdict = match against {
         Other::Reference => job.check(Against::Reference, observer)?,
-        Other::Icarus => job.check(Against::Outside(Tool::Icarus), observer)?,
-        Other::Verilator => job.check(Against::Outside(Tool::Verilator), observer)?,
+        Other::Icarus => job.check(Against::Cosim(Tool::Icarus), observer)?,
+        Other::Verilator => job.check(Against::Cosim(Tool::Verilator), observer)?,
         Other::Netlist => check_product(arguments, &job, Product::Netlist, observer)?,
         Other::Bitstream => check_product(arguments, &job, Product::Bitstream, observer)?,
         Other::Board => job.check_on(&mut arguments.port.connect(options)?, observer)?,

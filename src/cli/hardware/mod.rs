@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use crate::job::hardware::Job;
 use crate::rule::Kind;
 use crate::sim::wave;
-use crate::{format, outside};
+use crate::{cosim, format};
 pub use engine::Design;
 use engine::Engine;
 use paco_opt::format::Reading;
@@ -124,10 +124,10 @@ impl Options {
             history: self.run.history.is_some() || self.run.plot.is_some(),
             from_iteration: from_iteration.unwrap_or(0),
             waveform,
-            verilog: outside::Options {
+            verilog: cosim::Options {
                 folder: self.verilog.clone(),
                 prefix: self.prefix.clone(),
-                ..outside::Options::default()
+                ..cosim::Options::default()
             },
             ..Job::new(input.problem, self.run.seed()?)
         };

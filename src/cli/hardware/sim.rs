@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 use std::time::Instant;
 
+use crate::cosim::Tool;
 use crate::job::hardware::Backend;
-use crate::outside::Tool;
 
 use super::Options;
 use super::summary::Summary;
@@ -36,8 +36,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (backend, name) = match arguments.on {
         On::Sim => (Backend::Simulator, "the simulator"),
         On::Reference => (Backend::Reference, "the reference"),
-        On::Icarus => (Backend::Outside(Tool::Icarus), "Icarus"),
-        On::Verilator => (Backend::Outside(Tool::Verilator), "Verilator"),
+        On::Icarus => (Backend::Cosim(Tool::Icarus), "Icarus"),
+        On::Verilator => (Backend::Cosim(Tool::Verilator), "Verilator"),
     };
     let (options, began) = (&arguments.options, Instant::now());
     let (job, table) = options.job()?;

@@ -7,7 +7,7 @@
 use super::{Run, RunResult};
 use crate::host::serial::LinkError;
 use crate::host::{Error, PartialRun, Status};
-use crate::outside;
+use crate::cosim;
 use crate::rule::Reference;
 use paco_opt::local::Method;
 use paco_opt::run::Stop;
@@ -110,6 +110,6 @@ fn is_loss(error: &Error) -> bool {
     let Error::Device(cause) = error else {
         return false;
     };
-    let has_ended = |error: &outside::Error| matches!(error, outside::Error::Stopped(_));
+    let has_ended = |error: &cosim::Error| matches!(error, cosim::Error::Stopped(_));
     cause.is::<LinkError>() || cause.downcast_ref().is_some_and(has_ended)
 }

@@ -1,7 +1,7 @@
 //! A job on an engine that is there already: a board on a serial port, or a core in the fabric.
 
 use super::{Choice, EngineSolved, Job, Observer, Prepared, Verdict};
-use crate::check::Paired;
+use crate::check::BoardLockstep;
 use crate::host::{Device, Driver, Error};
 use crate::rule::{self, Build};
 
@@ -45,10 +45,10 @@ impl Job {
     ) -> Result<Verdict, Error> {
         let build = *driver.build();
         let mut prepared = self.prepare_for(&build, USUAL_CHECKED_CYCLES)?;
-        let mut paired = Paired::new(driver, &build, self.waveform.as_ref())?;
-        let result = prepared.drive(&mut paired, observer);
-        let verdict = Verdict::of(build, result, paired.compared(), None)?;
-        let failure = paired.failure;
+        let mut lockstep = BoardLockstep::new(driver, &build, self.waveform.as_ref())?;
+        let result = prepared.drive(&mut lockstep, observer);
+        let verdict = Verdict::of(build, result, lockstep.compared(), None)?;
+        let failure = lockstep.failure;
         Ok(Verdict { failure, ..verdict })
     }
 

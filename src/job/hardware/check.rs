@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{EngineSolved, Job, Observer, Prepared, refuse};
 use crate::check::lockstep::{self, Lockstep};
 use crate::check::{Difference, Traced};
+use crate::cosim::Tool;
 use crate::host::{Driver, Error, Simulated};
-use crate::outside::Tool;
 use crate::rtl::Module;
 use crate::rule::Build;
 use crate::sim::Simulator;
@@ -18,7 +18,7 @@ pub enum Against {
     /// The reference: every decision, every cost, and the state after every iteration.
     Reference,
     /// An outside simulator on the Verilog: every port and register in every cycle.
-    Outside(Tool),
+    Cosim(Tool),
 }
 
 impl Against {
@@ -26,8 +26,8 @@ impl Against {
     fn usual_cycles(self) -> u64 {
         match self {
             Self::Reference => 10_000_000,
-            Self::Outside(Tool::Verilator) => 200_000,
-            Self::Outside(Tool::Icarus) => 10_000,
+            Self::Cosim(Tool::Verilator) => 200_000,
+            Self::Cosim(Tool::Icarus) => 10_000,
         }
     }
 }
@@ -58,7 +58,7 @@ impl Job {
                 let result = prepared.drive(&mut traced, observer);
                 Verdict::of(build, result, traced.compared(), traced.into_recorder())
             }
-            Against::Outside(tool) => {
+            Against::Cosim(tool) => {
                 self.refuse_long_run(&build, against.usual_cycles())?;
                 self.follow(prepared, observer, |top, simulator| {
                     Lockstep::start(tool, top, &self.verilog, simulator)

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::{Choice, Job, Observer, Prepared, Verdict};
 use crate::check::lockstep::Lockstep;
-use crate::check::{Difference, Mirrored};
-use crate::fpga::{Board, Clock, Error, Freedom, Manifest, Plan, Progress, Unpacked};
+use crate::check::{BitstreamLockstep, Difference};
+use crate::fpga::{Board, Clock, Error, FreeParameters, Manifest, Plan, Progress, Unpacked};
 use crate::host::{self, Driver, Serial};
 use crate::rule::{Kind, Needs};
-use crate::{engine, outside};
+use crate::{cosim, engine};
 
 /// What the FPGA tools make.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,12 +60,12 @@ impl Choice {
         let sizing = self.settings(Some(wanted.problem))?.sizing;
         let is_free =
             |name| self.built.is_none() && self.set.iter().all(|(set, _)| set.trim() != name);
-        let freedom = Freedom {
+        let free = FreeParameters {
             lanes: is_free("lanes"),
             share: is_free("share"),
             visited_word: sizing.visited_word.is_none(),
         };
-        Plan::fit(wanted, sizing.share, freedom, board, clock)
+        Plan::fit(wanted, sizing.share, free, board, clock)
     }
 
     /// This choice, with the board's defaults for what it does not set.
@@ -115,9 +115,9 @@ impl Job {
         if product == Product::Netlist {
             let design = engine::top(&prepared.build).map_err(Error::from)?;
             let unpacked = Unpacked::synthesis(&design, board.family, progress)?;
-            let options = outside::Options {
+            let options = cosim::Options {
                 folder: Some(unpacked.folder()),
-                ..outside::Options::default()
+                ..cosim::Options::default()
             };
             let verdict = self.follow(prepared, observer, |top, simulator| {
                 Lockstep::at_ports(top, &options, simulator)
@@ -142,8 +142,8 @@ impl Job {
     /// Whatever can fail without the slow tools fails here.
     fn prepare_against(&self, product: Product) -> Result<Prepared, host::Error> {
         self.refuse_verilog()?;
-        let programs = outside::programs().into_iter();
-        for program in programs.filter(|program| program.tool == outside::Tool::Verilator) {
+        let programs = cosim::programs().into_iter();
+        for program in programs.filter(|program| program.tool == cosim::Tool::Verilator) {
             program.path.map_err(Error::from)?;
         }
         self.prepare(match product {
@@ -165,7 +165,7 @@ impl Job {
             Product::Netlist => Unpacked::netlist(folder, manifest, progress)?,
             Product::Bitstream => Unpacked::bitstream(folder, manifest, progress)?,
         };
-        let mut both = Mirrored::start(manifest, &unpacked, self.waveform.as_ref())?;
+        let mut both = BitstreamLockstep::start(manifest, &unpacked, self.waveform.as_ref())?;
         let result = Serial::over(&mut both, self.seed)
             .and_then(Driver::connect)
             .and_then(|mut driver| prepared.drive(&mut driver, observer));

@@ -31,7 +31,7 @@ pub use fpga::Product;
 use prepared::Prepared;
 
 use crate::host::{Driver, Error, RunResult, Simulated, Verilog};
-use crate::outside::{self, Tool};
+use crate::cosim::{self, Tool};
 use crate::rule::{self, Build, Parameters, Reference};
 use crate::sim::wave;
 use paco_opt::local::Method;
@@ -46,7 +46,7 @@ pub enum Backend {
     /// The rule in plain loops.
     Reference,
     /// An outside simulator, on the Verilog.
-    Outside(Tool),
+    Cosim(Tool),
 }
 
 impl Backend {
@@ -54,8 +54,8 @@ impl Backend {
     fn usual_cycles(self) -> u64 {
         match self {
             Self::Simulator | Self::Reference => 100_000_000,
-            Self::Outside(Tool::Verilator) => 5_000_000,
-            Self::Outside(Tool::Icarus) => 20_000,
+            Self::Cosim(Tool::Verilator) => 5_000_000,
+            Self::Cosim(Tool::Icarus) => 20_000,
         }
     }
 }
@@ -87,7 +87,7 @@ pub struct Job {
     /// The simulator's waveform.
     pub waveform: Option<wave::Options>,
     /// Which Verilog an outside simulator runs.
-    pub verilog: outside::Options,
+    pub verilog: cosim::Options,
 }
 
 /// What a [`Job`] gives.
@@ -133,7 +133,7 @@ impl Job {
             history: false,
             from_iteration: 0,
             waveform: None,
-            verilog: outside::Options::default(),
+            verilog: cosim::Options::default(),
         }
     }
 
@@ -144,7 +144,7 @@ impl Job {
         if backend != Backend::Simulator {
             self.refuse_waveform()?;
         }
-        if !matches!(backend, Backend::Outside(_)) {
+        if !matches!(backend, Backend::Cosim(_)) {
             self.refuse_verilog()?;
         }
         let mut prepared = self.prepare(backend.usual_cycles())?;
@@ -154,7 +154,7 @@ impl Job {
                 let mut reference = Reference::new(prepared.run.instance(), self.seed);
                 prepared.drive(&mut reference, observer)
             }
-            (Backend::Outside(tool), _) => {
+            (Backend::Cosim(tool), _) => {
                 self.refuse_long_run(&build, backend.usual_cycles())?;
                 let device = Verilog::start(tool, &build, &self.verilog)?;
                 prepared.run.expect_loss();
@@ -178,13 +178,13 @@ impl Job {
     /// Finds what would make a run on `backend` fail with any seed.
     pub(crate) fn rehearse(&self, backend: Backend) -> Result<(), Error> {
         let Prepared { run, build, .. } = self.prepare(1)?;
-        let Backend::Outside(tool) = backend else {
+        let Backend::Cosim(tool) = backend else {
             return Ok(());
         };
         if self.verilog.folder.is_none() {
-            let mut needed = outside::programs().into_iter().filter(|at| at.tool == tool);
+            let mut needed = cosim::programs().into_iter().filter(|at| at.tool == tool);
             let found = needed.try_for_each(|program| program.path.map(drop));
-            return Ok(found.map_err(outside::Error::from)?);
+            return Ok(found.map_err(cosim::Error::from)?);
         }
         let driver = Driver::connect(Verilog::start(tool, &build, &self.verilog)?)?;
         Ok((driver.build()).admits(run.needs()?, run.instance().parameters())?)

@@ -8,9 +8,9 @@ use toml::{Spanned, Value};
 use super::Context;
 use super::problems::{Loaded, tour};
 use super::syntax::{self, On};
+use crate::cosim::Tool;
 use crate::fpga::{Board, Family};
 use crate::job::hardware::Backend;
-use crate::outside::Tool;
 use crate::study::Error;
 use crate::study::fingerprint::Fingerprint;
 use crate::study::manifest::Setting;
@@ -126,8 +126,8 @@ fn engine(
 ) -> Result<Solver, Error> {
     let on = written.on.as_ref().map(|on| *on.get_ref());
     let backend = match (on, &written.verilog) {
-        (Some(On::Icarus), _) => Backend::Outside(Tool::Icarus),
-        (Some(On::Verilator), _) | (None, Some(_)) => Backend::Outside(Tool::Verilator),
+        (Some(On::Icarus), _) => Backend::Cosim(Tool::Icarus),
+        (Some(On::Verilator), _) | (None, Some(_)) => Backend::Cosim(Tool::Verilator),
         (Some(On::Sim) | None, None) => Backend::Simulator,
         (Some(On::Reference), None) => Backend::Reference,
         (Some(_), Some(folder)) => {

@@ -8,8 +8,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::Command;
 
+use paco::cosim::Tool;
 use paco::job::hardware::{Against, Backend, Bus, Choice, Export, Job, Vectors};
-use paco::outside::Tool;
 use paco::problem::{Problem, generate};
 use paco::process;
 use paco::run::Budget;
@@ -136,7 +136,7 @@ fn a_folder_with_a_testbench_can_still_be_checked() {
     let folder = exported(&job, "paco", Bus::Axi4Lite);
     job.verilog.folder = Some(folder.path().into());
     for tool in [Tool::Icarus, Tool::Verilator] {
-        let verdict = job.check(Against::Outside(tool), &mut |_| ControlFlow::Continue(()));
+        let verdict = job.check(Against::Cosim(tool), &mut |_| ControlFlow::Continue(()));
         verdict.unwrap().finding.unwrap();
     }
 }

@@ -3,9 +3,21 @@
 
 use std::collections::HashMap;
 
-use super::SignalKind;
 use crate::rtl::Shape;
 use crate::rtl::netlist::{Binary, NodeId, Op, Statement};
+
+/// What a signal is in its module.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum SignalKind {
+    /// An input port.
+    Input,
+    /// An output port.
+    Output,
+    /// Flip-flops.
+    Register,
+    /// Named logic.
+    Wire,
+}
 
 /// An index into [`Design::units`].
 pub(super) type UnitId = usize;

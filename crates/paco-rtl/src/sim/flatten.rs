@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::design::{Design, Input, Memory, Name, Register, Unit, UnitId};
 use super::sleep::Sleeper;
-use super::{Error, Options, SignalKind, with_stack};
+use super::{Error, Options, SignalKind, stack::with_stack};
 use crate::rtl::netlist::{Binary, NodeId, Op, Statement};
 use crate::rtl::{Module, Shape};
 

@@ -1,26 +1,6 @@
 //! A log of what is done to a simulator, from which another can do the same.
 
-use super::{Probe, SignalKind, Simulator};
-
-/// Something that was done to a simulator.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Event {
-    /// An element of a top-level input got a new value.
-    Set {
-        /// Its place in [`Simulator::signals`].
-        signal: usize,
-        /// The element.
-        element: usize,
-        /// The value.
-        value: u64,
-    },
-    /// `rst` was raised or lowered.
-    Reset(bool),
-    /// This many clock edges came.
-    Run(u64),
-    /// A register or a RAM was written directly, which no port could do.
-    Tamper,
-}
+use super::{Event, Probe, SignalKind, Simulator};
 
 impl Simulator {
     /// Logs all that is done from now on. The log starts with the present inputs.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Error;
-use super::design::Design;
+use super::design::{Design, SignalKind};
 use super::layout::{Layout, Place};
 use crate::rtl::netlist::Op;
 use crate::rtl::{Part, Shape};
@@ -44,19 +44,6 @@ impl Probe {
             ..self
         })
     }
-}
-
-/// What a signal is in its module.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum SignalKind {
-    /// An input port.
-    Input,
-    /// An output port.
-    Output,
-    /// Flip-flops.
-    Register,
-    /// Named logic.
-    Wire,
 }
 
 /// A port, register or named wire.

@@ -27,6 +27,15 @@ pub struct Simulator {
     cycle: u64,
 }
 
+impl std::fmt::Debug for Simulator {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Simulator")
+            .field("top", &self.design.name)
+            .field("cycle", &self.cycle)
+            .finish_non_exhaustive()
+    }
+}
+
 /// A list of probes, prepared for [`Simulator::sample`].
 #[derive(Debug, Clone)]
 pub struct Sampler {

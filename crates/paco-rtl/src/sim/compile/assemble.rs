@@ -5,8 +5,8 @@ use cranelift_codegen::ir::types::I64X2;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::emitter::{Emitter, Target};
-use super::lanes::{Form, Vector, ZERO, chunk_count, vector_type};
-use super::storage::{Address, TRUSTED};
+use super::lanes::{ZERO, chunk_count, vector_type};
+use super::value::{Address, Form, TRUSTED, Vector};
 use crate::rtl::Shape;
 use crate::rtl::netlist::{NodeId, Op};
 use crate::sim::layout::{ROW, lane_bytes};

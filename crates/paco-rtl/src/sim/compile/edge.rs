@@ -10,10 +10,10 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, Function, InstBuilder, MemFlagsData, Value};
 use cranelift_frontend::Switch;
 
-use super::Job;
 use super::emitter::{Base, Emitter, Target};
+use super::job::Job;
 use super::order::Order;
-use super::storage::{Address, TRUSTED};
+use super::value::{Address, TRUSTED};
 use crate::rtl::netlist::{NodeId, Op, Statement};
 use crate::sim::design::UnitId;
 use crate::sim::layout::{QUEUE_ENTRY, ROW, value_bytes};

@@ -11,9 +11,8 @@ use cranelift_codegen::ir::{Function, InstBuilder, Value};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, FunctionBuilderContext};
 
-use super::Job;
-use super::lanes::{Form, Vector};
-use super::scalar::Scalar;
+use super::job::Job;
+use super::value::{Form, Scalar, Vector};
 use crate::rtl::netlist::{NodeId, Op};
 use crate::sim::design::Design;
 use crate::sim::layout::Layout;

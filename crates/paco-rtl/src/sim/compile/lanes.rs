@@ -4,41 +4,12 @@ use cranelift_codegen::ir::types::{F32X4, F64X2, I8X16, I16X8, I32, I32X4, I64, 
 use cranelift_codegen::ir::{ConstantData, Endianness, InstBuilder, MemFlagsData, Type, Value};
 
 use super::emitter::Emitter;
-use super::scalar::Scalar;
-use super::storage::{Address, TRUSTED};
+use super::value::{Address, Form, Scalar, TRUSTED, Vector};
 use crate::rtl::Shape;
 use crate::sim::layout::{ROW, lane_bytes, value_bytes};
 
 /// In a list of bytes to pick, the one that gives zero.
 pub(super) const ZERO: u8 = 0x80;
-
-/// How an element fills its lane.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Form {
-    /// Anything may lie above its width.
-    Raw,
-    /// Zeros lie above its width.
-    Clean,
-    /// Its one bit is in every bit of the lane.
-    Mask,
-}
-
-/// All elements of a node. Lanes past the last element hold anything.
-#[derive(Clone)]
-pub(super) struct Vector {
-    pub chunks: Vec<Value>,
-    /// Bytes in each lane.
-    pub lane: usize,
-    /// Only this many of a lane's lowest bits can be 1; `None` for a [`Form::Mask`].
-    pub bits: Option<u32>,
-}
-
-impl Vector {
-    pub fn new(chunks: Vec<Value>, lane: usize, bits: Option<u32>) -> Self {
-        let bits = bits.map(|bits| bits.min(8 * lane as u32));
-        Self { chunks, lane, bits }
-    }
-}
 
 pub(super) fn vector_type(lane: usize) -> Type {
     [I8X16, I16X8, I32X4, I64X2][lane.ilog2() as usize]

@@ -4,15 +4,18 @@ mod assemble;
 mod branch;
 mod edge;
 mod emitter;
+mod job;
 mod lanes;
 mod order;
 mod scalar;
+mod settle;
 mod storage;
+mod value;
 mod vector;
 
 use cranelift_codegen::Context;
-use cranelift_codegen::ir::{AbiParam, Function, types::I64};
-use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
+use cranelift_codegen::ir::Function;
+use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
@@ -20,17 +23,14 @@ use cranelift_module::{Module, default_libcall_names};
 use super::design::Design;
 use super::layout::{Layout, ROW};
 use super::signals::Logic;
+use super::stack::with_stack;
 use super::state::State;
-use super::{Error, Instructions, SignalKind, with_stack};
-use crate::rtl::netlist::NodeId;
+use super::{Error, Instructions};
 use edge::header;
-use emitter::Emitter;
+use job::Job;
 
 /// Takes the addresses of the fixed storage and the frame, and returns the frame's new address.
 type Entry = unsafe extern "C" fn(*mut u8, *mut u8) -> *mut u8;
-
-/// Wires settled by one function. The time to compile one grows faster than its size.
-const WIRES_PER_FUNCTION: usize = 256;
 
 /// A byte of the state, and the value at which a run stops.
 #[derive(Clone, Copy)]
@@ -39,52 +39,6 @@ pub(super) struct Watch {
     pub offset: usize,
     pub sliding: bool,
     pub value: u8,
-}
-
-/// What code is made from, and for.
-#[derive(Clone, Copy)]
-struct Job<'a> {
-    design: &'a Design,
-    layout: &'a Layout,
-    isa: &'a dyn TargetIsa,
-    vectors: bool,
-}
-
-impl Job<'_> {
-    /// An empty function of the type [`Entry`].
-    fn function(self) -> Function {
-        let mut function = Function::new();
-        function.signature.call_conv = self.isa.default_call_conv();
-        function.signature.params = vec![AbiParam::new(I64); 2];
-        function.signature.returns = vec![AbiParam::new(I64)];
-        function
-    }
-
-    /// Functions that, called in order, store the values of `logic`.
-    fn settle(self, logic: Logic) -> Vec<Function> {
-        let names = self.design.names.iter().filter(|name| {
-            logic == Logic::All || name.kind == SignalKind::Output && !name.path.contains('.')
-        });
-        let mut wires: Vec<NodeId> = names.map(|name| self.design.source(name.node)).collect();
-        wires.retain(|wire| self.layout.wires.contains_key(wire));
-        wires.sort_unstable();
-        wires.dedup();
-        let batch = |start: usize| {
-            let (done, rest) = wires.split_at(start);
-            Emitter::build(self, |emitter| {
-                emitter.settled = Some(done);
-                for &wire in rest.iter().take(WIRES_PER_FUNCTION) {
-                    let address = emitter.address(self.layout.wires[&wire], 0);
-                    emitter.store(address, wire);
-                }
-                emitter.bases[0].frame
-            })
-        };
-        (0..wires.len())
-            .step_by(WIRES_PER_FUNCTION)
-            .map(batch)
-            .collect()
-    }
 }
 
 /// Functions in executable memory, which is freed with them.
@@ -208,7 +162,7 @@ impl Code {
             vectors: self.vectors,
         };
         let functions = self.settle[logic as usize].get_or_insert_with(|| {
-            let compile = || Functions::new(&self.isa, job.settle(logic));
+            let compile = || Functions::new(&self.isa, settle::functions(job, logic));
             // The clock edge was compiled from the same operations, so only memory can be lacking.
             with_stack(design.nodes.len(), compile)
                 .flatten()

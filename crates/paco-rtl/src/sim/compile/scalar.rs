@@ -5,19 +5,10 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Type, Value};
 
 use super::emitter::{Emitter, Target};
-use super::lanes::Form;
-use super::storage::Address;
+use super::value::{Address, Form, Scalar};
 use crate::rtl::Shape;
 use crate::rtl::netlist::{Binary, NodeId, Op, Shift};
 use crate::sim::layout::{ROW, lane_bytes, value_bytes};
-
-/// An element. The bits above its width are cleared only for a user that minds them.
-#[derive(Clone, Copy)]
-pub(super) struct Scalar {
-    pub value: Value,
-    /// Only this many of the lowest bits can be 1.
-    pub bits: u32,
-}
 
 fn scalar(value: Value, bits: u32) -> Scalar {
     Scalar {

@@ -1,33 +1,13 @@
 //! Loads and stores.
 
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Value};
+use cranelift_codegen::ir::{InstBuilder, StackSlotData, StackSlotKind, Value};
 
 use super::emitter::{Emitter, Target};
-use super::lanes::Form;
-use super::scalar::Scalar;
+use super::value::{Address, Form, Scalar, TRUSTED};
 use crate::rtl::netlist::{NodeId, Op};
 use crate::sim::design::UnitId;
-use crate::sim::layout::{Place, ROW, lane_bytes, spread, value_bytes};
-
-/// Every access is within the state, and vectors are aligned.
-pub(super) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
-
-/// Where a value is, at run time.
-#[derive(Clone, Copy)]
-pub(super) struct Address {
-    pub base: Value,
-    pub offset: i32,
-    /// See [`Place::pitch`].
-    pub pitch: usize,
-}
-
-impl Address {
-    /// The offset of one of the value's bytes.
-    pub fn byte(self, byte: usize) -> i32 {
-        self.offset + spread(byte, self.pitch) as i32
-    }
-}
+use crate::sim::layout::{Place, ROW, lane_bytes, value_bytes};
 
 impl Emitter<'_, '_> {
     /// The address of a place of `unit`, or of its like in this round of the open loops.

@@ -4,8 +4,9 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::emitter::Emitter;
-use super::lanes::{Form, Vector, ZERO, chunk_count};
-use super::scalar::{Scalar, arithmetic, result_bits};
+use super::lanes::{ZERO, chunk_count};
+use super::scalar::{arithmetic, result_bits};
+use super::value::{Form, Scalar, Vector};
 use crate::rtl::netlist::{Binary, NodeId, Op, Shift};
 use crate::sim::layout::{ROW, lane_bytes};
 

@@ -10,8 +10,9 @@ use std::sync::Arc;
 use super::Output;
 use super::fst::Fst;
 use super::selection::{RESET, Selection};
+use super::sink::{Cycle, PERIOD, Sink};
 use super::vcd::Vcd;
-use super::{Cycle, Error, Options, PERIOD, Sink, save_file};
+use super::{Error, Options, save_file};
 use crate::sim::{Probe, Sampler, Simulator};
 
 /// Values that are skipped together if none has changed, as those of an idle module are.
@@ -37,6 +38,12 @@ pub struct Recorder<F = File> {
     /// For each value, its trace.
     owners: Vec<u32>,
     changed: Vec<u32>,
+}
+
+impl<F> std::fmt::Debug for Recorder<F> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Recorder").finish_non_exhaustive()
+    }
 }
 
 impl<F: Output> Recorder<F> {

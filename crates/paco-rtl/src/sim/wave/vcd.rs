@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use vcd::{IdCode, TimescaleUnit, VarType};
 
-use super::courier::Courier;
+use super::background::BackgroundWriter;
 use super::selection::{CLOCK, Declaration, Selection};
+use super::sink::{Cycle, PERIOD, Sink, VERSION};
 use super::text::{SLACK, write_number, write_trace};
-use super::{Cycle, PERIOD, Sink, VERSION};
 use crate::sim::SignalKind;
 use crate::sim::wave::output::Draft;
 
@@ -45,7 +45,7 @@ impl Chunk {
 }
 
 pub(super) struct Vcd {
-    courier: Courier<Chunk>,
+    writer: BackgroundWriter<Chunk>,
     selection: Arc<Selection>,
     lines: Vec<Line>,
     chunk: Chunk,
@@ -70,7 +70,7 @@ impl Vcd {
             room += 1 + trace.bits() as usize + TAIL;
         }
         Ok(Self {
-            courier: Courier::new(draft, 4, Chunk::write)?,
+            writer: BackgroundWriter::new(draft, 4, Chunk::write)?,
             selection,
             lines,
             chunk: Chunk {
@@ -125,7 +125,7 @@ impl Vcd {
 
     fn flush(&mut self) -> io::Result<()> {
         let room = self.chunk.text.len();
-        self.courier.send(&mut self.chunk)?;
+        self.writer.send(&mut self.chunk)?;
         self.chunk.text.resize(room, 0);
         Ok(())
     }
@@ -154,7 +154,7 @@ impl Sink for Vcd {
     fn finish(mut self: Box<Self>, time: u64) -> io::Result<()> {
         self.stamp(time);
         self.flush()?;
-        self.courier.finish()?.commit()
+        self.writer.finish()?.commit()
     }
 }
 

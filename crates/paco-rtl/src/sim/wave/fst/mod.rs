@@ -10,10 +10,10 @@ use fst_writer::{
     FstFileType, FstHeaderWriter, FstInfo, FstScopeType, FstSignalType, FstVarDirection, FstVarType,
 };
 
-use super::courier::Courier;
+use super::background::BackgroundWriter;
 use super::selection::{CLOCK, Declaration, Selection};
+use super::sink::{Cycle, PERIOD, Sink, VERSION};
 use super::text::{SLACK, write_trace};
-use super::{Cycle, PERIOD, Sink, VERSION};
 use crate::sim::SignalKind;
 use crate::sim::wave::output::Draft;
 use block::{Block, List};
@@ -28,7 +28,7 @@ const SPAN_AT: u64 = 9;
 const COUNTS_AT: u64 = 41;
 
 pub(super) struct Fst {
-    courier: Courier<Block>,
+    writer: BackgroundWriter<Block>,
     selection: Arc<Selection>,
     block: Block,
     /// The bytes of changes in it.
@@ -48,7 +48,7 @@ impl Fst {
             ..Block::default()
         };
         Ok(Self {
-            courier: Courier::new(draft, 1, Block::write)?,
+            writer: BackgroundWriter::new(draft, 1, Block::write)?,
             selection,
             block,
             size: 0,
@@ -60,7 +60,7 @@ impl Fst {
     /// Hands the block over, and begins one whose frame has these values.
     fn renew(&mut self, values: &[u64]) -> io::Result<()> {
         let (end, digits) = (self.block.end, self.block.frame.len());
-        self.courier.send(&mut self.block)?;
+        self.writer.send(&mut self.block)?;
         let Self { block, .. } = self;
         (block.start, self.size, self.blocks) = (end, 0, self.blocks + 1);
         block
@@ -102,8 +102,8 @@ impl Sink for Fst {
         // Readers need a block with a time after its start.
         let end = time.max(1);
         self.block.advance(end);
-        self.courier.send(&mut self.block)?;
-        let mut draft = self.courier.finish()?;
+        self.writer.send(&mut self.block)?;
+        let mut draft = self.writer.finish()?;
 
         let Selection {
             variables, traces, ..

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::{Difference, Error};
-use crate::outside::{Observed, Record, Role, Tool};
+use crate::cosim::{Observed, Record, Role, Tool};
 use crate::rtl::{Module, Part};
 use crate::sim::{Sampler, Simulator};
 
-/// The simulator that keeps step with the tool.
-pub(super) struct Twin {
+/// Predicts the tool's values with a simulator that keeps step with it, and compares them.
+pub(super) struct Scoreboard {
     tool: Tool,
     pub simulator: Simulator,
     sampler: Sampler,
@@ -22,7 +22,7 @@ pub(super) struct Twin {
     pub compared: u64,
 }
 
-impl Twin {
+impl Scoreboard {
     pub fn new(tool: Tool, top: &Arc<Module>, observed: &[Observed]) -> Result<Self, Error> {
         let simulator = Simulator::new(top)?;
         let probes = observed.iter().map(|signal| simulator.find(&signal.path));
@@ -93,7 +93,7 @@ impl Twin {
             element: (!is_split && shape.len > 1).then_some(element),
             width: shape.width,
             simulator: self.sample[index],
-            outside: record.values[index],
+            verilog: record.values[index],
             unknown: record.unknown[index],
         }
     }

@@ -7,14 +7,14 @@ use std::thread::{self, JoinHandle};
 
 use crate::sim::wave::output::Draft;
 
-pub(super) struct Courier<T> {
+pub(super) struct BackgroundWriter<T> {
     full: Option<SyncSender<T>>,
     emptied: Receiver<T>,
     thread: Option<JoinHandle<io::Result<Draft>>>,
 }
 
-impl<T: Default + Send + 'static> Courier<T> {
-    /// Up to `backlog` parcels may wait for `store`.
+impl<T: Default + Send + 'static> BackgroundWriter<T> {
+    /// Up to `backlog` buffers may wait for `store`.
     pub fn new(
         mut draft: Draft,
         backlog: usize,
@@ -22,9 +22,9 @@ impl<T: Default + Send + 'static> Courier<T> {
     ) -> io::Result<Self> {
         let ((full, waiting), (back, emptied)) = (sync_channel(backlog), channel());
         let write = move || {
-            for mut parcel in waiting {
-                store(&mut parcel, &mut draft)?;
-                back.send(parcel).ok();
+            for mut buffer in waiting {
+                store(&mut buffer, &mut draft)?;
+                back.send(buffer).ok();
             }
             Ok(draft)
         };
@@ -36,17 +36,17 @@ impl<T: Default + Send + 'static> Courier<T> {
         })
     }
 
-    /// Takes a parcel, and leaves in its place one that has been stored, or else a new one.
-    pub fn send(&mut self, parcel: &mut T) -> io::Result<()> {
-        let parcel = std::mem::replace(parcel, self.emptied.try_recv().unwrap_or_default());
-        match self.full.as_ref().map(|full| full.send(parcel)) {
+    /// Takes a buffer, and leaves in its place one that has been stored, or else a new one.
+    pub fn send(&mut self, buffer: &mut T) -> io::Result<()> {
+        let buffer = std::mem::replace(buffer, self.emptied.try_recv().unwrap_or_default());
+        match self.full.as_ref().map(|full| full.send(buffer)) {
             Some(Ok(())) => Ok(()),
             _ => self.finish().map(drop),
         }
     }
 }
 
-impl<T> Courier<T> {
+impl<T> BackgroundWriter<T> {
     /// Waits until all is written, and gives the file back or the error that stopped the writing.
     pub fn finish(&mut self) -> io::Result<Draft> {
         self.full = None;
@@ -55,7 +55,7 @@ impl<T> Courier<T> {
     }
 }
 
-impl<T> Drop for Courier<T> {
+impl<T> Drop for BackgroundWriter<T> {
     /// An unfinished file must be gone before the process can end.
     fn drop(&mut self) {
         self.finish().ok();

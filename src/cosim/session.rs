@@ -29,8 +29,8 @@ pub struct Record<'a> {
     pub unknown: &'a [u64],
 }
 
-/// A design that runs in an outside simulator, until this is dropped.
-pub struct Outside {
+/// A design that runs in a Verilog simulator, until this is dropped.
+pub struct Session {
     tool: Tool,
     child: Child,
     wiring: Wiring,
@@ -41,7 +41,16 @@ pub struct Outside {
     sources: Sources,
 }
 
-impl Outside {
+impl std::fmt::Debug for Session {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Session")
+            .field("tool", &self.tool)
+            .field("cycle", &self.cycle)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Session {
     /// Compiles the Verilog of `top` and starts it, with the reset and all inputs at 0.
     pub fn start(tool: Tool, top: &Arc<Module>, options: &Options) -> Result<Self, Error> {
         let sources = Sources::gather(top, options)?;

@@ -13,17 +13,17 @@ enum Code {
     Finish,
 }
 
-/// An input of the top module, from [`Outside::input`](super::Outside::input).
+/// An input of the top module, from [`Session::input`](super::Session::input).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Input {
     pub(super) word: u32,
     pub(super) shape: Shape,
 }
 
-/// An output of the top module, from [`Outside::output`](super::Outside::output).
+/// An output of the top module, from [`Session::output`](super::Session::output).
 #[derive(Debug, Clone, Copy)]
 pub struct Output {
-    /// Its place in [`Outside::observed`](super::Outside::observed).
+    /// Its place in [`Session::observed`](super::Session::observed).
     pub index: usize,
     pub(super) word: u32,
     pub(super) shape: Shape,
@@ -35,7 +35,7 @@ impl Output {
     }
 }
 
-/// Which cycles [`Outside::stream`](super::Outside::stream) reports, and what of them.
+/// Which cycles [`Session::stream`](super::Session::stream) reports, and what of them.
 #[derive(Debug, Clone, Copy)]
 pub enum Stream {
     /// Every cycle, with all that is observed.
@@ -46,13 +46,13 @@ pub enum Stream {
 
 /// Stands for an answer until the batch has run.
 #[derive(Debug, Clone, Copy)]
-pub struct Ticket(usize);
+pub struct Query(usize);
 
 /// A list of commands. Inputs and the reset start at 0, and keep their values between batches.
 #[derive(Debug, Clone, Default)]
 pub struct Batch {
     bytes: Vec<u8>,
-    /// For each ticket, the output and the value that is awaited.
+    /// For each query, the output and the value that is awaited.
     pub(super) questions: Vec<(Output, u64)>,
     /// The distinct inputs that it sets.
     pub(super) inputs: Vec<Input>,
@@ -101,13 +101,13 @@ impl Batch {
     }
 
     /// Asks for an output, settled with the present inputs. See [`Answers::value`].
-    pub fn read(&mut self, output: Output) -> Ticket {
+    pub fn read(&mut self, output: Output) -> Query {
         self.ask(output, 0, 0)
     }
 
     /// Steps until a scalar output has `value`, which it may have already, but for `max_cycles`
     /// at most. See [`Answers::waited`].
-    pub fn run_until(&mut self, output: Output, value: u64, max_cycles: u64) -> Ticket {
+    pub fn run_until(&mut self, output: Output, value: u64, max_cycles: u64) -> Query {
         let shape = output.shape;
         if shape.len > 1 || value > shape.mask() {
             self.misfit = Some(format!("an output of {shape:?} is never {value}"));
@@ -128,10 +128,10 @@ impl Batch {
         Ok(whole.bytes)
     }
 
-    fn ask(&mut self, output: Output, value: u64, limit: u64) -> Ticket {
+    fn ask(&mut self, output: Output, value: u64, limit: u64) -> Query {
         self.command(Code::Wait, output.word, &[output.words()], &[value, limit]);
         self.questions.push((output, value));
-        Ticket(self.questions.len() - 1)
+        Query(self.questions.len() - 1)
     }
 
     fn command(&mut self, code: Code, index: u32, words: &[u32], longs: &[u64]) -> &mut Self {
@@ -151,26 +151,26 @@ pub(super) struct Answer {
     pub cycles: u64,
 }
 
-/// What a batch asked for. Its tickets mean nothing to the answers of another batch.
+/// What a batch asked for. Its queries mean nothing to the answers of another batch.
 #[derive(Debug, Clone, Default)]
 pub struct Answers(pub(super) Vec<Answer>);
 
 impl Answers {
-    fn answer(&self, ticket: Ticket) -> Result<&Answer, Error> {
-        let foreign = || Error::Misfit("this ticket belongs to another batch".into());
-        self.0.get(ticket.0).ok_or_else(foreign)
+    fn answer(&self, query: Query) -> Result<&Answer, Error> {
+        let foreign = || Error::Misfit("this query belongs to another batch".into());
+        self.0.get(query.0).ok_or_else(foreign)
     }
 
     /// The output's elements; an error if any bit is unknown.
-    pub fn value(&self, ticket: Ticket) -> Result<&[u64], Error> {
-        let value = self.answer(ticket)?.value.as_deref();
+    pub fn value(&self, query: Query) -> Result<&[u64], Error> {
+        let value = self.answer(query)?.value.as_deref();
         value.map_err(|name| Error::Unknown(name.clone()))
     }
 
     /// The cycles that [`Batch::run_until`] took, or `None` if the value did not come in time.
     /// It stops early at an output that is unknown, which is an error.
-    pub fn waited(&self, ticket: Ticket) -> Result<Option<u64>, Error> {
-        let answer = self.answer(ticket)?;
-        Ok((self.value(ticket)? == [answer.awaited]).then_some(answer.cycles))
+    pub fn waited(&self, query: Query) -> Result<Option<u64>, Error> {
+        let answer = self.answer(query)?;
+        Ok((self.value(query)? == [answer.awaited]).then_some(answer.cycles))
     }
 }

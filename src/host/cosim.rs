@@ -2,38 +2,38 @@
 
 use super::device::PATIENCE;
 use super::{Device, Error};
+use crate::cosim::{self, Batch, Session, Tool};
 use crate::engine;
-use crate::outside::{self, Batch, Outside, Tool};
 use crate::protocol::Transfer;
 use crate::rule::Build;
 
-/// An outside simulator that runs an engine's Verilog.
+/// A Verilog simulator that runs an engine's Verilog.
 pub struct Verilog {
-    outside: Outside,
+    session: Session,
     /// Cycles that take it about a moment.
     pace: u64,
 }
 
-impl From<outside::Error> for Error {
-    fn from(cause: outside::Error) -> Self {
+impl From<cosim::Error> for Error {
+    fn from(cause: cosim::Error) -> Self {
         Self::device(cause)
     }
 }
 
 impl Verilog {
     /// Compiles and resets the Verilog of `build`, or that in the folder that `options` names.
-    pub fn start(tool: Tool, build: &Build, options: &outside::Options) -> Result<Self, Error> {
+    pub fn start(tool: Tool, build: &Build, options: &cosim::Options) -> Result<Self, Error> {
         let top = engine::top(build).map_err(Error::device)?;
-        let mut outside = Outside::start(tool, &top, options)?;
+        let mut session = Session::start(tool, &top, options)?;
         let mut batch = Batch::new();
-        batch.set(outside.input("rsp_ready_i")?, &[1]);
-        outside.run(batch.reset(true).step(1).reset(false))?;
+        batch.set(session.input("rsp_ready_i")?, &[1]);
+        session.run(batch.reset(true).step(1).reset(false))?;
         let pace = match tool {
             Tool::Icarus => 1 << 10,
             Tool::Verilator => 1 << 17,
         };
         Ok(Self {
-            outside,
+            session,
             pace: pace / u64::from(build.lanes),
         })
     }
@@ -42,8 +42,8 @@ impl Verilog {
 impl Device for Verilog {
     fn transfer(&mut self, transfers: &[Transfer]) -> Result<Vec<u32>, Error> {
         let (input, output) = (
-            |name| self.outside.input(name),
-            |name| self.outside.output(name),
+            |name| self.session.input(name),
+            |name| self.session.output(name),
         );
         let (valid, ready) = (input("req_valid_i")?, output("req_ready_o")?);
         let (write, address, data) = (
@@ -65,16 +65,16 @@ impl Device for Verilog {
             batch.set(data, &[transfer.value().unwrap_or(0).into()]);
             batch.set(valid, &[1]).step(1).set(valid, &[0]);
             let answered = batch.run_until(responds, 1, PATIENCE);
-            let tickets = (accepted, answered, batch.read(error), batch.read(response));
+            let queries = (accepted, answered, batch.read(error), batch.read(response));
             batch.step(1);
-            tickets
+            queries
         };
-        let tickets: Vec<_> = transfers.iter().map(ask).collect();
-        let answers = self.outside.run(&batch)?;
+        let queries: Vec<_> = transfers.iter().map(ask).collect();
+        let answers = self.session.run(&batch)?;
 
         let mut values = Vec::new();
-        let cycle = self.outside.cycle();
-        for (&transfer, (accepted, answered, error, response)) in transfers.iter().zip(tickets) {
+        let cycle = self.session.cycle();
+        for (&transfer, (accepted, answered, error, response)) in transfers.iter().zip(queries) {
             if answers
                 .waited(accepted)?
                 .and(answers.waited(answered)?)
@@ -99,13 +99,13 @@ impl Device for Verilog {
 
     fn try_reset(&mut self) -> Result<bool, Error> {
         let mut batch = Batch::new();
-        self.outside.run(batch.reset(true).step(1).reset(false))?;
+        self.session.run(batch.reset(true).step(1).reset(false))?;
         Ok(true)
     }
 
     fn wait(&mut self, cycles: u64) -> Result<(), Error> {
         let mut batch = Batch::new();
-        batch.run_until(self.outside.output("done_o")?, 1, cycles.min(self.pace));
-        Ok(self.outside.run(&batch).map(drop)?)
+        batch.run_until(self.session.output("done_o")?, 1, cycles.min(self.pace));
+        Ok(self.session.run(&batch).map(drop)?)
     }
 }
