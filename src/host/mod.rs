@@ -1,11 +1,11 @@
 //! The host's side of an engine: devices, and the driver that runs an instance on any of them.
 
 mod colony;
+mod cosim;
 mod device;
 mod driver;
 #[cfg(unix)]
 mod mapped;
-mod cosim;
 mod qap;
 mod replay;
 mod run;
@@ -16,11 +16,11 @@ mod tsp;
 mod watchdog;
 
 pub use colony::{Colony, Limits, PartialRun, Status, StatusObserver, Urgency, Work};
+pub use cosim::Verilog;
 pub use device::Device;
 pub use driver::Driver;
 #[cfg(unix)]
 pub use mapped::Mapped;
-pub use cosim::Verilog;
 pub use replay::Replay;
 pub use run::{Plan, Run, RunResult};
 pub use serial::Serial;

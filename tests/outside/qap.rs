@@ -3,9 +3,9 @@
 use std::ops::ControlFlow::Continue;
 use std::process::Command;
 
+use paco::cosim::Tool;
 use paco::format::{read_problem, read_solution};
 use paco::job::hardware::{Against, Backend, Choice, EngineSolved, Export, Job};
-use paco::cosim::Tool;
 use paco::rule::Kind;
 use paco::run::Budget;
 

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use crate::check::Difference;
+use crate::cosim::Tool;
 use crate::fpga::{Board, Progress};
 use crate::job::hardware::{Against, Job, Product, Verdict};
-use crate::cosim::Tool;
 use paco_opt::run::Observer;
 use serde::Serialize;
 

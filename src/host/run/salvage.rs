@@ -5,9 +5,9 @@
 //! the reference can find that solution again, from the last state that was read.
 
 use super::{Run, RunResult};
+use crate::cosim;
 use crate::host::serial::LinkError;
 use crate::host::{Error, PartialRun, Status};
-use crate::cosim;
 use crate::rule::Reference;
 use paco_opt::local::Method;
 use paco_opt::run::Stop;

@@ -30,8 +30,8 @@ pub use export::{Bus, Export, Vectors};
 pub use fpga::Product;
 use prepared::Prepared;
 
-use crate::host::{Driver, Error, RunResult, Simulated, Verilog};
 use crate::cosim::{self, Tool};
+use crate::host::{Driver, Error, RunResult, Simulated, Verilog};
 use crate::rule::{self, Build, Parameters, Reference};
 use crate::sim::wave;
 use paco_opt::local::Method;

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::Serialize;
 use toml::de::DeTable;
 
+use super::rows::{csv_text, guarded};
 use super::source::{Source, extension};
-use super::table::{csv_text, guarded};
 use super::{Error, write_text};
 use crate::problem::allocation::{Description, Network};
 use crate::problem::antenna::{PARAMETERS, Synthetic};

@@ -12,6 +12,7 @@ mod input;
 mod output;
 pub mod program;
 mod qaplib;
+mod rows;
 mod schedule;
 mod solution;
 mod source;
@@ -29,11 +30,12 @@ pub use crate::run::file::{Draft, file_behind, is_standard_output};
 pub use error::Error;
 pub use input::Input;
 pub use output::Output;
+use rows::write_row;
+pub use rows::{csv_text, guarded};
 pub use solution::SolutionFile;
 pub use source::Source;
 pub use table::best_known::read_best_known;
 pub use table::{Layout, Reading, TableOptions};
-pub use table::{csv_text, guarded};
 
 /// Reads a TSPLIB or QAPLIB instance, or a table of points or costs in CSV or JSON, telling which
 /// by the content.
@@ -203,14 +205,6 @@ fn write_text(path: &Path, text: &str) -> Result<(), Error> {
         .write_all(text.as_bytes())
         .and_then(|()| encoder.finish());
     write_atomically(path, packed.map_err(|cause| Error::write(path, cause))?)
-}
-
-/// Writes numbers on one line, with spaces between them.
-fn write_row(out: &mut std::fmt::Formatter, row: impl Iterator<Item = i64>) -> std::fmt::Result {
-    for (column, number) in row.enumerate() {
-        write!(out, "{}{number}", if column == 0 { "" } else { " " })?;
-    }
-    writeln!(out)
 }
 
 #[cfg(test)]

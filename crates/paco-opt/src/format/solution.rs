@@ -1,5 +1,6 @@
 //! Reading solutions: TSPLIB tours, QAPLIB assignments and plain lists.
 
+use super::source::Item;
 use super::source::{Source, lines, words};
 use super::{Error, table, tsplib};
 use crate::problem::{self, Problem, inverse};
@@ -14,9 +15,6 @@ pub struct SolutionFile {
     /// Whether the stated cost is that of the inverse permutation, and not of the one written.
     pub is_inverse: bool,
 }
-
-/// A number, and its place in the file's text.
-pub(super) type Item = (i64, usize);
 
 /// What a file says beside its permutation.
 #[derive(Default)]

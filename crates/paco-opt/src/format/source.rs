@@ -26,6 +26,8 @@ pub struct Source {
     pub text: String,
 }
 
+debug_fields!(Source { path });
+
 impl Source {
     /// Reads, unpacks and decodes a file.
     pub fn read(path: &Path) -> Result<Self, Error> {
@@ -281,3 +283,6 @@ pub(super) fn comma_hint(text: &str) -> &'static str {
         ""
     }
 }
+
+/// A number, and its place in the file's text.
+pub(super) type Item = (i64, usize);

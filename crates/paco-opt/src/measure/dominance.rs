@@ -56,6 +56,9 @@ pub(super) fn front(points: &[impl AsRef<[f64]>]) -> impl Iterator<Item = usize>
 }
 
 /// Each point's rank: 0 if none dominates it, and else one more than the highest that does.
+///
+/// # Panics
+/// It may, if the points differ in length.
 pub fn ranks(points: &[impl AsRef<[f64]>]) -> Vec<usize> {
     let mut ranks = vec![0; points.len()];
     let mut fronts: Vec<Vec<usize>> = Vec::new();
@@ -88,6 +91,9 @@ fn covers(points: &[impl AsRef<[f64]>], front: &[usize], point: &[f64]) -> bool 
 
 /// For each point of a front, the sum over the objectives of the gap between its two neighbours,
 /// as a share of that objective's range. It is infinite at the ends.
+///
+/// # Panics
+/// It may, if the points differ in length.
 pub fn crowding_distances(front: &[impl AsRef<[f64]>]) -> Vec<f64> {
     let mut distances = vec![0.0; front.len()];
     for axis in 0..front.first().map_or(0, |point| point.as_ref().len()) {

@@ -12,6 +12,9 @@ use super::{extents, normalised};
 ///
 /// In two or three objectives, a point matters by the hypervolume that it alone dominates. That is
 /// slow in more, where it matters by how far the nearest other point is from dominating it.
+///
+/// # Panics
+/// It may, if the points differ in length.
 pub fn thin(front: &[impl AsRef<[f64]>], keep: usize) -> Vec<usize> {
     if front.len() <= keep {
         return (0..front.len()).collect();

@@ -17,6 +17,7 @@ pub(super) const COLOURS: [RGBColor; 7] = [
 ];
 
 /// Points to draw in one colour.
+#[derive(Debug)]
 pub struct Series {
     /// Its entry in the legend; none if it is empty.
     pub name: String,
@@ -27,6 +28,7 @@ pub struct Series {
 }
 
 /// A title, the names of two axes, and what is drawn between them.
+#[derive(Debug)]
 pub struct Chart {
     /// The title.
     pub title: String,

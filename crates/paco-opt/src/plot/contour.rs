@@ -15,6 +15,7 @@ const BANDS: usize = 9;
 type Place = (f64, f64);
 
 /// Points of a function with one objective.
+#[derive(Debug)]
 pub struct Landscape<'a> {
     /// The function.
     pub function: &'a Function,

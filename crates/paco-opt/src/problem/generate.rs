@@ -70,6 +70,14 @@ pub fn structured_qap(size: usize, seed: u64) -> Result<Qap, Error> {
     Qap::new(&format!("structured{size}-{seed}"), size, flows, distances)
 }
 
+impl Tsp {
+    /// The built-in instance: 64 uniform cities in a square of side 1,000.
+    pub fn example() -> Self {
+        let points = uniform_points(64, 1000, 1);
+        Self::from_points("example64", &points).expect("64 points in a small square are valid")
+    }
+}
+
 /// The square grows with the size, which keeps neighbours about 100 apart: rounding matters
 /// little, and small instances need only narrow words in hardware.
 fn side(size: usize) -> u32 {
@@ -80,7 +88,7 @@ fn point(random: &mut Random, side: u32) -> [u32; 2] {
     [(); 2].map(|()| random.random_range(0..side))
 }
 
-pub(super) fn uniform_points(size: usize, side: u32, seed: u64) -> Vec<[f64; 2]> {
+fn uniform_points(size: usize, side: u32, seed: u64) -> Vec<[f64; 2]> {
     let random = &mut Random::seed_from_u64(seed);
     (0..size)
         .map(|_| point(random, side).map(f64::from))

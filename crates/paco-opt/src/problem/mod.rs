@@ -10,6 +10,7 @@ mod edges;
 mod error;
 pub mod function;
 pub mod generate;
+mod limits;
 mod matrix;
 mod metric;
 mod permutation;
@@ -29,15 +30,9 @@ pub use qap::Qap;
 pub use tsp::Tsp;
 
 use crate::run::Cost;
-
-/// The most cities of an instance given by coordinates.
-pub const MAX_CITIES: usize = 10_000_000;
-/// The most cities or facilities of an instance given by matrices.
-pub const MAX_MATRIX_SIZE: usize = 10_000;
-/// No distance or matrix entry is larger in magnitude: beyond it, `f64` skips integers.
-pub const MAX_ENTRY: i64 = 1 << 53;
-/// No solution's cost is larger in magnitude, so differences of costs fit `i64` too.
-pub const MAX_COST: i64 = 1 << 60;
+use limits::check_costs;
+pub(crate) use limits::check_size;
+pub use limits::{MAX_CITIES, MAX_COST, MAX_ENTRY, MAX_MATRIX_SIZE};
 
 /// An instance of either problem. Cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +66,9 @@ impl Problem {
     }
 
     /// [`Problem::cost`] of what is known to be a permutation.
+    ///
+    /// # Panics
+    /// It may, if the solution is no permutation of this problem.
     pub fn unchecked_cost(&self, solution: &[u32]) -> i64 {
         match self {
             Self::Tsp(tsp) => tsp.unchecked_cost(solution),
@@ -108,6 +106,9 @@ impl Problem {
     }
 
     /// [`Problem::violations`] of what is known to be a permutation.
+    ///
+    /// # Panics
+    /// It may, if the solution is no permutation of this problem.
     pub fn unchecked_violations(&self, solution: &[u32]) -> Violations {
         match self {
             Self::Tsp(tsp) => tsp.unchecked_violations(solution),
@@ -141,23 +142,6 @@ impl From<Qap> for Problem {
     fn from(qap: Qap) -> Self {
         Self::Qap(qap)
     }
-}
-
-/// Checks a size against its limit, before anything of that size is allocated.
-pub(crate) fn check_size(size: usize, limit: usize) -> Result<(), Error> {
-    match size {
-        0 => Err(Error::Empty),
-        _ if size > limit => Err(Error::TooLarge { size, limit }),
-        _ => Ok(()),
-    }
-}
-
-/// Checks that no entry is above `largest`, and no cost above `weight` times that, can overflow.
-fn check_costs(largest: u64, weight: u128) -> Result<(), Error> {
-    if largest > MAX_ENTRY as u64 || weight.saturating_mul(largest.into()) > MAX_COST as u128 {
-        return Err(Error::Overflow);
-    }
-    Ok(())
 }
 
 #[cfg(test)]

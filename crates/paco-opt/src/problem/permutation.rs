@@ -61,6 +61,9 @@ pub fn check_permutation(solution: &[u32], size: usize) -> Result<(), Error> {
 }
 
 /// The inverse of a permutation: where each item stands in it.
+///
+/// # Panics
+/// If an item is not below the length.
 pub fn inverse(permutation: &[u32]) -> Vec<u32> {
     let mut positions = vec![0; permutation.len()];
     for (position, &item) in (0..).zip(permutation) {

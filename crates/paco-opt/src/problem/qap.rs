@@ -45,24 +45,36 @@ impl Qap {
     }
 
     /// The first matrix, between facilities.
+    ///
+    /// # Panics
+    /// If an index is not below the size.
     #[inline]
     pub fn a(&self, i: usize, j: usize) -> i64 {
         self.a_row(i)[j]
     }
 
     /// The second matrix, between locations.
+    ///
+    /// # Panics
+    /// If an index is not below the size.
     #[inline]
     pub fn b(&self, i: usize, j: usize) -> i64 {
         self.b_row(i)[j]
     }
 
     /// A row of the first matrix.
+    ///
+    /// # Panics
+    /// If an index is not below the size.
     #[inline]
     pub fn a_row(&self, i: usize) -> &[i64] {
         &self.a[i * self.size..][..self.size]
     }
 
     /// A row of the second matrix.
+    ///
+    /// # Panics
+    /// If an index is not below the size.
     #[inline]
     pub fn b_row(&self, i: usize) -> &[i64] {
         &self.b[i * self.size..][..self.size]
@@ -90,6 +102,9 @@ impl Qap {
     }
 
     /// [`Qap::cost`] of what is known to be an assignment.
+    ///
+    /// # Panics
+    /// It may, if the solution is no permutation of this problem.
     pub fn unchecked_cost(&self, assignment: &[u32]) -> i64 {
         let row_cost = |(facility, &location): (usize, &u32)| -> i64 {
             let (a, b) = (self.a_row(facility), self.b_row(location as usize));

@@ -47,6 +47,8 @@ pub struct Child {
     guard: Option<std::process::Child>,
 }
 
+debug_fields!(Child { name, process });
+
 /// Serves one of a program's pipes. The stack is small, as there may be hundreds of programs.
 fn attend(work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
     thread::Builder::new()

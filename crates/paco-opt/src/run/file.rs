@@ -17,6 +17,8 @@ pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::
 /// If it is dropped before [`commit`](Self::commit), a file stays as it was.
 pub struct Draft(Destination);
 
+debug_fields!(Draft {});
+
 enum Destination {
     StandardOutput,
     Stream(File),

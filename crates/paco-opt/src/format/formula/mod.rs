@@ -14,6 +14,7 @@
 
 mod code;
 mod equality;
+mod error;
 mod operation;
 mod parser;
 #[cfg(test)]
@@ -21,49 +22,14 @@ mod tests;
 mod token;
 
 use std::collections::HashMap;
-use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
 use crate::problem::function::{self, Function, Goal, Sense, Variable};
 use code::{Builder, Value};
 use equality::EQUALITY_TOLERANCE;
+pub use error::Error;
 use parser::{Link, Parser};
 pub(super) use token::is_name;
-
-/// Characters shown on each side of a mistake.
-const CONTEXT: usize = 50;
-
-/// A mistake in a formula. It prints as the cause, the formula, and a mark under the place.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct Error {
-    /// The formula.
-    pub text: String,
-    /// The bytes at fault.
-    pub place: Range<usize>,
-    /// What is wrong.
-    pub cause: String,
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (before, rest) = self.text.split_at(self.place.start);
-        let (column, width) = (
-            before.chars().count(),
-            self.text[self.place.clone()].chars().count(),
-        );
-        let skipped = column.saturating_sub(CONTEXT);
-        let shown = (before.chars().skip(skipped)).chain(rest.chars().take(CONTEXT));
-        let shown = shown.collect::<String>().replace(char::is_control, " ");
-        let (indent, mark) = (column - skipped, "^".repeat(width.clamp(1, CONTEXT)));
-        let (cause, column) = (&self.cause, column + 1);
-        write!(
-            out,
-            "{cause}, at character {column}\n  {shown}\n  {:indent$}{mark}",
-            ""
-        )
-    }
-}
 
 /// Reads a value for [`Formulas::equality_tolerance`].
 pub fn parse_tolerance(text: &str) -> Result<f64, function::Error> {
@@ -83,6 +49,8 @@ pub struct Formulas {
     /// Every formula so far.
     text: String,
 }
+
+debug_fields!(Formulas { variables, text });
 
 impl Formulas {
     /// No formulas yet. A variable hides a constant of the same name, such as `e`.

@@ -1,5 +1,6 @@
 //! Fronts: reading sets of points for the indicators, and writing solutions with their costs.
 
+mod sets;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -12,22 +13,9 @@ use super::source::{Source, quoted};
 use super::table::headings::words;
 use super::{Error, TableOptions, table};
 use crate::problem::function::{Goal, Sense};
+pub use sets::Sets;
+pub(super) use sets::{SORTING, goal, heading, marked};
 pub use write::{Entry, Front};
-
-/// Sets of points in the same objectives, such as the fronts of several runs.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sets {
-    /// The objectives. They are minimised unless the file says otherwise.
-    pub goals: Vec<Goal>,
-    /// Whether the file says which are minimised.
-    pub states_senses: bool,
-    /// Whether it names them.
-    pub states_names: bool,
-    /// At least one set. Values are in the user's sign, and infeasible solutions are left out.
-    pub sets: Vec<Vec<Vec<f64>>>,
-    /// For each set, its cells in columns such as `algorithm` and `run`; empty if there are none.
-    pub labels: Vec<String>,
-}
 
 impl Sets {
     /// Reads a front that we wrote as CSV or JSON, a plain table, or columns of numbers in which
@@ -206,43 +194,6 @@ impl Sets {
         }
         Ok(sets)
     }
-}
-
-/// The objective that a heading such as `max:profit` names.
-pub(super) fn goal(heading: &str) -> Option<Goal> {
-    let (sense, name) = heading.split_once(':')?;
-    match &*sense.trim().to_ascii_lowercase() {
-        "min" => Some(Goal::minimize(name.trim())),
-        "max" => Some(Goal::maximize(name.trim())),
-        _ => None,
-    }
-}
-
-/// The headings of the columns that say which rows count, and in which set.
-pub(super) const SORTING: [&str; 2] = ["feasible", "set"];
-
-fn is_sorting(heading: &str) -> bool {
-    SORTING
-        .iter()
-        .any(|name| name.eq_ignore_ascii_case(heading))
-}
-
-/// A user's name as a heading that passes for nothing else when the file is read back.
-pub(super) fn heading(name: &str) -> String {
-    match goal(name).is_some() || is_sorting(name) {
-        true => format!("'{name}"),
-        false => table::guarded(name),
-    }
-}
-
-/// The columns whose headings name objectives; and if asked, the variables before them.
-pub(super) fn marked(headings: &[&str], with_variables: bool) -> Vec<usize> {
-    let first = headings.iter().position(|heading| goal(heading).is_some());
-    let is_chosen = |&column: &usize| {
-        let is_variable = Some(column) < first && !is_sorting(headings[column]);
-        goal(headings[column]).is_some() || with_variables && is_variable
-    };
-    (0..headings.len()).filter(is_chosen).collect()
 }
 
 fn from_json(source: &Source, with_variables: bool) -> Result<Sets, Error> {

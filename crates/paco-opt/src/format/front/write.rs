@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::format::rows::{csv_text, guarded};
 use crate::format::source::extension;
-use crate::format::table::{csv_text, guarded};
 use crate::format::{Error, write_text};
 use crate::problem::function::Goal;
 use crate::run::Cost;

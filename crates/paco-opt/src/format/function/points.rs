@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::front::heading;
 use crate::format::source::{Source, extension};
-use crate::format::table::{self, csv_text};
 use crate::format::{Error, write_text};
+use crate::format::{csv_text, table};
 use crate::problem::function::{Function, Outcome};
 use crate::run::Cost;
 

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use crate::format::Error;
 use crate::format::function::headings;
+use crate::format::rows::csv_text;
 use crate::format::source::{Source, lines, quoted, words};
-use crate::format::table::csv_text;
 use crate::problem::function::{Function, Values};
 use crate::run::Cost;
 

@@ -27,15 +27,6 @@ struct Found<'a> {
     is_keyed: bool,
 }
 
-/// A title may begin with a bracket too, but no value follows it.
-pub(super) fn is_json(source: &Source) -> bool {
-    let text = source.text.trim_start();
-    let next = text.get(1..).unwrap_or("").trim_start();
-    source.extension() == "json"
-        || text.starts_with('{') && next.starts_with(['"', '}'])
-        || text.starts_with('[') && next.starts_with(['[', '{', ']'])
-}
-
 pub(super) fn read(source: &Source, options: &TableOptions) -> Result<(Tsp, Reading), Error> {
     let document = parse(source)?;
     let mut found = Vec::new();

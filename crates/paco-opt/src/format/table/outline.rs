@@ -1,6 +1,6 @@
 //! Whether a problem's file is a table, and which of its rows are titles, headings and data.
 
-use super::{Error, FIRST_ROWS, Layout, Table, TableOptions, headings, json};
+use super::{Error, FIRST_ROWS, Layout, Table, TableOptions, headings};
 use crate::format::source::{Source, lines, words};
 use crate::format::{qaplib, tsplib};
 use crate::problem::MAX_CITIES;
@@ -8,7 +8,7 @@ use crate::problem::MAX_CITIES;
 /// Whether the text is a table, and neither TSPLIB nor QAPLIB, which may hold commas too.
 pub(in crate::format) fn is_table(source: &Source, options: &TableOptions) -> Result<bool, Error> {
     let (text, extension) = (&source.text, source.extension());
-    if json::is_json(source) {
+    if is_json(source) {
         return Ok(true);
     } else if !source.starts_with_number()? {
         let is_keyword = |line: &str| {
@@ -170,4 +170,13 @@ fn lacks_corner(table: &Table) -> bool {
         && table.width == table.length(0) + 1
         && rows.clone().all(|row| table.length(row) == table.width)
         && (rows.clone().all(is_quoted) || rows.clone().all(is_heading))
+}
+
+/// A title may begin with a bracket too, but no value follows it.
+pub(super) fn is_json(source: &Source) -> bool {
+    let text = source.text.trim_start();
+    let next = text.get(1..).unwrap_or("").trim_start();
+    source.extension() == "json"
+        || text.starts_with('{') && next.starts_with(['"', '}'])
+        || text.starts_with('[') && next.starts_with(['[', '{', ']'])
 }

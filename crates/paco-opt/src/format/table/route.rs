@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use super::headings::composed;
 use super::{Error, FIRST_ROWS, Table, csv_text, guarded, tsplib};
-use crate::format::solution::Item;
-use crate::format::source::{Source, lines, quoted, words};
+use crate::format::source::{Item, Source, lines, quoted, words};
 use crate::problem::{Label, Tsp};
 use crate::run::Cost;
 

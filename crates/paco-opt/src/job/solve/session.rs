@@ -28,6 +28,8 @@ pub struct Session {
     search: Search<Points>,
 }
 
+debug_fields!(Session {});
+
 impl FunctionTask {
     /// Starts ask and tell. The budget does not end it, and nothing is saved to a checkpoint.
     pub fn session(&self, settings: &Settings) -> Result<Session, Error> {

@@ -11,9 +11,7 @@ use super::TourSearch;
 use super::costs::Costs;
 use super::cycle::Path;
 use super::layout::Layout;
-
-/// The most steps of a chain.
-pub(super) const DEEPEST: usize = 8;
+use super::search::DEEPEST;
 
 /// The first and last rank of a reversal.
 type Range = [u32; 2];

@@ -3,10 +3,8 @@
 
 use super::TourSearch;
 use super::costs::Costs;
+use super::search::Flip;
 use crate::local::{Search, Stop};
-
-/// A reversal: the city before a path, its first and last cities, and the city after it.
-pub(crate) type Flip = [u32; 4];
 
 /// A tour under change. An open path has one more city, numbered last, that closes it.
 pub(crate) trait Editor: Search {
@@ -59,6 +57,20 @@ impl<C: Costs> TourSearch<C> {
         self.reverse::<FORWARD>(last, first);
         self.reverse::<FORWARD>(c, b);
         last
+    }
+}
+
+impl<C: Costs> Search for TourSearch<C> {
+    fn fork(&self) -> Box<dyn Search> {
+        self.twin()
+    }
+
+    fn improve(&mut self, tour: &mut [u32], stop: Stop) {
+        self.load(tour);
+        self.settled.clear();
+        self.wake(tour);
+        self.descend(usize::MAX, stop);
+        self.store(tour);
     }
 }
 

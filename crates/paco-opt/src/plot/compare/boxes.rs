@@ -13,6 +13,7 @@ const ROW: u32 = 30;
 /// Named samples. A box spans the quartiles, and its whiskers reach the last values within one and
 /// a half of its lengths. A sample with an infinite quartile has no box, but a dot for each finite
 /// value.
+#[derive(Debug)]
 pub struct Boxes {
     /// What the values are.
     pub axis: String,
@@ -21,6 +22,7 @@ pub struct Boxes {
 }
 
 /// The values of one box.
+#[derive(Debug)]
 pub struct Sample {
     /// Its label.
     pub name: String,

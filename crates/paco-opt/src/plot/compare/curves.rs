@@ -24,6 +24,7 @@ pub enum Stroke {
 }
 
 /// Points in one colour.
+#[derive(Debug)]
 pub struct Curve {
     /// Its entry in the legend; none if it is empty.
     pub name: String,
@@ -80,6 +81,7 @@ impl Curve {
 }
 
 /// Curves on common axes.
+#[derive(Debug)]
 pub struct Curves {
     /// The names of the horizontal and the vertical axis.
     pub axes: [String; 2],

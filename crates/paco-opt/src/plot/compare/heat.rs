@@ -8,6 +8,7 @@ use super::{Error, Scale, WIDTH, anchored, caption, colour, is_drawn, room, roun
 const ROW: i32 = 24;
 
 /// One value for each row and column. The better it is, the darker its cell.
+#[derive(Debug)]
 pub struct Heat {
     /// What the columns differ in.
     pub axis: String,
@@ -20,7 +21,7 @@ pub struct Heat {
 }
 
 /// A cell.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Tile {
     /// One that is not finite is not shaded.
     pub value: f64,

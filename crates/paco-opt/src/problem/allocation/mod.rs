@@ -126,7 +126,10 @@ impl Network {
         }
     }
 
-    /// The constraints that an allocation breaks, in words. It panics as [`Network::evaluate`] does.
+    /// The constraints that an allocation breaks, in words.
+    ///
+    /// # Panics
+    /// Unless there is the index of a unit for each component.
     pub fn breaches(&self, allocation: &[u16]) -> Vec<String> {
         let Description {
             units,

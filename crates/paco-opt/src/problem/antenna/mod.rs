@@ -183,6 +183,9 @@ impl Baseline {
     }
 
     /// The root mean square of its misfits in nanoseconds, given each antenna's corrections.
+    ///
+    /// # Panics
+    /// It may, unless there are corrections for each antenna.
     pub fn rms(&self, corrections: &[Corrections]) -> f64 {
         (self.squares(&difference(self.ends, corrections)) / self.observations.len() as f64).sqrt()
     }
@@ -279,16 +282,25 @@ impl Session {
     }
 
     /// A baseline's name, such as `North-South`.
+    ///
+    /// # Panics
+    /// If either index is not that of an antenna.
     pub fn baseline_name(&self, [first, second]: [usize; 2]) -> String {
         format!("{}-{}", self.antennas[first], self.antennas[second])
     }
 
     /// The delay that each antenna's corrections give for an observation.
+    ///
+    /// # Panics
+    /// It may, unless there are corrections for each antenna.
     pub fn modelled(&self, observation: &Observation, corrections: &[Corrections]) -> f64 {
         observation.modelled(self.epoch, corrections)
     }
 
     /// The root mean square of all misfits, in nanoseconds.
+    ///
+    /// # Panics
+    /// It may, unless there are corrections for each antenna.
     pub fn rms(&self, corrections: &[Corrections]) -> f64 {
         let squares = |at: &Baseline| at.squares(&difference(at.ends, corrections));
         (self.baselines.iter().map(squares).sum::<f64>() / self.observations.len() as f64).sqrt()

@@ -1,73 +1,20 @@
 //! Problems that change during a run (Angus 4.2.2 and 4.3).
 
+mod edit;
 mod pool;
 mod repair;
 mod schedule;
 mod turnover;
 mod unrounded;
 
-use serde::Serialize;
-
-use super::{Error, Point, Problem, check_permutation};
+use super::{Error, Problem, check_permutation};
+use edit::index_of;
+pub use edit::{Border, Change, Label};
 use pool::Pool;
 pub(crate) use repair::fixed_paths;
 pub(crate) use repair::tour as completed_tour;
 pub use schedule::{Schedule, ScheduleError};
 pub use turnover::Turnover;
-
-/// The lasting name of a city or facility: its number in the original instance, counted from 1.
-/// A new item takes the next number. In a QAP, a label names a facility and a location together.
-pub type Label = u32;
-
-/// One change to a problem.
-///
-/// An edit to a symmetric instance or matrix applies in both directions. An item that is absent
-/// can be edited too, and comes back as edited.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[allow(missing_docs, reason = "each variant explains its fields")]
-pub enum Change {
-    /// Takes an item out. Its fixed edges lapse while it is away.
-    Remove(Label),
-    /// Brings back an item that was removed.
-    Restore(Label),
-    /// Adds a city to an instance given by coordinates.
-    AddPoint(Point),
-    /// Adds a city to an instance given by a matrix.
-    AddCity(Border),
-    /// Adds a facility, with its entries in `a`, and a location, with its entries in `b`.
-    AddFacility { a: Border, b: Border },
-    /// Moves a city `to` new coordinates, which undoes each `SetCost` on its edges.
-    Move { city: Label, to: Point },
-    /// Sets the length of the edge `from` one city `to` another.
-    SetCost { from: Label, to: Label, value: i64 },
-    /// Sets the entry in row `from` and column `to` of a QAP's first matrix.
-    SetA { from: Label, to: Label, value: i64 },
-    /// Sets the entry in row `from` and column `to` of a QAP's second matrix.
-    SetB { from: Label, to: Label, value: i64 },
-    /// A change to a TSP with a [scale](super::Tsp::scale), and the user's own numbers that it was
-    /// rounded from: a point's three coordinates, a length, or a row and then its column.
-    #[serde(untagged, serialize_with = "rounded_only")]
-    Rounded(Box<Change>, Vec<f64>),
-}
-
-/// A checkpoint identifies a schedule by what the search sees of it.
-fn rounded_only<S: serde::Serializer>(
-    change: &Change,
-    _: &[f64],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    change.serialize(serializer)
-}
-
-/// A matrix's new last row and column. Each has an entry for every label so far, absent or not,
-/// and then the new diagonal entry.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Border {
-    /// From the new item to each label.
-    pub row: Vec<i64>,
-    /// From each label to the new item; `None` if it equals the row.
-    pub column: Option<Vec<i64>>,
-}
 
 /// Why a batch of changes was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -157,6 +104,9 @@ impl Changing {
     }
 
     /// [`Changing::repair`] of what is known to be a solution.
+    ///
+    /// # Panics
+    /// It may, if the solution is not one of the problem before the last changes.
     pub fn unchecked_repair(&self, solution: &[u32]) -> Vec<u32> {
         let now = |item: u32| index_of(&self.labels, self.earlier_labels[item as usize]);
         match &self.problem {
@@ -170,10 +120,6 @@ impl Changing {
             }
         }
     }
-}
-
-fn index_of(labels: &[Label], label: Label) -> Option<u32> {
-    labels.binary_search(&label).ok().map(|index| index as u32)
 }
 
 #[cfg(test)]

@@ -16,6 +16,7 @@
 //! ```
 
 pub mod builtin;
+mod error;
 mod outcome;
 mod variable;
 
@@ -23,6 +24,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
+pub use error::Error;
 pub use outcome::{Outcome, Values};
 pub use variable::{Goal, Sense, Variable};
 
@@ -32,11 +34,6 @@ pub(crate) const MAX_VARIABLES: usize = 10_000;
 pub(crate) const MAX_GOALS: usize = 100;
 /// The most constraints of a function.
 const MAX_CONSTRAINTS: usize = 100_000;
-
-/// Why a function, or a point of it, is refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(pub String);
 
 /// A failure of an [`Evaluator`] that ends the run.
 pub type Fatal = Box<dyn std::error::Error + Send + Sync>;
@@ -231,6 +228,9 @@ impl Function {
     }
 
     /// A point's objectives in the user's sign, then its constraints.
+    ///
+    /// # Panics
+    /// It may, unless the point has a value for each variable.
     pub fn values(&self, point: &[f64]) -> Values {
         let mut values = Values::from_elem(f64::NAN, self.goals.len() + self.constraints);
         if let Some(evaluator) = &self.evaluator {
@@ -240,6 +240,9 @@ impl Function {
     }
 
     /// Computes and judges a point.
+    ///
+    /// # Panics
+    /// It may, unless the point has a value for each variable.
     pub fn evaluate(&self, point: &[f64]) -> Outcome {
         Outcome::new(&self.goals, self.values(point))
     }

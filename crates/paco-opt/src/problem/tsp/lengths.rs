@@ -3,26 +3,12 @@
 //! Searches move by the whole numbers of [`Tsp::distance`]. Where those are rounded, the instance
 //! also keeps the numbers that it was made from.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Tsp;
+use super::unrounded::Unrounded;
 use crate::problem::{Error, Metric, Point, check_permutation};
 use crate::run::Cost;
-
-/// The numbers that an instance's distances were rounded from.
-#[derive(Debug, PartialEq)]
-pub(in crate::problem) enum Unrounded {
-    /// Row by row.
-    Matrix(Vec<f64>),
-    Points {
-        points: Vec<Point>,
-        /// What was subtracted from the points before they were scaled.
-        origin: Point,
-        /// The edges whose lengths were set.
-        edits: BTreeMap<(u32, u32), f64>,
-    },
-}
 
 /// A sum of lengths that does not depend on their order, so a tour has one cost from any start.
 #[derive(Default)]

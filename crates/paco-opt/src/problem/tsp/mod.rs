@@ -4,6 +4,7 @@ mod ends;
 mod lengths;
 mod own;
 mod precision;
+mod unrounded;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -11,8 +12,8 @@ use std::sync::Arc;
 use super::edges::{self, Forbidden, Violations};
 use super::matrix::{self, Matrix};
 use super::metric::{Metric, Point, Space};
-use super::{Error, MAX_CITIES, check_costs, check_permutation, check_size, generate, inverse};
-pub(super) use lengths::Unrounded;
+use super::{Error, MAX_CITIES, check_costs, check_permutation, check_size, inverse};
+pub(super) use unrounded::Unrounded;
 
 /// A travelling salesman instance. Cheap to clone.
 ///
@@ -97,12 +98,6 @@ impl Tsp {
         let symmetric = matrix::is_symmetric(size, &entries);
         let distances = Distances::Matrix(Matrix::new(size, entries));
         Self::new(name, size, bound, symmetric, distances)
-    }
-
-    /// The built-in instance: 64 uniform cities in a square of side 1,000.
-    pub fn example() -> Self {
-        let points = generate::uniform_points(64, 1000, 1);
-        Self::from_points("example64", &points).expect("64 points in a small square are valid")
     }
 
     fn new(
@@ -278,6 +273,9 @@ impl Tsp {
     ///
     /// A forbidden edge has an ordinary length too, so ask [`Tsp::is_forbidden`]. Like a slice's
     /// index, each city must be below the size.
+    ///
+    /// # Panics
+    /// It may, if a city is not below the size.
     #[inline]
     pub fn distance(&self, from: usize, to: usize) -> i64 {
         match &*self.distances {
@@ -294,6 +292,9 @@ impl Tsp {
     }
 
     /// Whether no tour may go from one city straight to the other.
+    ///
+    /// # Panics
+    /// It may, if a city is not below the size.
     #[inline]
     pub fn is_forbidden(&self, from: usize, to: usize) -> bool {
         self.forbidden

@@ -7,7 +7,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::Tsp;
-use super::lengths::{Unrounded, scaled_distance};
+use super::Unrounded;
+use super::lengths::scaled_distance;
 use crate::problem::{Error, Metric, Point};
 
 /// The share of the cheapest tour's cost that rounding a matrix may blur.

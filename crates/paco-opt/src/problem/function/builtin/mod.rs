@@ -2,38 +2,17 @@
 
 mod classic;
 mod composition;
+mod entry;
 mod fronts;
 mod niching;
 
-use std::ops::RangeInclusive;
-
 use super::{Error, Function};
+pub use entry::Builtin;
+pub(crate) use entry::Data;
+use entry::Request;
 pub use niching::{CEC_2013, NichingProblem};
 
 const FAMILIES: &[&[Builtin]] = &[classic::ALL, niching::ALL, fronts::ALL];
-
-/// A test function.
-pub struct Builtin {
-    /// Its name in `--function`.
-    pub name: &'static str,
-    /// What it is.
-    pub about: &'static str,
-    /// Its usual number of variables.
-    pub dimensions: usize,
-    /// The numbers of variables that it can have.
-    pub scales: RangeInclusive<usize>,
-    make: fn(&Request) -> Result<Function, Error>,
-}
-
-/// Gives the rows of numbers in a suite's data file of this name, or says why it cannot.
-pub(crate) type Data<'a> = &'a dyn Fn(&str) -> Result<Vec<Vec<f64>>, Error>;
-
-/// What a test function is made from.
-struct Request<'a> {
-    /// Within the function's `scales`.
-    dimensions: usize,
-    data: Data<'a>,
-}
 
 impl Builtin {
     /// Every test function.
