@@ -167,10 +167,17 @@ impl Near {
             city = self.nearest_unvisited(city, |other| visited[other as usize], &mut exhausted);
         }
         visited.fill(false);
-        let rest = self.tree.iter().flat_map(Tree::cities);
-        (tour.into_iter().chain(rest).chain(0..size as u32))
+        (tour.into_iter().chain(self.rough_order()))
             .filter(|&city| !std::mem::replace(&mut visited[city as usize], true))
             .collect()
+    }
+
+    /// Every city once, with near ones together if they have coordinates.
+    pub fn rough_order(&self) -> Vec<u32> {
+        match &self.tree {
+            Some(tree) => tree.cities().collect(),
+            None => (0..self.tsp.size() as u32).collect(),
+        }
     }
 
     /// That walk along the fixed edges, as a tour that has all of them.

@@ -93,7 +93,7 @@ impl Construct<Permutations, Pheromone<ColonySystem>> for Adaptive {
             (self.choose(ant, &mut random), random)
         };
         let ants = (0..count).map(prepare).collect();
-        self.stepwise.walk(memory, ants)
+        self.stepwise.walk(memory, ants, &|| turn.must_stop())
     }
 
     /// As on the map, the best so far is reinforced, and its ant's global rate serves for both.

@@ -157,7 +157,7 @@ impl Ants {
                     (start(&mut random), map.choice.q0, random)
                 });
                 let mut team = Team::new(trails.graph(), ants);
-                team.finish(map);
+                team.finish(map, &|| turn.must_stop());
                 Vec::from_iter(team.solutions())
             },
         );

@@ -49,34 +49,31 @@ pub(super) struct Roads {
 impl Graph {
     /// A graph in which each city has up to `neighbours` candidates.
     pub fn new(problem: &Problem, neighbours: usize) -> Self {
+        Self::until(problem, neighbours, &|| false)
+    }
+
+    /// The same. If it must stop, the remaining cities have no candidates.
+    pub(super) fn until(problem: &Problem, neighbours: usize, stop: Stop) -> Self {
         let roads = match problem {
             Problem::Tsp(tsp) => Some(Roads::new(tsp, Arc::new(Near::new(tsp)))),
             Problem::Qap(_) => None,
         };
-        Self::with_roads(problem, roads, neighbours, &|| false).expect("nothing stops it")
+        Self::with_roads(problem, roads, neighbours, stop)
     }
 
-    /// The same for a tour. `None` if it must stop.
+    /// The same for a tour whose near cities are known. `None` if it must stop.
     pub(super) fn of_tour(
         tsp: &Tsp,
         near: Arc<Near>,
         neighbours: usize,
         stop: Stop,
     ) -> Option<Self> {
-        Self::with_roads(
-            &tsp.clone().into(),
-            Some(Roads::new(tsp, near)),
-            neighbours,
-            stop,
-        )
+        let roads = Some(Roads::new(tsp, near));
+        let graph = Self::with_roads(&tsp.clone().into(), roads, neighbours, stop);
+        (!stop()).then_some(graph)
     }
 
-    fn with_roads(
-        problem: &Problem,
-        roads: Option<Roads>,
-        neighbours: usize,
-        stop: Stop,
-    ) -> Option<Self> {
+    fn with_roads(problem: &Problem, roads: Option<Roads>, neighbours: usize, stop: Stop) -> Self {
         let size = problem.size();
         let neighbours = if roads.is_some() {
             neighbours.min(size - 1).max(1)
@@ -93,14 +90,16 @@ impl Graph {
                     .for_each(|(end, location)| *end = location);
                 continue;
             };
-            go_on(row, stop)?;
+            if go_on(row, stop).is_none() {
+                break;
+            }
             let edges = roads.cheapest(row, neighbours);
             for (slot, &(length, end)) in edges.iter().enumerate() {
                 ends[slot] = end;
                 closeness[slot] = (roads.positive(edges[0].0) / roads.positive(length)) as f32;
             }
         }
-        Some(Self {
+        Self {
             problem: problem.clone(),
             size,
             neighbours,
@@ -108,7 +107,7 @@ impl Graph {
             ends,
             closeness,
             roads,
-        })
+        }
     }
 
     /// The problem.
@@ -202,10 +201,18 @@ impl Graph {
         })
     }
 
-    /// The nearest-neighbour tour from a city, or the assignment 1, 2, ..., n.
-    pub(super) fn plain_solution(&self, start: u32) -> Vec<u32> {
+    /// Every city or location once, in an order that costs nothing to find.
+    pub(super) fn rough_order(&self) -> Vec<u32> {
         match &self.roads {
-            Some(roads) => roads.near.nearest_neighbour_tour(start, &|| false),
+            Some(roads) => roads.near.rough_order(),
+            None => (0..self.size() as u32).collect(),
+        }
+    }
+
+    /// The nearest-neighbour tour from a city, or the assignment 1, 2, ..., n.
+    pub(super) fn plain_solution(&self, start: u32, stop: Stop) -> Vec<u32> {
+        match &self.roads {
+            Some(roads) => roads.near.nearest_neighbour_tour(start, stop),
             None => (0..self.size() as u32).collect(),
         }
     }

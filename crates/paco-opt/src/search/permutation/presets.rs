@@ -6,7 +6,7 @@ use super::papers::{
 };
 use super::recipe::{self, Recipe};
 use super::{Permutations, focused};
-use crate::local::Method;
+use crate::local::{Method, Stop};
 use crate::problem::{MAX_MATRIX_SIZE, Problem, Tsp};
 use crate::search::{Algorithm, Error, Islands, Parameters};
 
@@ -141,6 +141,17 @@ impl Preset {
         parameters: &mut Parameters,
         local_search: Option<Method>,
     ) -> Built {
+        self.build_until(space, parameters, local_search, &|| false)
+    }
+
+    /// The same, or [`Error::NoResult`] if it must stop.
+    pub(crate) fn build_until(
+        &self,
+        space: &Permutations,
+        parameters: &mut Parameters,
+        local_search: Option<Method>,
+        stop: Stop,
+    ) -> Built {
         // Local search goes by distances, which may say little about a user's own cost.
         let usual = if space.has_own_cost() {
             Method::None
@@ -152,9 +163,9 @@ impl Preset {
         let size = space.problem().size();
         if size > MOST_UNREHEARSED {
             let example = Permutations::new(Tsp::example());
-            self.assemble(&example, size, &mut parameters.clone(), method)?;
+            self.assemble(&example, size, &mut parameters.clone(), method, stop)?;
         }
-        self.assemble(space, size, parameters, method)
+        self.assemble(space, size, parameters, method, stop)
     }
 
     /// The parameters have the limits of a problem of `size`.
@@ -164,6 +175,7 @@ impl Preset {
         size: usize,
         parameters: &mut Parameters,
         method: Method,
+        stop: Stop,
     ) -> Built {
         let mut graph = None;
         let algorithm = Islands::chosen(parameters, |parameters| {
@@ -174,8 +186,13 @@ impl Preset {
                 parameters,
                 method,
                 graph: &mut graph,
+                stop,
             })
         })?;
-        parameters.check(self.name).map(|()| algorithm)
+        parameters.check(self.name)?;
+        match graph.is_some() && stop() {
+            true => Err(Error::NoResult(crate::run::Stop::Interrupted)),
+            false => Ok(algorithm),
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::presets::Built;
 use super::{Ants, Choice, Graph, Permutations, Pheromone, Quality, Rule};
-use crate::local::{Improver, Method, TABU_SWAPS};
+use crate::local::{Improver, Method, Stop, TABU_SWAPS};
 use crate::problem::Problem;
 use crate::search::{Colony, Construct, Crew, Error, Improve, Memory, Parameters, Space, Turn};
 
@@ -65,6 +65,8 @@ pub(super) struct Recipe<'a> {
     pub method: Method,
     /// Islands share it.
     pub graph: &'a mut Option<Arc<Graph>>,
+    /// Whether to give up. Once it has said so, it says so ever after, and the graph is of no use.
+    pub stop: Stop<'a>,
 }
 
 impl Recipe<'_> {
@@ -123,13 +125,13 @@ impl Recipe<'_> {
 
     pub fn graph(&mut self, default: usize) -> Arc<Graph> {
         let neighbours = self.neighbours(default);
-        let build = || Arc::new(Graph::new(self.space.problem(), neighbours));
+        let build = || Arc::new(Graph::until(self.space.problem(), neighbours, self.stop));
         self.graph.get_or_insert_with(build).clone()
     }
 
     pub fn graph_and_quality(&mut self) -> (Arc<Graph>, Quality) {
         let graph = self.graph(20);
-        let quality = Quality::new(self.space, &graph);
+        let quality = Quality::until(self.space, &graph, self.stop);
         (graph, quality)
     }
 

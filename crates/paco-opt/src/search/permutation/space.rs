@@ -161,8 +161,13 @@ pub struct Quality {
 impl Quality {
     /// The measure for a space.
     pub fn new(space: &Permutations, graph: &Graph) -> Self {
+        Self::until(space, graph, &|| false)
+    }
+
+    /// The same, by a worse solution if it must stop.
+    pub(super) fn until(space: &Permutations, graph: &Graph, stop: crate::local::Stop) -> Self {
         Self {
-            reference: space.score(&graph.plain_solution(0)).cost.real(),
+            reference: space.score(&graph.plain_solution(0, stop)).cost.real(),
         }
     }
 

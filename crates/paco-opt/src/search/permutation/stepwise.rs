@@ -10,6 +10,7 @@ use super::rules::ColonySystem;
 use super::team::{Mind, TEAM, Team};
 use super::walk::{Start, Visited, Walk};
 use super::{Choice, Graph, Permutations, Pheromone, Rule, Trails};
+use crate::local::{Stop, go_on};
 use crate::problem::Problem;
 use crate::search::{Construct, Random, Turn};
 use crate::vector::{LANES, Vector, vectorised};
@@ -83,35 +84,40 @@ impl Mind for (&mut Ground<'_>, &[(Habits, &[f32])]) {
 impl Ground<'_> {
     /// In each round the ants of a party all choose, and then all wear their edges down.
     #[inline(always)]
-    fn tour(&mut self, graph: &Graph, parties: &mut [Party]) {
-        for _ in 0..parties
+    fn tour(&mut self, graph: &Graph, parties: &mut [Party], stop: Stop) -> Option<()> {
+        for round in 0..parties
             .first()
             .map_or(0, |party| party.team.decisions().end)
         {
+            go_on(round as u32, stop)?;
             for Party { team, ants } in &mut *parties {
                 team.draw();
                 team.step(0..ants.len(), graph, (&mut *self, &ants[..]));
             }
         }
+        Some(())
     }
 
     /// All ants place the facilities in one order. Each is a step behind the one before it, so
     /// that it sees that one's choice.
     #[inline(always)]
-    fn assign(&mut self, graph: &Graph, parties: &mut [Party]) {
+    fn assign(&mut self, graph: &Graph, parties: &mut [Party], stop: Stop) -> Option<()> {
         for Party { team, ants } in parties {
             for begun in 1..graph.size() + ants.len() {
+                go_on(begun as u32, stop)?;
                 let under_way = begun.saturating_sub(graph.size())..begun.min(ants.len());
                 team.draw();
                 team.step(under_way, graph, (&mut *self, &ants[..]));
             }
         }
+        Some(())
     }
 
-    fn march(&mut self, graph: &Graph, parties: &mut [Party]) {
+    /// `None` if it must stop before the ants have arrived.
+    fn march(&mut self, graph: &Graph, parties: &mut [Party], stop: Stop) -> Option<()> {
         vectorised!(match graph.problem() {
-            Problem::Tsp(_) => self.tour(graph, parties),
-            Problem::Qap(_) => self.assign(graph, parties),
+            Problem::Tsp(_) => self.tour(graph, parties, stop),
+            Problem::Qap(_) => self.assign(graph, parties, stop),
         })
     }
 }
@@ -129,6 +135,7 @@ impl Stepwise {
         &mut self,
         memory: &mut Pheromone<ColonySystem>,
         ants: Vec<(Habits, Random)>,
+        stop: Stop,
     ) -> Vec<Vec<u32>> {
         let graph = memory.trails.graph().clone();
         for (habits, _) in &ants {
@@ -159,7 +166,9 @@ impl Stepwise {
             mirror: &self.mirror,
             weights: vec![[0.0; LANES]; graph.width() / LANES],
         };
-        ground.march(&graph, &mut parties);
+        if ground.march(&graph, &mut parties, stop).is_none() {
+            (parties.iter_mut()).for_each(|party| party.team.hurry(&graph));
+        }
         let solutions = parties.into_iter().flat_map(|party| party.team.solutions());
         let solutions: Vec<_> = solutions.collect();
         if matches!(graph.problem(), Problem::Tsp(tsp) if !tsp.is_open()) {
@@ -184,6 +193,7 @@ impl Construct<Permutations, Pheromone<ColonySystem>> for Alike {
         self.1.walk(
             memory,
             (0..count).map(|ant| (self.0, turn.random(ant))).collect(),
+            &|| turn.must_stop(),
         )
     }
 }
@@ -218,7 +228,7 @@ mod tests {
             };
             let ants = (0..TEAM + 3).map(|ant| (habits, Turn::new(&(), 1, 0).random(ant)));
             let wear = habits.wear(memory.rule.initial(&graph));
-            for solution in Stepwise::default().walk(&mut memory, ants.collect()) {
+            for solution in Stepwise::default().walk(&mut memory, ants.collect(), &|| false) {
                 expected.trails.change_along(&solution, &wear);
             }
             assert_eq!(memory.trails.listed(), expected.trails.listed());

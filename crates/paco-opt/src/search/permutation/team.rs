@@ -12,6 +12,7 @@ use super::graph::BUNCH;
 use super::walk::{Start, Visited, Walk};
 use super::wheel;
 use super::{Choice, Graph, Trails};
+use crate::local::{Stop, go_on};
 use crate::search::Random;
 use crate::vector::{LANES, vectorised};
 
@@ -143,11 +144,14 @@ impl Team {
         }
     }
 
-    /// Takes every ant to the end, each as it would walk alone.
-    pub fn finish(&mut self, map: Map) {
+    /// Takes every ant to the end, each as it would walk alone, or in a hurry if it must stop.
+    pub fn finish(&mut self, map: Map, stop: Stop) {
         vectorised!({
             let (graph, decisions) = (&**map.trails.graph(), self.decisions());
-            for _ in 0..decisions.start {
+            for round in 0..decisions.start {
+                if go_on(round as u32, stop).is_none() {
+                    return self.hurry(graph);
+                }
                 self.draw();
                 self.step(0..self.walks.len(), graph, map);
             }
@@ -160,6 +164,18 @@ impl Team {
                 }
             }
         })
+    }
+
+    /// Takes every ant to the end at once, with no choices.
+    #[inline(never)]
+    pub fn hurry(&mut self, graph: &Graph) {
+        for item in graph.rough_order() {
+            for walk in &mut self.walks {
+                if !walk.visited(&self.marks).has(item) {
+                    walk.take(graph, item, &mut self.marks);
+                }
+            }
+        }
     }
 
     pub fn solutions(self) -> impl Iterator<Item = Vec<u32>> {
@@ -197,6 +213,29 @@ mod tests {
     use crate::search::Turn;
 
     #[test]
+    fn ants_in_a_hurry_keep_fixed_edges_and_ends() {
+        let plain = generate::clustered_tsp(300, 1).unwrap();
+        for tsp in [plain.clone(), plain.directed().unwrap()] {
+            let fixed = tsp.with_fixed_edges(&[(1, 200), (200, 7), (30, 4), (90, 5)]);
+            let path = fixed.and_then(|tsp| tsp.open()?.with_ends(Some(9), Some(5)));
+            let path = path.unwrap();
+            let graph = Arc::new(Graph::new(&path.clone().into(), 5));
+            let (alpha, beta, q0) = (1.0, 2.0, 0.0);
+            let map = Map {
+                weights: &graph.heuristic(beta),
+                trails: &Trails::new(graph.clone(), 1.0),
+                choice: &Choice { alpha, beta, q0 },
+            };
+            let start = |ant| (Start::Anywhere, q0, Turn::new(&(), 1, 0).random(ant));
+            let mut team = Team::new(&graph, (0..TEAM).map(start));
+            team.finish(map, &|| true);
+            for tour in team.solutions() {
+                assert_eq!(path.violations(&tour).unwrap().count(), 0);
+            }
+        }
+    }
+
+    #[test]
     fn an_ant_walks_in_a_team_as_it_does_alone() {
         let tour = generate::clustered_tsp(150, 1).unwrap().into();
         let [small, large] = [20, 45].map(|size| generate::uniform_qap(size, 1).unwrap().into());
@@ -219,7 +258,7 @@ mod tests {
             let walk = |ants: Range<usize>| {
                 let start = |ant| (Start::Anywhere, q0, Turn::new(&(), 1, 0).random(ant));
                 let mut team = Team::new(&graph, ants.map(start));
-                team.finish(map);
+                team.finish(map, &|| false);
                 team.solutions()
             };
             for (ant, solution) in walk(0..TEAM).enumerate() {

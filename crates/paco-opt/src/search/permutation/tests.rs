@@ -101,7 +101,7 @@ fn an_ant_follows_pheromone_beyond_its_candidates() {
     let graph = Arc::new(Graph::new(space.problem(), 1));
     let mut trails = Trails::new(graph.clone(), 1.0);
     // Each city's one candidate is in this tour, but its other edge need not be short.
-    let tour = graph.plain_solution(0);
+    let tour = graph.plain_solution(0, &|| false);
     trails.deposit(&tour, 1e9);
     let turn = Turn::new(&space, 1, 0);
     let least = |trails: &Trails| {

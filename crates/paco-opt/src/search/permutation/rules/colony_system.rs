@@ -48,7 +48,7 @@ mod tests {
             },
             Turn::new(&(), 1, 0).random(0),
         );
-        Stepwise::default().walk(&mut memory, vec![ant]);
+        Stepwise::default().walk(&mut memory, vec![ant], &|| false);
         assert_levels(&memory.trails, [0.7, 0.7, 0.25]);
     }
 }
