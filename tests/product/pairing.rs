@@ -183,9 +183,9 @@ fn a_signal_that_also_ends_the_program_fails_no_point() {
 fn many_variables_fit_a_gigabyte_or_are_refused() {
     let run = "solve --function sphere --dimensions 10000 -a acocd --seconds 0.3 --threads 1";
     let scratch = Scratch::with(&[]);
-    assert!(scratch.limited("-v 1000000", run).status.success());
-    let output = scratch.limited("-v 1000000", &format!("{run} --set members=10000"));
-    assert!(refusal(output).contains("fewer members"));
+    assert!(refusal(scratch.limited("-v 1000000", run)).contains("fewer members"));
+    let output = scratch.limited("-v 1000000", &format!("{run} --set members=800"));
+    assert!(output.status.success());
 }
 
 #[test]

@@ -67,6 +67,21 @@ fn runs() -> Vec<(String, String)> {
 }
 
 #[test]
+fn a_checkpoint_whose_problem_was_rounded_more_coarsely_goes_on() {
+    let scratch = Scratch::with(&[]);
+    copy(Path::new("tests/rounded"), &scratch.path("s"));
+    for (name, optimum) in [("stand-in", 3533.5), ("remote", 40.0)] {
+        let run = format!("solve s/{name}.csv --checkpoint s/{name}");
+        // The second run opens what the first one saved.
+        for iterations in [30, 40] {
+            let report = scratch.json(&format!("{run} --iterations {iterations}"), 0);
+            assert_eq!(report["cost"].as_f64(), Some(optimum), "{name}");
+            assert_eq!(report["seed"], 1, "{name}");
+        }
+    }
+}
+
+#[test]
 fn a_checkpoint_of_every_algorithm_opens_and_goes_on() {
     let scratch = stored();
     for (name, run) in runs() {

@@ -47,6 +47,11 @@ impl Bookkeeper {
         unusable.map_or(Ok(()), |checkpoint| Err(checkpoint.damaged()))
     }
 
+    /// Whether the checkpoint's solutions must be scored anew. It says so only once.
+    pub(crate) fn take_former_scores(&mut self) -> bool {
+        (self.checkpoint.as_mut()).is_some_and(|at| std::mem::take(&mut at.has_former_scores))
+    }
+
     /// Starts the clock at the seconds `earlier`, and keeps other runs from the checkpoint.
     pub fn begin(&mut self, budget: &Budget, earlier: f64) -> Result<(), CheckpointError> {
         (self.budget, self.began, self.earlier) = (*budget, Instant::now(), earlier);

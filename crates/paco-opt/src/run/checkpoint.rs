@@ -53,6 +53,8 @@ pub struct Checkpoint {
     identity: Identity,
     due: Instant,
     reservation: Option<Temporary>,
+    /// Whether the stored scores are of the problem as an earlier release rounded it.
+    pub(super) has_former_scores: bool,
 }
 
 impl Checkpoint {
@@ -63,15 +65,16 @@ impl Checkpoint {
         mut identity: Identity,
     ) -> Result<(Self, Option<T>), CheckpointError> {
         let path = path.as_ref();
-        let mut reservation = None;
+        let (mut reservation, mut has_former_scores) = (None, false);
         let mut load = || {
             check_is_file(path)?;
             file::check_writable(path).map_err(Fault::Write)?;
             reservation = Some(reserve(path)?);
             let stored = read(path)?;
-            let Some((stored, payload)) = stored else {
+            let Some((mut stored, payload)) = stored else {
                 return Ok(None);
             };
+            has_former_scores = identity.update(&mut stored);
             if let Some(difference) = identity.difference(&stored) {
                 return Err(Fault::Foreign(difference));
             }
@@ -86,6 +89,7 @@ impl Checkpoint {
                 identity,
                 due,
                 reservation,
+                has_former_scores,
             },
             payload,
         ))

@@ -18,6 +18,9 @@ pub struct Identity {
     seed: u64,
     start: Option<u64>,
     parts: Vec<(String, Part)>,
+    /// What some parts are in the checkpoints of an earlier release.
+    #[serde(skip)]
+    former: Vec<(String, Part)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,6 +36,7 @@ impl Identity {
             seed,
             start: None,
             parts: Vec::new(),
+            former: Vec::new(),
         }
     }
 
@@ -50,6 +54,23 @@ impl Identity {
     pub fn hashed(mut self, name: &str, value: impl Serialize) -> Self {
         self.parts.push((name.into(), Part::Hash(hash(value))));
         self
+    }
+
+    /// Also accepts a checkpoint whose part `name` is this value, whose scores then do not hold.
+    pub(crate) fn formerly_hashed(mut self, name: &str, value: Option<impl Serialize>) -> Self {
+        (self.former).extend(value.map(|value| (name.into(), Part::Hash(hash(value)))));
+        self
+    }
+
+    /// Replaces the former parts of a `stored` identity, and tells whether it had any.
+    pub(super) fn update(&self, stored: &mut Self) -> bool {
+        let mut is_updated = false;
+        for part in (stored.parts.iter_mut()).filter(|part| self.former.contains(part)) {
+            if let Some(new) = self.part(&part.0).filter(|&new| *new != part.1) {
+                (part.1, is_updated) = (new.clone(), true);
+            }
+        }
+        is_updated
     }
 
     /// Adds a warm start. A run that resumes may leave it out, but may not give another.

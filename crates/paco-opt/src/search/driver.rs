@@ -337,6 +337,10 @@ impl<P: Objective> Search<P> {
     ) -> Result<Stop, Error> {
         // An iteration that was cut short is not one that a longer run would have made.
         let mut is_whole = true;
+        if self.books.take_former_scores() {
+            self.record.history.clear();
+            self.rescore(None)?;
+        }
         let mut stop = self.reached();
         loop {
             if let Some(stop) = stop {
@@ -403,16 +407,30 @@ impl<P: Objective> Search<P> {
             return Ok(());
         };
         let space = changes.advance()?;
-        let repair = |member: &Member<P>| changes.repair(&member.solution);
+        self.rescore(Some(space))
+    }
+
+    /// Scores the members anew for a fresh algorithm, having repaired them for a `changed` space.
+    fn rescore(&mut self, changed: Option<P>) -> Result<(), Error> {
+        let Some(changes) = &self.changes else {
+            return Ok(());
+        };
+        let space = changed.as_ref().unwrap_or(&self.space);
+        let repair = |member: &Member<P>| match changed {
+            Some(_) => changes.repair(&member.solution),
+            None => member.solution.clone(),
+        };
         let survivors = self.algorithm.members().into_iter().map(repair).collect();
         let best = self.record.best.as_ref().map(repair);
-        self.algorithm = changes.algorithm(&space)?;
+        self.algorithm = changes.algorithm(space)?;
         self.record.best = None;
         if let Some(solution) = best {
             let score = space.score(&solution);
             self.record.note(&[Member { solution, score }], 0);
         }
-        self.space = space;
+        if let Some(space) = changed {
+            self.space = space;
+        }
         let halt = self.threads.halt.take();
         let started = self.start_from(survivors);
         self.threads.halt = halt;

@@ -1,14 +1,17 @@
 //! A run on a tour or an assignment.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Account, Observer, Prepared, Settings};
 use crate::local::Method;
 use crate::problem::{Changing, Permutation, Problem, Schedule, check_permutation};
-use crate::run::Budget;
+use crate::run::{Budget, Stop};
 use crate::search::permutation::{Graded, Permutations, Preset, Scheduled};
 use crate::search::{Error, Objective, Parameters, Score, Search, Space, niche};
+
+/// A set-up shorter than this is always finished, so that a tiny time limit still gives a result.
+const SETUP_GRACE: Duration = Duration::from_millis(500);
 
 /// A tour or an assignment to solve.
 #[derive(Clone, Debug)]
@@ -112,7 +115,15 @@ impl Instance {
         let radius = settings
             .optima
             .then(|| parameters.real("separation", one_move, 0.0..=1.0, about));
-        let algorithm = preset.build(&space, &mut parameters, Some(method))?;
+        let is_due = settings.stop_after(0.0);
+        let stop = || began.elapsed() > SETUP_GRACE && is_due();
+        let is_late = |limit| began.elapsed().as_secs_f64() >= limit;
+        let algorithm = match preset.build_until(&space, &mut parameters, Some(method), &stop) {
+            Err(Error::NoResult(_)) if settings.budget.seconds.is_some_and(is_late) => {
+                Err(Error::NoResult(Stop::Seconds))
+            }
+            built => built,
+        }?;
         let usual = preset.usual_iterations(space.problem(), method, &parameters);
         let last_change = self
             .schedule
@@ -133,6 +144,10 @@ impl Instance {
             let start = search.space().problem().start(start).map_err(fault)?;
             search.start_from(vec![start])?;
         }
+        let former = || match &self.problem {
+            Problem::Tsp(tsp) => tsp.former_rounding().map(Problem::Tsp),
+            Problem::Qap(_) => None,
+        };
         let prepared = Prepared {
             search,
             algorithm: preset.name,
@@ -140,6 +155,7 @@ impl Instance {
             identify: &|identity| {
                 identity
                     .hashed("problem", self.problem.canonical_form())
+                    .formerly_hashed("problem", former().as_ref().map(Problem::canonical_form))
                     .hashed("schedule", self.schedule.canonical_form())
                     .starting_from(self.start.as_slice())
                     .with("local search", method)

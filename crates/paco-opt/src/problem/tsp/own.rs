@@ -135,6 +135,47 @@ impl Tsp {
         })
     }
 
+    /// The instance as version 0.1.0 rounded it, with no cap and no origin, if that differs.
+    /// That version's checkpoints identify it so.
+    pub(crate) fn former_rounding(&self) -> Option<Self> {
+        let size = self.size;
+        let edges = (0..size).flat_map(|from| (0..size).map(move |to| (from, to)));
+        let (plain, scale) = match self.unrounded()? {
+            Unrounded::Points { points, origin, .. } if *origin != [0.0; 3] => {
+                let scale = self.scale?;
+                let scaled = points.iter().map(|point| point.map(|value| value * scale));
+                let plain = Self::from_coordinates("", Metric::Euclidean, scaled.collect());
+                (plain, scale)
+            }
+            Unrounded::Matrix(costs) if edges.clone().any(|(a, b)| self.is_capped(a, b)) => {
+                let longest = largest(costs.iter().copied());
+                let scale = scale_for(longest, size)?;
+                // An infinite cost was as long as the longest.
+                let entry = |(from, to): (usize, usize)| {
+                    let is_infinite = self.is_forbidden(from, to)
+                        && !self.is_capped(from, to)
+                        && self.distance(from, to) == self.bound;
+                    let cost = if is_infinite {
+                        longest
+                    } else {
+                        costs[from * size + to]
+                    };
+                    (cost * scale).round() as i64
+                };
+                (
+                    Self::from_matrix("", size, edges.map(entry).collect()),
+                    scale,
+                )
+            }
+            _ => return None,
+        };
+        Some(Self {
+            distances: plain.ok()?.distances,
+            scale: Some(scale),
+            ..self.clone()
+        })
+    }
+
     /// The matrix that a closure gives for each pair of cities; see [`Tsp::from_real_matrix`].
     pub fn from_fn(
         name: &str,

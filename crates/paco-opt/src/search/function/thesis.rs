@@ -2,7 +2,6 @@
 
 use libm::{exp, pow};
 
-use super::presets::usual_most_points;
 use super::sampling::{Wheel, gaussian, in_time, shrinking, stepwise};
 use super::{Built, Points, Recipe, Sample};
 use crate::problem::function::Variable;
@@ -15,8 +14,7 @@ type Members = Population<Points>;
 /// ACO for continuous domains (Algorithm 2).
 pub(super) fn continuous_domains(recipe: &mut Recipe) -> Built {
     let ants = recipe.ants(2)?;
-    let members = recipe.space.variables().len().max(50);
-    let members = recipe.members(members.min(usual_most_points(recipe.space)), 2)?;
+    let members = recipe.members(recipe.space.variables().len().max(50), 2)?;
     let about = "how far selection reaches down the ranks";
     let q = recipe.parameters.real("q", 1e-4, 1e-9..=100.0, about);
     let about = "the deviation over the mean distance to the other members";
