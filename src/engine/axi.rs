@@ -77,7 +77,7 @@ pub fn axi_lite(build: &Build) -> Result<Arc<Module>, Error> {
     Ok(m.block(manager, (subordinate, interrupt))?.module)
 }
 
-pub(super) fn bridge()
+fn bridge()
 -> Described<(Manager<'static>, Response<'static>), (Request<'static>, Subordinate<'static>)> {
     let m = Builder::new(
         "axi_bridge",

@@ -21,6 +21,8 @@ mod shell;
 mod solution_buffer;
 mod station;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod tsp;
 mod widths;
 

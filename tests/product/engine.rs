@@ -168,12 +168,13 @@ fn filling_rams_directly_is_the_same_as_loading_over_the_bus() {
     let mut compared = 0;
     for table in build.tables() {
         for (name, rows) in table.banks().chain([(table.name.into(), 0..table.rows)]) {
-            for (path, id) in direct
+            for (path, _) in direct
                 .memories()
                 .filter(|(path, _)| path.ends_with(&format!(".{name}")))
             {
                 let [ours, theirs] = [direct, bus].map(|simulator| {
                     let mut entries = vec![0; rows.len() * table.columns as usize];
+                    let id = simulator.memory(path).unwrap();
                     simulator.read_memory(id, 0, &mut entries).unwrap();
                     entries
                 });

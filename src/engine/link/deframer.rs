@@ -60,8 +60,11 @@ pub(super) fn describe(checksum: &Checksum) -> Described<Inputs<'static>, Output
     let code = |name, value: u8| m.label(name, 8, value.into());
     let (end, escape) = (code("frame_end", frame::END), code("escape", frame::ESCAPE));
     let bit = |name| m.control(name, 1, 0);
-    let (escaped, arrived, ended) = (bit("escaped"), bit("arrived"), bit("ended"));
-    let (stores, overrun, offered) = (bit("store"), bit("overrun"), bit("offered"));
+    let escaped = bit("escaped").about("The byte before was an escape.");
+    let arrived = bit("arrived").about("A byte of the body or the checksum has come.");
+    let ended = bit("ended").about("A frame's delimiter has come.");
+    let (stores, offered) = (bit("store"), bit("offered"));
+    let overrun = bit("overrun").about("A byte of this frame found no room.");
     let (data, length) = (m.control("data", 8, 0), m.control("length", 8, 0));
     let (body, damaged) = (m.control("body_length", 8, 0), bit("damaged"));
 
@@ -85,7 +88,7 @@ pub(super) fn describe(checksum: &Checksum) -> Described<Inputs<'static>, Output
         arrived.set(!raw.is(end) & !raw.is(escape));
     });
     m.when(arrived, || {
-        let unread = i.execution.executing & !length.below(i.execution.cursor);
+        let unread = (i.execution.executing & !length.below(i.execution.cursor)).named("unread");
         let no_room = (offered | unread | length.is(MAX_BYTES as u64)).named("no_room");
         m.either(overrun | no_room, || overrun.set(1), || stores.set(1));
     });
@@ -94,8 +97,10 @@ pub(super) fn describe(checksum: &Checksum) -> Described<Inputs<'static>, Output
     m.when(i.execution.greeted, || damaged.set(0));
 
     let residue = m.label("residue", 32, frame::RESIDUE.into());
-    let long_enough = !length.below((HEADER_BYTES + CHECKSUM_BYTES) as u64);
-    let whole = m.flag("whole", sum.remainder.is(residue) & long_enough);
+    let long_enough = (!length.below((HEADER_BYTES + CHECKSUM_BYTES) as u64)).named("long_enough");
+    let whole = m
+        .flag("whole", sum.remainder.is(residue) & long_enough)
+        .about("The bytes so far are a frame with the right checksum.");
     m.when(ended, || {
         let offer = || {
             offered.set(1);

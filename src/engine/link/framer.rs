@@ -47,7 +47,9 @@ pub(super) fn describe(checksum: &Checksum) -> Described<Inputs<'static>, Output
     let [idle, body, check, close] = m.states(["idle", "body", "check", "close"]);
     let (state, sent) = (m.control("state", 2, 0), m.control("check_bytes", 2, 0));
     let bit = |name| m.control(name, 1, 0);
-    let (loaded, second, sends) = (bit("loaded"), bit("second_half"), bit("send"));
+    let loaded = bit("loaded").about("`data` is new, and is still to be sent.");
+    let second = bit("second_half").about("The second byte of an escape is still to be sent.");
+    let sends = bit("send");
     let (data, raw) = (m.control("data", 8, 0), m.control("raw", 8, 0));
 
     let (pins, sum) = m.place("checksum", checksum);
@@ -58,7 +60,7 @@ pub(super) fn describe(checksum: &Checksum) -> Described<Inputs<'static>, Output
         data,
         clear: state.is(idle),
     });
-    let checking = bit("checking");
+    let checking = bit("checking").about("`data` is from the checksum, which is sent inverted.");
     let plain = checking.select(!data, data).named("plain");
 
     let send = |byte| {

@@ -61,17 +61,30 @@ pub(super) fn describe() -> Described<Inputs<'static>, Outputs<'static>> {
     let state = m.control("state", idle.width(), 0);
     let bit = |name| m.control(name, 1, 0);
     let byte = |name| m.control(name, 8, 0);
-    let (open, refused) = (bit("open"), bit("refused"));
-    let (awaited, transfers, kept) = (byte("awaited"), byte("transfers"), byte("kept_length"));
+    let open = bit("open").about("Requests other than greetings may run.");
+    let refused = bit("refused").about("The engine refused a transfer of the last request.");
+    let awaited = byte("awaited").about("The number of the next request to run.");
+    let transfers = byte("transfers").about("The transfers of the last request that succeeded.");
+    let kept = byte("kept_length");
     let (executing, replying) = (bit("executing"), bit("replying"));
     let (wants_reply, greeting) = (bit("wants_reply"), bit("greeting"));
     let (cursor, end) = (byte("cursor"), byte("end_of_data"));
-    let (place, writes) = (byte("address_and_width"), bit("write"));
-    let (count, part) = (m.control("count", WRITE_BIT, 0), m.control("part", 2, 0));
+    let place = byte("address_and_width").about("The address, plus a value's bytes less one.");
+    let writes = bit("write");
+    let count = m
+        .control("count", WRITE_BIT, 0)
+        .about("The group's transfers still to come after this one.");
+    let part = m
+        .control("part", 2, 0)
+        .about("The byte of the word, or of the reply's head.");
     let word: [_; 4] = std::array::from_fn(|k| m.control(&format!("word{k}"), 8, 0));
-    let (taken, greeted, keeps) = (bit("taken"), bit("greeted"), bit("keep"));
+    let (taken, greeted) = (bit("taken"), bit("greeted"));
+    let keeps = bit("keep").about("`keep_byte` waits to join the reply.");
     let (asks, answered) = (bit("req_valid"), bit("rsp_ready"));
-    let (keep_byte, stale) = (byte("keep_byte"), m.control("stale", 2, 0));
+    let keep_byte = byte("keep_byte");
+    let stale = m
+        .control("stale", 2, 0)
+        .about("Not 0 until the byte at the cursor is ready.");
 
     m.comment("A byte is ready two cycles after the cursor has moved.");
     let buffer = m.ram("link_buffer", 8, 512).block().collisions_unused();
@@ -148,7 +161,8 @@ pub(super) fn describe() -> Described<Inputs<'static>, Outputs<'static>> {
         m.case(state, number, || {
             move_to(cursor + 1);
             state.set(finish);
-            m.when(next.is(awaited) & (open | greeting), || {
+            let is_due = (next.is(awaited) & (open | greeting)).named("is_due");
+            m.when(is_due, || {
                 awaited.set(awaited + 1);
                 transfers.set(0);
                 kept.set(0);

@@ -40,11 +40,12 @@ pub(super) fn receiver(clocks_per_bit: u32) -> Described<Line<'static>, Byte<'st
     line.set(unstable);
     before.set(line);
 
-    let (active, valid) = (m.control("active", 1, 0), m.control("valid", 1, 0));
-    let (timer, bit) = (
-        m.control("timer", bits_for(period - 1), 0),
-        m.control("bit_number", 4, 0),
-    );
+    let active = m.control("active", 1, 0).about("A byte is being received.");
+    let valid = m.control("valid", 1, 0);
+    let timer = m.control("timer", bits_for(period - 1), 0);
+    let bit = m
+        .control("bit_number", 4, 0)
+        .about("The start bit is 0, and the stop bit 9.");
     let bits = m.control("bits", 8, 0);
     let sample = || {
         timer.set(period - 1);

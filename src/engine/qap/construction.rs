@@ -64,22 +64,25 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         "list", "fetch", "hold", "offer", "pick", "look", "add", "spin", "find", "fill", "mark",
     ]);
     let state = m.control("state", list.width(), 0);
-    let active = m.control("active", 1, 0);
+    let active = m
+        .control("active", 1, 0)
+        .about("An ant is being constructed.");
     let [facility, location, rank] =
         ["facility", "location", "rank"].map(|name| m.control(name, w.item, 0));
     let (member, timer) = (m.control("member", w.member, 0), m.control("timer", 3, 0));
     let [valid, spun, chosen, complete] =
         ["valid", "spun", "chosen", "complete"].map(|name| m.control(name, 1, 0));
     let slots = |width| Shape::vector(members as usize + 1, width);
-    let (items, free) = (
-        m.control("items", slots(w.item), 0),
-        m.control("free", slots(1), 0),
-    );
+    let items = m.control("items", slots(w.item), 0);
+    let free = m
+        .control("free", slots(1), 0)
+        .about("Whether each slot's location is still free.");
     // A member's location for this facility, below a bit that says that the member is present.
     // A block RAM's output comes too late to look anything up with, so it is held for a cycle.
     let [fetched, guide] = ["fetched", "guide"].map(|name| m.register(name, w.item + 1));
-    // The location at the head of the free list, which fills the gap that the chosen one leaves.
-    let head = m.register("head", w.item);
+    let head = m
+        .register("head", w.item)
+        .about("The first free location, which fills the chosen one's gap.");
 
     let guides = m.ram("guides", w.item + 1, (2 * members as usize) << w.item);
     let guides = guides.collisions_unused();
@@ -88,7 +91,9 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     let [locations, ranks] = ["locations", "ranks"].map(|name| m.ram(name, w.item, 1 << w.item));
 
     let size = i.size;
-    let range = m.control("range", w.size, 0);
+    let range = m
+        .control("range", w.size, 0)
+        .about("How many locations are free.");
     let (wheel, weights) = wheel(build);
     let (pins, roulette) = m.place("roulette", &wheel.block(true)?);
     pins.connect(roulette::Inputs {
@@ -117,8 +122,12 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         m.when(spun, || then(roulette.item));
     };
     // Both tables have one read port, and the state says what it is for.
-    let listed = locations.read(state.is(look).select(rank, facility));
-    let ranked = ranks.read(state.is(offer).select(guide.resize(w.item), location));
+    let listed = locations
+        .read(state.is(look).select(rank, facility))
+        .named("listed");
+    let ranked = ranks
+        .read(state.is(offer).select(guide.resize(w.item), location))
+        .named("ranked");
 
     let step = || {
         m.case(state, list, || {

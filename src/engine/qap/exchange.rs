@@ -60,14 +60,16 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     let [k, last] = ["k", "last"].map(|name| m.control(name, w.item, 0));
     let cost = m.control("cost", w.cost, 0);
     let turned = match build.asymmetric {
-        true => m.control("turned", 1, 0),
+        true => m
+            .control("turned", 1, 0)
+            .about("The pair's terms are asked for again, transposed."),
         false => m.constant(1, 0),
     };
 
     let scanning = state.is(scan).named("scanning");
     let at_last = k.is(last).named("at_last");
     let turns = match build.asymmetric {
-        true => i.directed & !turned & !asked.is_row(),
+        true => (i.directed & !turned & !asked.is_row()).named("turns"),
         false => m.constant(1, 0),
     };
     let set_turned = |value| {

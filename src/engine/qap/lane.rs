@@ -22,7 +22,7 @@ pub(super) fn describe(build: &Build) -> Lane<Sizes> {
     let (construction_pins, construction) =
         m.place("construction", &construction::describe(build)?);
     let (exchange_pins, exchange) = m.place("exchange", &exchange::describe(build)?);
-    let occupied = m.control("occupied", 1, 0);
+    let occupied = m.control("occupied", 1, 0).about("The lane has an ant.");
     let stream = Stream {
         x: m.control("x", 32, 0),
         y: m.control("y", 32, 0),
@@ -60,10 +60,12 @@ pub(super) fn describe(build: &Build) -> Lane<Sizes> {
     });
 
     let (decides, exchanges) = (construction.choice.valid, exchange.searching);
-    let prepares = occupied & !decides & !exchanges;
+    let prepares = (occupied & !decides & !exchanges).named("prepares");
     // Matrices that are not what `DIRECTED` says can make exchanges undo each other for ever.
     let most = build.problem.most_cycles(build.size.into());
-    let searched = m.control("searched", bits_for(most) + 1, 0);
+    let searched = m
+        .control("searched", bits_for(most) + 1, 0)
+        .about("The cycles of the present search. Its top bit is a fault.");
     searched.set(exchanges.select(searched + 1, 0));
     let report = Report {
         placed,

@@ -62,9 +62,12 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         m.control("lane", w.lane, 0),
         m.control("position", w.item, 0),
     );
-    // A 1 for each question on its way; the lowest has its item, the next its key.
-    let asked = m.control("asked", item_latency(build), 0);
-    let asking = m.control("asking", 1, 0);
+    let asked = m
+        .control("asked", item_latency(build), 0)
+        .about("A 1 for each query on its way. Bit 1 has its key, and bit 0 its item.");
+    let asking = m
+        .control("asking", 1, 0)
+        .about("A query goes out in this cycle.");
     let (answer_lane, best_lane) = (
         m.register("answer_lane", w.lane),
         m.register("best_lane", w.lane),
@@ -94,7 +97,7 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         });
     });
     m.case(state, scan, || {
-        let last = lane.is(u64::from(build.lanes) - 1);
+        let last = lane.is(u64::from(build.lanes) - 1).named("last_lane");
         m.either(last, || asking.set(0), || lane.set(lane + 1));
         m.when(asked.bit(1), || {
             answer_lane.set(answer_lane + 1);
@@ -103,7 +106,7 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
                 1 => answer.found,
                 _ => answer.found & answer.key.below(best_key),
             };
-            m.when(wins, || {
+            m.when(wins.named("wins"), || {
                 best_key.set(answer.key);
                 best_lane.set(answer_lane);
             });
@@ -119,7 +122,7 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     });
     m.case(state, fetch, || {
         let next = (position.resize(w.size) + 1).named("next_position");
-        let last = next.is(i.size);
+        let last = next.is(i.size).named("last_position");
         m.either(last, || asking.set(0), || position.set(next.resize(w.item)));
         m.when(answered, || answer_position.set(answer_position + 1));
         m.when(drained, || {

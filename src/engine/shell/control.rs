@@ -90,24 +90,33 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     ]);
     let state = m.control("state", idle.width(), 0);
     let bit = |name| m.control(name, 1, 0);
-    let (busy, done, running, paused) = (bit("busy"), bit("done"), bit("running"), bit("paused"));
+    let (busy, done, running) = (bit("busy"), bit("done"), bit("running"));
+    let paused = bit("paused").about("The host has asked for a pause.");
     let (admits, publishes, selects) = (bit("admit"), bit("publish"), bit("select"));
-    let (bank, wanted) = (bit("publish_bank"), bit("next_wanted"));
-    let (finished, lost) = (bit("finished"), bit("lost"));
-    let (open, timer) = (m.control("open", 2, 0), m.control("timer", TIMER_BITS, 0));
-    let (stop, fault) = (m.control("stop", 5, 0), bit("fault"));
+    let bank = bit("publish_bank");
+    let wanted = bit("next_wanted").about("The limit allows the next iteration.");
+    let finished = bit("finished").about("Every ant of `iteration` has finished.");
+    let lost = bit("lost").about("A lane has reported a fault.");
+    let open = m.control("open", 2, 0);
+    let timer = m
+        .control("timer", TIMER_BITS, 0)
+        .about("Counts the 16 cycles of a wait for the clusters.");
+    let stop = m
+        .control("stop", 5, 0)
+        .about("Why the run ends, as in STATUS.");
+    let fault = bit("fault");
     let [iteration, stagnation, signature] =
         ["iteration", "stagnation", "signature"].map(|name| m.control(name, 32, 0));
     let (limits, reached) = limits(&m, i, iteration, stagnation);
 
-    let commands = i.bus.writing & i.bus.addresses(&m, r::COMMAND);
-    let order = i.bus.data.resize(2);
+    let commands = (i.bus.writing & i.bus.addresses(&m, r::COMMAND)).named("commands");
+    let order = i.bus.data.resize(2).named("command");
     let is = |code: Code| order.is(m.label(code.name, 2, code.value.into()));
     let starting = (commands & is(command::START)).named("starting");
     let own_bank = one_hot(&m, iteration.bit(0), 2).named("own_bank");
     let after_timer = |then: &dyn Fn()| {
         timer.set(timer + 1);
-        m.when(timer.is(timer.shape().mask()), then);
+        m.when(timer.is(timer.shape().mask()).named("expired"), then);
     };
     let begin = |pulse: Signal, next: Signal| {
         pulse.set(1);

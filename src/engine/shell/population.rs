@@ -85,27 +85,33 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     let state = m.control("state", idle.width(), 0);
     let bit = |name| m.control(name, 1, 0);
     let (settled, copies, chooses) = (bit("settled"), bit("copy"), bit("choose"));
-    let (improved, is_elite, restarts) = (bit("improved"), bit("is_elite"), bit("restarts"));
+    let improved = bit("improved");
+    let is_elite = bit("is_elite").about("The winner takes the elite's place.");
+    let restarts = bit("restarts").about("The winner is dropped, and all members too.");
     let costs: Vec<_> = (0..places)
         .map(|place| m.control(&format!("cost{place}"), w.cost, 0))
         .collect();
-    let (present, changed) = (
-        m.control("present", places, 0),
-        m.control("changed", wiring.members, 0),
-    );
-    let (target, shown) = (
-        m.control("target", w.place, 0),
-        m.control("place", w.place, 0),
-    );
+    let present = m
+        .control("present", places, 0)
+        .about("A bit for each member, the pending winner and the best.");
+    let changed = m.control("changed", wiring.members, 0);
+    let target = m
+        .control("target", w.place, 0)
+        .about("The place that the winner moves to.");
+    let shown = m
+        .control("place", w.place, 0)
+        .about("The place that the host's COST stands for.");
     let oldest = m.control("oldest", w.member, 0);
     let stale_bits = bits_for(u64::from(MAX_RESTART) + 1);
     let rule = RestartRule {
         limit: i.settings.restart.resize(stale_bits),
         record: m.control("record", w.cost, 0),
         has_record: bit("has_record"),
-        stale: m.control("stale", stale_bits, 0),
-        exhausted: bit("exhausted"),
-        beaten: bit("record_beaten"),
+        stale: m
+            .control("stale", stale_bits, 0)
+            .about("The winners since the record was set."),
+        exhausted: bit("exhausted").about("`stale` has reached the limit."),
+        beaten: bit("record_beaten").about("The winner sets a new record."),
     };
     let (winner, best) = (costs[members], costs[members + 1]);
     let beats = |place: usize| !present.bit(place as u32) | winner.below(costs[place]);
@@ -159,7 +165,7 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
                 state.set(replace);
             };
             let vacancy = vacant.unpack(1).first().resize(w.place) + first as u64;
-            m.either(vacant.is(0), full, || move_to(vacancy));
+            m.either(vacant.is(0), full, || move_to(vacancy.named("vacancy")));
         };
         let restart = || {
             present.set(present & (2 * pending));
@@ -267,7 +273,7 @@ impl<'m> RestartRule<'m> {
             exhausted,
             beaten,
         } = *self;
-        let enabled = !limit.is(0);
+        let enabled = (!limit.is(0)).named("may_restart");
         let new_record = || {
             record.set(cost);
             has_record.set(1);

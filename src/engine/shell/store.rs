@@ -73,8 +73,14 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         m.control("place", w.place, 0),
         m.control("position", w.item, 0),
     );
-    let (left, first) = (m.register("left", w.size + 1), m.register("first", 1));
-    let stale = [0, 1].map(|bank| m.control(&format!("bank{bank}_stale"), members, 0));
+    let left = m
+        .register("left", w.size + 1)
+        .about("The member's items still to send, less one.");
+    let first = m.register("first", 1);
+    let stale = [0, 1].map(|bank| {
+        m.control(&format!("bank{bank}_stale"), members, 0)
+            .about("A bit for each member that this bank lacks.")
+    });
     let (size, bank) = (i.size, i.publish_bank);
     let next = (position.resize(w.size) + 1).named("next_position");
     let wraps = next.is(size).named("wraps");
@@ -91,7 +97,9 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
             position: m.delay("item_position", position),
         }
     });
-    let copying = m.flag("copying", state.is(copy));
+    let copying = m
+        .flag("copying", state.is(copy))
+        .about("The item that was just read is to be copied.");
     write(&m, build, i, ram, copying, &fetched);
 
     let (copied, published) = (
@@ -115,7 +123,7 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     m.case(state, choose, || {
         let due = bank.select(stale[1], stale[0]).named("due");
         let member = due.unpack(1).first().named("member");
-        let others = due & !one_hot(&m, member, members);
+        let others = (due & !one_hot(&m, member, members)).named("still_due");
         m.either(bank, || stale[1].set(others), || stale[0].set(others));
         place.set(member.resize(w.place));
         position.set(0);

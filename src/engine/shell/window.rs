@@ -49,8 +49,15 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     };
 
     // The bus leaves the window alone for three cycles between two accesses.
-    let (inside, last) = (m.control("inside", 1, 1), m.control("last", 1, 1));
-    let excess = m.control("excess", 32, 0);
+    let inside = m
+        .control("inside", 1, 1)
+        .about("The row is one of the table's.");
+    let last = m
+        .control("last", 1, 1)
+        .about("The column is the last of its row.");
+    let excess = m
+        .control("excess", 32, 0)
+        .about("The bits that an entry of the table lacks.");
     m.when(!i.busy, || {
         inside.set(row.below(of_table(w.row, |table| table.rows.into())));
         last.set(column.is(of_table(column.width(), |t| u64::from(t.columns) - 1)));

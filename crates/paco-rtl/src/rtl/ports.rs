@@ -146,3 +146,85 @@ impl<'m> Stage<'m> {
         bundle.map_named(|name, value| self.raw(name, value))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rtl::bundle;
+
+    bundle! {
+        /// A word with its valid bit.
+        struct Word(width: u32) {
+            /// There is a word.
+            valid = 1,
+            /// The word.
+            data = width,
+        }
+
+        /// Three words, and one more.
+        struct Inputs(width: u32) {
+            /// One word for each lane.
+            each: Word[3] = width,
+            /// A word without a prefix.
+            ..plain: Word = width,
+        }
+    }
+
+    /// Delays `plain.data` by two cycles, and checks that this takes `cycles`.
+    fn delay(cycles: u32) -> Result<Block<Inputs<'static>, Word<'static>>, Error> {
+        let m = Builder::new("delay", "");
+        let i: Inputs = m.inputs(8);
+        let data = m.delay("second", m.delay("first", i.plain.data));
+        m.check_latency(i.plain.data, data, cycles);
+        m.block(
+            i,
+            Word {
+                valid: i.each.valid.any(),
+                data,
+            },
+        )
+    }
+
+    #[test]
+    fn ports_have_their_fields_names_and_comments_and_unread_ones_vanish() {
+        let module = delay(2).unwrap().module;
+        let [each, plain] = &module.inputs[..] else {
+            panic!("{:?}", module.inputs)
+        };
+        assert_eq!([&each.name, &plain.name], ["each_valid_i", "data_i"]);
+        assert_eq!(
+            [&each.about, &each.group],
+            ["There is a word.", "One word for each lane."]
+        );
+        assert_eq!(module.nodes[each.node].shape, Shape::vector(3, 1));
+        let files = crate::rtl::verilog::print(&module, "paco").unwrap();
+        assert!(files[0].text.contains("There is a word."));
+    }
+
+    #[test]
+    fn a_wrong_latency_or_an_open_instance_fails_to_build() {
+        let cause = delay(3).unwrap_err().cause;
+        assert!(
+            cause.contains("has 2 registers") && cause.contains("ports.rs"),
+            "{cause}"
+        );
+
+        let ring = |connected: bool, cycles| {
+            let m = Builder::new("ring", "");
+            let (pins, later) = m.place("delay", &delay(2).unwrap());
+            let plain = m.delays("back", later);
+            if connected {
+                pins.connect(Inputs {
+                    each: m.joins([plain; 3]),
+                    plain,
+                });
+            }
+            m.check_latency(plain.data, plain.data, cycles);
+            m.output("data", plain.data);
+            m.finish().map_err(|error| error.cause)
+        };
+        assert!(ring(true, 3).is_ok());
+        assert!(ring(true, 2).unwrap_err().contains("has 3 registers"));
+        assert!(ring(false, 3).unwrap_err().contains("is not driven"));
+    }
+}

@@ -32,10 +32,10 @@ pub(super) fn describe(
         m.control("state", idle.width(), 0),
         m.control("chosen", 1, 0),
     );
-    let (candidate, step) = (
-        m.register("candidate", bits_for(last)),
-        m.register("step", 5),
-    );
+    let candidate = m.register("candidate", bits_for(last));
+    let step = m
+        .register("step", 5)
+        .about("The bits of the draw that are multiplied so far.");
     let (least, most) = (
         m.register("least", members.width()),
         m.register("most", members.width()),
