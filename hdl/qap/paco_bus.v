@@ -114,8 +114,10 @@ module paco_bus (
   reg  [7:0] address_q;
   reg [31:0] data_q;
   reg        write_q;
+  // The register map does not allow the request.
   reg        refused_q;
   reg        checking_q;
+  // The request takes effect, unless it is refused.
   reg        answering_q;
   reg [31:0] response_q;
 

@@ -59,6 +59,7 @@ module paco_construction (
   localparam [3:0] MARK  = 4'd10;
 
   reg [3:0] state_q;
+  // An ant is being constructed.
   reg       active_q;
   reg [6:0] facility_q;
   reg [6:0] location_q;
@@ -72,10 +73,13 @@ module paco_construction (
   reg [6:0] items_0_q;
   reg [6:0] items_1_q;
   reg [6:0] items_2_q;
+  // Whether each slot's location is still free.
   reg [2:0] free_q;
   reg [7:0] fetched_q;
   reg [7:0] guide_q;
+  // The first free location, which fills the chosen one's gap.
   reg [6:0] head_q;
+  // How many locations are free.
   reg [7:0] range_q;
 
   (* no_rw_check *)
@@ -89,7 +93,9 @@ module paco_construction (
 
   wire       is_last                = ({1'b0, facility_q} + 8'd1) == size_i;
   wire [6:0] locations_read_address = (state_q == LOOK) ? rank_q : facility_q;
+  wire [6:0] listed                 = locations[locations_read_address];
   wire [6:0] ranks_read_address     = (state_q == OFFER) ? guide_q[6:0] : location_q;
+  wire [6:0] ranked                 = ranks[ranks_read_address];
   wire [6:0] facility_d             = is_last ? 7'd0 : (facility_q + 7'd1);
   wire       all_offered            = member_q == 1'b1;
   wire [2:0] timer_d                = timer_q + 3'd1;
@@ -127,7 +133,7 @@ module paco_construction (
             items_0_q <= items_1_q;
             items_1_q <= items_2_q;
             items_2_q <= guide_q[6:0];
-            free_q    <= {guide_q[7] && (ranks[ranks_read_address] >= facility_q), free_q[2:1]};
+            free_q    <= {guide_q[7] && (ranked >= facility_q), free_q[2:1]};
             member_q  <= all_offered ? 1'b0 : (member_q + 1'b1);
             valid_q   <= all_offered;
             state_q   <= all_offered ? PICK : FETCH;
@@ -142,7 +148,7 @@ module paco_construction (
             end
           end
           LOOK: begin
-            location_q <= locations[locations_read_address];
+            location_q <= listed;
             state_q    <= ADD;
           end
           ADD: begin
@@ -163,8 +169,8 @@ module paco_construction (
             end
           end
           FIND: begin
-            rank_q  <= ranks[ranks_read_address];
-            head_q  <= locations[locations_read_address];
+            rank_q  <= ranked;
+            head_q  <= listed;
             state_q <= FILL;
           end
           FILL: begin

@@ -95,16 +95,22 @@ module paco_control (
   reg        busy_q;
   reg        done_q;
   reg        running_q;
+  // The host has asked for a pause.
   reg        paused_q;
   reg        admit_q;
   reg        publish_q;
   reg        select_q;
   reg        publish_bank_q;
+  // The limit allows the next iteration.
   reg        next_wanted_q;
+  // Every ant of `iteration` has finished.
   reg        finished_q;
+  // A lane has reported a fault.
   reg        lost_q;
   reg  [1:0] open_q;
+  // Counts the 16 cycles of a wait for the clusters.
   reg  [3:0] timer_q;
+  // Why the run ends, as in STATUS.
   reg  [4:0] stop_q;
   reg        fault_q;
   reg [31:0] iteration_q;
@@ -120,9 +126,11 @@ module paco_control (
                              (stagnation_limit_q != 32'd0) && (stagnation_q >= stagnation_limit_q),
                              best_present_i && ({1'b0, best_cost_i} < target_q),
                              iteration_q >= iteration_limit_q};
-  wire        done_enable = writing_i && (address_i == AT_COMMAND);
+  wire        commands    = writing_i && (address_i == AT_COMMAND);
+  wire  [1:0] command     = data_i[1:0];
   wire  [1:0] own_bank    = {iteration_q[0] == 1'b1, iteration_q[0] == 1'b0};
   wire  [3:0] timer_d     = timer_q + 4'd1;
+  wire        expired     = timer_q == 4'd15;
   wire [31:0] iteration_d = iteration_q + 32'd1;
   wire  [7:0] status      = {fault_q, stop_q, done_q, busy_q};
 
@@ -133,7 +141,7 @@ module paco_control (
     case (state_q)
       PREPARE: begin
         timer_q <= timer_d;
-        if (timer_q == 4'd15) begin
+        if (expired) begin
           state_q <= ASSESS;
         end
       end
@@ -175,7 +183,7 @@ module paco_control (
       end
       ABSORB: begin
         timer_q <= timer_d;
-        if (timer_q == 4'd15) begin
+        if (expired) begin
           open_q <= open_q | {publish_bank_q == 1'b1, publish_bank_q == 1'b0};
           if (open_q == 2'd0) begin
             admit_q <= 1'b1;
@@ -211,7 +219,7 @@ module paco_control (
         running_q <= 1'b0;
         open_q    <= 2'd0;
         timer_q   <= timer_d;
-        if (timer_q == 4'd15) begin
+        if (expired) begin
           busy_q  <= 1'b0;
           done_q  <= 1'b1;
           state_q <= IDLE;
@@ -219,8 +227,8 @@ module paco_control (
       end
       default: ;
     endcase
-    if (done_enable) begin
-      if (data_i[1:0] == START) begin
+    if (commands) begin
+      if (command == START) begin
         done_q   <= 1'b0;
         paused_q <= 1'b0;
         stop_q   <= 5'd0;
@@ -228,10 +236,10 @@ module paco_control (
         busy_q   <= 1'b1;
         state_q  <= PREPARE;
       end
-      if (data_i[1:0] == PAUSE) begin
+      if (command == PAUSE) begin
         paused_q <= 1'b1;
       end
-      if ((data_i[1:0] == ACKNOWLEDGE) && !busy_q) begin
+      if ((command == ACKNOWLEDGE) && !busy_q) begin
         done_q <= 1'b0;
       end
     end
@@ -332,7 +340,7 @@ module paco_control (
     end
   end
 
-  wire starting = done_enable && (data_i[1:0] == START);
+  wire starting = commands && (command == START);
 
   assign busy_o         = busy_q;
   assign done_o         = done_q;

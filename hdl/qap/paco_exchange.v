@@ -79,6 +79,7 @@ module paco_exchange (
   reg  [6:0] k_q;
   reg  [6:0] last_q;
   reg [45:0] cost_q;
+  // The pair's terms are asked for again, transposed.
   reg        turned_q;
   reg  [6:0] held_r_q;
   reg  [6:0] held_s_q;
@@ -90,13 +91,13 @@ module paco_exchange (
 
   wire       scanning                 = state_q == SCAN;
   wire       at_last                  = k_q == last_q;
-  wire       turned_match             = asked_r_q == asked_s_q;
-  wire       turned_d                 = directed_i && !turned_q && !turned_match;
+  wire       turns_match              = asked_r_q == asked_s_q;
+  wire       turns                    = directed_i && !turned_q && !turns_match;
   wire [6:0] k_d                      = k_q + 7'd1;
   wire       asked_r_match            = asked_s_q == last_q;
   wire [6:0] asked_r_sum              = asked_r_q + 7'd1;
   wire       asked_r_condition        = asked_r_match &&
-                                        (turned_match || (asked_r_sum == asked_s_q));
+                                        (turns_match || (asked_r_sum == asked_s_q));
   wire [6:0] asked_s_bits             = {6'd0, last_q != 7'd0};
   wire       helps                    = difference_sum[46];
   wire       cost_match               = awaited_r_q == awaited_s_q;
@@ -113,10 +114,10 @@ module paco_exchange (
       k_q <= k_d;
       if (at_last) begin
         k_q      <= 7'd0;
-        turned_q <= turned_d;
-        if (!turned_d) begin
+        turned_q <= turns;
+        if (!turns) begin
           asked_r_q <= asked_r_condition ? 7'd0 :
-                       (asked_r_match || turned_match) ? asked_r_sum :
+                       (asked_r_match || turns_match) ? asked_r_sum :
                        asked_r_q;
           asked_s_q <= asked_r_condition ? asked_s_bits :
                        ((asked_r_match ? asked_r_sum : asked_s_q) + 7'd1);
@@ -225,7 +226,7 @@ module paco_exchange (
       .at_r_i            (assignment[asked_r_q]),
       .at_s_i            (assignment[asked_s_q]),
       .at_k_i            (item_value),
-      .ends_i            (at_last && !turned_d),
+      .ends_i            (at_last && !turns),
       .turned_i          (turned_q),
       .directed_i        (directed_i),
       .flows_enable_i    (flows_enable_i),

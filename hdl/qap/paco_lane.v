@@ -89,11 +89,13 @@ module paco_lane (
     output wire  [3:0] activity_o
 );
 
+  // The lane has an ant.
   reg        occupied_q;
   reg [31:0] x_q;
   reg [31:0] y_q;
   reg        bank_q;
   reg  [1:0] buffer_q;
+  // The cycles of the present search. Its top bit is a fault.
   reg [28:0] searched_q;
 
   wire       construction_spun;
@@ -177,13 +179,13 @@ module paco_lane (
       .cost_o            (cost_o)
   );
 
+  wire prepares = occupied_q && !construction_choice_valid && !exchange_searching;
+
   assign lost_o     = searched_q[28];
   assign bank_o     = bank_q;
   assign buffer_o   = buffer_q;
   assign draw_o     = random[31:14];
-  assign activity_o = {!occupied_q, exchange_searching,
-                       occupied_q && !construction_choice_valid && !exchange_searching,
-                       construction_choice_valid};
+  assign activity_o = {!occupied_q, exchange_searching, prepares, construction_choice_valid};
 
   // Bits that nothing needs.
   wire unused_bits = &{1'b0, random[13:0]};

@@ -95,12 +95,16 @@ module paco_store (
   reg  [2:0] state_q;
   reg  [1:0] place_q;
   reg  [6:0] position_q;
+  // The member's items still to send, less one.
   reg  [8:0] left_q;
   reg        first_q;
+  // A bit for each member that this bank lacks.
   reg  [1:0] bank0_stale_q;
+  // A bit for each member that this bank lacks.
   reg  [1:0] bank1_stale_q;
   reg  [6:0] item_q;
   reg  [6:0] item_position_q;
+  // The item that was just read is to be copied.
   reg        copying_q;
   reg        copied_q;
   reg        published_q;
@@ -165,7 +169,7 @@ module paco_store (
   wire [6:0] position_d         = wraps ? 7'd0 : next_position[6:0];
   wire [1:0] due                = publish_bank_i ? bank1_stale_q : bank0_stale_q;
   wire       member             = due[0] ? 1'b0 : 1'b1;
-  wire [1:0] bank1_stale_d      = due & ~{member == 1'b1, member == 1'b0};
+  wire [1:0] still_due          = due & ~{member == 1'b1, member == 1'b0};
 
   always @(posedge clk) begin
     if (write_valid_q) begin
@@ -197,9 +201,9 @@ module paco_store (
       end
       CHOOSE: begin
         if (publish_bank_i) begin
-          bank1_stale_q <= bank1_stale_d;
+          bank1_stale_q <= still_due;
         end else begin
-          bank0_stale_q <= bank1_stale_d;
+          bank0_stale_q <= still_due;
         end
         place_q     <= {1'b0, member};
         position_q  <= 7'd0;

@@ -62,7 +62,9 @@ module paco_best_selection (
   reg        done_q;
   reg        lane_q;
   reg  [6:0] position_q;
+  // A 1 for each query on its way. Bit 1 has its key, and bit 0 its item.
   reg  [2:0] asked_q;
+  // A query goes out in this cycle.
   reg        asking_q;
   reg        answer_lane_q;
   reg        best_lane_q;
@@ -71,7 +73,9 @@ module paco_best_selection (
   reg  [6:0] answer_position_q;
 
   wire       drained       = !asking_q && (asked_q == 3'd0);
+  wire       last_lane     = lane_q == 1'b0;
   wire [7:0] next_position = {1'b0, position_q} + 8'd1;
+  wire       last_position = next_position == size_i;
 
   always @(posedge clk) begin
     done_q <= 1'b0;
@@ -93,7 +97,7 @@ module paco_best_selection (
         end
       end
       SCAN: begin
-        if (lane_q == 1'b0) begin
+        if (last_lane) begin
           asking_q <= 1'b0;
         end else begin
           lane_q <= lane_q + 1'b1;
@@ -116,7 +120,7 @@ module paco_best_selection (
         state_q  <= FETCH;
       end
       FETCH: begin
-        if (next_position == size_i) begin
+        if (last_position) begin
           asking_q <= 1'b0;
         end else begin
           position_q <= next_position[6:0];

@@ -79,21 +79,29 @@ module paco_population (
   reg        copy_q;
   reg        choose_q;
   reg        improved_q;
+  // The winner takes the elite's place.
   reg        is_elite_q;
+  // The winner is dropped, and all members too.
   reg        restarts_q;
   reg [22:0] cost0_q;
   reg [22:0] cost1_q;
   reg [22:0] cost2_q;
   reg [22:0] cost3_q;
+  // A bit for each member, the pending winner and the best.
   reg  [3:0] present_q;
   reg  [1:0] changed_q;
+  // The place that the winner moves to.
   reg  [1:0] target_q;
+  // The place that the host's COST stands for.
   reg  [1:0] place_q;
   reg        oldest_q;
   reg [22:0] record_q;
   reg        has_record_q;
+  // The winners since the record was set.
   reg [16:0] stale_q;
+  // `stale` has reached the limit.
   reg        exhausted_q;
+  // The winner sets a new record.
   reg        record_beaten_q;
   reg [31:0] read_data_q;
 
@@ -102,14 +110,14 @@ module paco_population (
   wire strategy_leaving;
   wire strategy_oldest;
 
-  wire        stale_enable = {1'b0, restart_i} != 17'd0;
-  wire        vacant       = !present_q[1];
-  wire        better       = !present_q[3] || (cost2_q < cost3_q);
-  wire  [3:0] taken        = {target_q == 2'd3, target_q == 2'd2, target_q == 2'd1,
-                              target_q == 2'd0};
-  wire [22:0] shown_cost   = place_q[1] ? (place_q[0] ? cost3_q : cost2_q) :
-                             place_q[0] ? cost1_q :
-                             cost0_q;
+  wire        may_restart = {1'b0, restart_i} != 17'd0;
+  wire        vacant      = !present_q[1];
+  wire        better      = !present_q[3] || (cost2_q < cost3_q);
+  wire  [3:0] taken       = {target_q == 2'd3, target_q == 2'd2, target_q == 2'd1,
+                             target_q == 2'd0};
+  wire [22:0] shown_cost  = place_q[1] ? (place_q[0] ? cost3_q : cost2_q) :
+                            place_q[0] ? cost1_q :
+                            cost0_q;
 
   always @(posedge clk) begin
     settled_q <= 1'b0;
@@ -137,7 +145,7 @@ module paco_population (
       ASSESS: begin
         present_q  <= present_q & 4'd11;
         is_elite_q <= !present_q[0] || (cost2_q < cost0_q);
-        if (stale_enable) begin
+        if (may_restart) begin
           stale_q <= (exhausted_q && (stale_q != {1'b0, restart_i})) ? 17'd0 : (stale_q + 17'd1);
           if (!exhausted_q && record_beaten_q) begin
             record_q     <= cost2_q;
@@ -145,7 +153,7 @@ module paco_population (
             stale_q      <= 17'd0;
           end
         end
-        restarts_q <= stale_enable && exhausted_q;
+        restarts_q <= may_restart && exhausted_q;
         state_q    <= INSERT;
       end
       INSERT: begin

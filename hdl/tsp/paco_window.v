@@ -58,8 +58,11 @@ module paco_window (
   reg  [2:0] table_q;
   reg [13:0] row_q;
   reg  [2:0] column_q;
+  // The row is one of the table's.
   reg        inside_q;
+  // The column is the last of its row.
   reg        last_q;
+  // The bits that an entry of the table lacks.
   reg [31:0] excess_q;
   reg [31:0] read_data_q;
 
