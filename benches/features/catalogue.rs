@@ -16,7 +16,7 @@ use paco::job::solve::{AllocationTask, AntennaTask, FunctionTask, Instance, Sett
 use paco::measure;
 use paco::problem::{Problem, generate};
 use paco::run::{Budget, Progress};
-use paco::study::{Effort, Folder, Plan, Schedule};
+use paco::study::{Effort, Folder, Plan, RunOptions};
 
 use crate::inputs::SEED;
 
@@ -288,9 +288,9 @@ fn others() -> Vec<Feature> {
             Plan::read("plan.toml", None, Effort::default())?,
             Folder::new("out"),
         );
-        let schedule = Schedule {
+        let schedule = RunOptions {
             threads: 1,
-            ..Schedule::default()
+            ..RunOptions::default()
         };
         ensure!(folder.run(&plan, &schedule, &|_| {})?.failures.is_empty());
         Ok(folder.report()?)

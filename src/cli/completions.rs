@@ -2,7 +2,6 @@
 
 use std::process::ExitCode;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 /// Print a script that completes paco's commands and options in a shell
@@ -15,14 +14,9 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(arguments: &Arguments, mut command: clap::Command) -> anyhow::Result<ExitCode> {
     let mut script = Vec::new();
-    clap_complete::generate(
-        arguments.shell,
-        &mut super::Arguments::command(),
-        "paco",
-        &mut script,
-    );
+    clap_complete::generate(arguments.shell, &mut command, "paco", &mut script);
     super::print::text(String::from_utf8(script)?)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use crate::study::{Effort, Folder, Plan, Schedule, Shard, Standing, Tally};
+use crate::study::{Effort, Folder, Plan, RunOptions, Shard, Standing, Tally};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use serde::Serialize;
 
@@ -78,6 +78,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Some(crate::study::Error::Occupied(_)) => {
             anyhow::anyhow!("{cause}; name another folder, or give --force to write there anyway")
         }
+        Some(crate::study::Error::NoData(_)) => {
+            anyhow::anyhow!("{cause}; --data names another folder to look in")
+        }
         _ => cause,
     })
 }
@@ -131,7 +134,7 @@ fn study(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 fn make(arguments: &Arguments, folder: &Folder, plan: &Plan) -> anyhow::Result<Tally> {
     // It takes over Ctrl-C, and leaves the terminal to our own bar.
     drop(Monitor::start());
-    let schedule = Schedule {
+    let options = RunOptions {
         shard: arguments.shard,
         threads: arguments.threads.into(),
         interrupt: Monitor::interrupt(),
@@ -152,7 +155,7 @@ fn make(arguments: &Arguments, folder: &Folder, plan: &Plan) -> anyhow::Result<T
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));
     }
-    Ok(folder.run(plan, &schedule, &|tally| {
+    Ok(folder.run(plan, &options, &|tally| {
         let wanted = tally.runs - tally.reused;
         bar.set_length(wanted as u64);
         bar.set_position((wanted - tally.left()) as u64);

@@ -86,13 +86,11 @@ fn stamp(path: &Path) -> Result<u64, Error> {
     Ok(Fingerprint::default().walk(path, of)?.finish())
 }
 
-/// The hash of the executable that is running.
-pub(super) fn build() -> Result<u64, Error> {
-    // Where there is one, this name still leads to it after a new build has replaced the file.
-    let running = Path::new("/proc/self/exe");
-    let hash = of_file(running).or_else(|_| of_file(&std::env::current_exe()?));
-    hash.map_err(Error::reading(running))
-}
+/// The hash of this build's sources, which `build.rs` computes.
+pub(super) const BUILD: u64 = match u64::from_str_radix(env!("PACO_BUILD"), 10) {
+    Ok(hash) => hash,
+    Err(_) => panic!("build.rs gives a number"),
+};
 
 fn of_file(path: &Path) -> io::Result<u64> {
     if !fs::metadata(path)?.is_file() {

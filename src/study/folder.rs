@@ -5,25 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::{Manifest, Subject};
 use super::runner::Runner;
-use super::store::Store;
-use super::{Error, Plan, Schedule, Tally, report};
+use super::store::{Standing, Store};
+use super::{Error, Plan, RunOptions, Tally, report};
 
 /// The folder of a study. Any number of processes may use it at once.
 #[derive(Clone, Debug)]
 pub struct Folder {
     path: PathBuf,
     force: bool,
-}
-
-/// How complete a whole study is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Standing {
-    /// Runs with a result.
-    pub finished: usize,
-    /// Runs that failed when they were last tried.
-    pub failed: usize,
-    /// Runs that are still to make.
-    pub missing: usize,
 }
 
 impl Folder {
@@ -47,11 +36,11 @@ impl Folder {
     pub fn run(
         &self,
         plan: &Plan,
-        schedule: &Schedule,
+        options: &RunOptions,
         observer: &(dyn Fn(&Tally) + Sync),
     ) -> Result<Tally, Error> {
         self.claim()?;
-        let runner = Runner::new(plan, schedule, Store::open(&self.path)?)?;
+        let runner = Runner::new(plan, options, Store::open(&self.path)?)?;
         self.describe(&plan.manifest)?;
         runner.run(observer)
     }

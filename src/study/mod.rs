@@ -1,16 +1,17 @@
 //! Studies: a plan of problems, algorithms and seeds, a folder of finished runs, and a report.
 //!
 //! ```no_run
-//! use paco::study::{Effort, Folder, Plan, Schedule};
+//! use paco::study::{Effort, Folder, Plan, RunOptions};
 //!
 //! let plan = Plan::read("plan.toml", None, Effort::default())?;
 //! let folder = Folder::new("out");
-//! let tally = folder.run(&plan, &Schedule::default(), &|_| {})?;
+//! let tally = folder.run(&plan, &RunOptions::default(), &|_| {})?;
 //! assert!(tally.failures.is_empty());
 //! folder.report()?;
 //! # Ok::<(), paco::study::Error>(())
 //! ```
 
+mod error;
 mod fingerprint;
 mod folder;
 mod manifest;
@@ -22,70 +23,9 @@ mod runner;
 mod store;
 mod task;
 
-use std::io;
-use std::path::{Path, PathBuf};
+pub use error::Error;
 
-pub use folder::{Folder, Standing};
+pub use folder::Folder;
 pub use plan::{Effort, Plan};
-pub use runner::{Schedule, Shard, Tally};
-
-use crate::{format, measure, plot};
-
-/// Why a study cannot go on. A run that fails is no such reason.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// A plan has a mistake, or a file could not be read or written.
-    #[error(transparent)]
-    File(#[from] format::Error),
-    /// A folder holds no study, or one that this version cannot read.
-    #[error("{}: {cause}", path.display())]
-    Folder {
-        /// The folder, or a file in it.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: String,
-    },
-    /// A study would write over files that no study wrote. [`Folder::force`] lets it.
-    #[error("{} is in the way, and no study wrote it", .0.display())]
-    Occupied(PathBuf),
-    /// An outside program does not repeat a stored result.
-    #[error(
-        "{run}: {cause}\nfor a changed program, name a new folder; if its answers vary by themselves, give its problem noisy = true"
-    )]
-    Program {
-        /// The stored run.
-        run: String,
-        /// What differs.
-        cause: String,
-    },
-    /// A figure could not be drawn.
-    #[error(transparent)]
-    Plot(#[from] plot::Error),
-    /// A statistic is undefined.
-    #[error(transparent)]
-    Measure(#[from] measure::Error),
-}
-
-impl Error {
-    fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |cause| {
-            let path = path.into();
-            format::Error::Read { path, cause }.into()
-        }
-    }
-
-    fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |cause| {
-            let path = path.into();
-            format::Error::Write { path, cause }.into()
-        }
-    }
-
-    fn folder(path: &Path, cause: impl ToString) -> Self {
-        Self::Folder {
-            path: path.into(),
-            cause: cause.to_string(),
-        }
-    }
-}
+pub use runner::{RunOptions, Shard, Tally};
+pub use store::Standing;

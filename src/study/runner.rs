@@ -7,9 +7,10 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rand::seq::SliceRandom;
+use rayon::ThreadPoolBuilder;
 
 use super::store::{Record, RunId, Store};
-use super::{Error, Plan};
+use super::{Error, Plan, fingerprint};
 use paco_opt::run::Stop;
 use paco_opt::search::Threads;
 
@@ -41,7 +42,7 @@ impl FromStr for Shard {
 
 /// Which runs this process makes, and how.
 #[derive(Clone, Debug, Default)]
-pub struct Schedule {
+pub struct RunOptions {
     /// Without one, all of them.
     pub shard: Option<Shard>,
     /// Runs at once; 0 is one for each core.
@@ -75,7 +76,7 @@ type Wanted = (usize, RunId);
 
 pub(super) struct Runner<'a> {
     plan: &'a Plan,
-    schedule: &'a Schedule,
+    options: &'a RunOptions,
     state: Mutex<State>,
 }
 
@@ -89,7 +90,7 @@ struct State {
 /// Fails if the stored runs of a problem are those of another program than today's.
 fn confirm_programs(
     plan: &Plan,
-    schedule: &Schedule,
+    options: &RunOptions,
     store: &Store,
     runs: &[Wanted],
 ) -> Result<(), Error> {
@@ -100,8 +101,8 @@ fn confirm_programs(
         }) = store.records.get(&id)
             && !stored.witnesses.is_empty()
             && confirmed.insert(plan.manifest.cases[case].problem)
-            && let Err(cause) = plan.tasks[case].confirm(stored, &schedule.interrupt)
-            && !schedule.interrupt.load(Ordering::Relaxed)
+            && let Err(cause) = plan.tasks[case].confirm(stored, &options.interrupt)
+            && !options.interrupt.load(Ordering::Relaxed)
         {
             return Err(Error::Program {
                 run: plan.name(case, id.1),
@@ -114,12 +115,12 @@ fn confirm_programs(
 
 impl<'a> Runner<'a> {
     /// Finds the missing runs, and any mistake in the plan that would make them fail.
-    pub fn new(plan: &'a Plan, schedule: &'a Schedule, store: Store) -> Result<Self, Error> {
-        let Shard { index, count } = schedule.shard.unwrap_or(Shard { index: 1, count: 1 });
+    pub fn new(plan: &'a Plan, options: &'a RunOptions, store: Store) -> Result<Self, Error> {
+        let Shard { index, count } = options.shard.unwrap_or(Shard { index: 1, count: 1 });
         let cases = plan.manifest.cases.iter().enumerate();
         let all = cases.flat_map(|(at, case)| case.seeds.iter().map(move |&s| (at, (case.key, s))));
         let mut queue: Vec<Wanted> = all.skip(index - 1).step_by(count).collect();
-        confirm_programs(plan, schedule, &store, &queue)?;
+        confirm_programs(plan, options, &store, &queue)?;
         let (runs, mut seen) = (queue.len(), HashSet::new());
         queue.retain(|&(_, id)| !store.has(id) && seen.insert(id));
         let mut cases: Vec<_> = queue.iter().map(|wanted| wanted.0).collect();
@@ -141,7 +142,7 @@ impl<'a> Runner<'a> {
         });
         Ok(Self {
             plan,
-            schedule,
+            options,
             state,
         })
     }
@@ -149,27 +150,26 @@ impl<'a> Runner<'a> {
     pub fn run(self, observer: &(dyn Fn(&Tally) + Sync)) -> Result<Tally, Error> {
         let state = self.state.lock().expect(POISONED);
         observer(&state.tally);
-        let threads = Threads::new(self.schedule.threads).count();
+        let threads = Threads::new(self.options.threads).count();
         let threads = threads.min(state.queue.len());
         drop(state);
         let work = || {
             let stop = |_: &Error| self.state.lock().expect(POISONED).queue.clear();
             self.work(observer).inspect_err(stop)
         };
-        std::thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-            let others: Vec<_> = (1..threads).map_while(start).collect();
-            work()?;
-            (others.into_iter()).try_for_each(|worker| worker.join().expect(POISONED))
-        })?;
+        // Each thread takes the next run from the one queue, which other processes also shorten.
+        match ThreadPoolBuilder::new().num_threads(threads.max(1)).build() {
+            Ok(pool) => pool.broadcast(|_| work()).into_iter().collect(),
+            // The system refused a thread.
+            Err(_) => work(),
+        }?;
         let mut state = self.state.into_inner().expect(POISONED);
         state.tally.failures.sort();
         state.store.flush().map(|()| state.tally)
     }
 
     fn work(&self, observer: &(dyn Fn(&Tally) + Sync)) -> Result<(), Error> {
-        let interrupt = &self.schedule.interrupt;
+        let interrupt = &self.options.interrupt;
         while let Some((case, id)) = self.next()? {
             let result = self.plan.tasks[case].perform(id.1, interrupt);
             // Ctrl-C also reaches outside programs, whose failure then says nothing of the run.
@@ -183,7 +183,7 @@ impl<'a> Runner<'a> {
             state.store.add(Record {
                 id,
                 version: env!("CARGO_PKG_VERSION").into(),
-                build: self.plan.build,
+                build: fingerprint::BUILD,
                 result,
             })?;
             state.tally.made += usize::from(failure.is_none());
@@ -194,11 +194,11 @@ impl<'a> Runner<'a> {
     }
 
     fn next(&self) -> Result<Option<Wanted>, Error> {
-        if self.schedule.interrupt.load(Ordering::Relaxed) {
+        if self.options.interrupt.load(Ordering::Relaxed) {
             return Ok(None);
         }
         let (mut state, now) = (self.state.lock().expect(POISONED), Instant::now());
-        if self.schedule.shard.is_none() && now >= state.next_refresh {
+        if self.options.shard.is_none() && now >= state.next_refresh {
             state.store.refresh()?;
             state.next_refresh = now + REFRESH_INTERVAL.max(now.elapsed() * 100);
         }

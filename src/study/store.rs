@@ -32,7 +32,7 @@ pub(super) type RunId = (u64, u64);
 pub(super) struct Record {
     pub id: RunId,
     pub version: String,
-    /// The executable's hash.
+    /// The identifier of the build of paco that made it.
     pub build: u64,
     /// What the run found, or why it failed.
     pub result: Result<Finding, String>,
@@ -71,6 +71,17 @@ impl Finding {
             .find(|at| at.0 == measure)
             .map(|at| at.1)
     }
+}
+
+/// How complete a whole study is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Standing {
+    /// Runs with a result.
+    pub finished: usize,
+    /// Runs that failed when they were last tried.
+    pub failed: usize,
+    /// Runs that are still to make.
+    pub missing: usize,
 }
 
 pub(super) struct Store {

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use crate::command::Scratch;
+use crate::pages::copy;
 
 const PLAN: &str = r#"problems = ["a.tsp", "b.dat"]
 seeds = 4
@@ -192,24 +193,37 @@ fn a_full_disk_loses_nothing() {
     assert_eq!(study.results("out"), study.results("whole"));
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn another_build_shares_no_result_and_stands_beside_ours() {
-    let study = Study::with(PLAN);
-    study.made("old");
-    // A copy made in this process could still be open in another test's child when it starts.
-    let copy = "cp \"$0\" rebuilt && echo >> rebuilt && cp -r old new && ./rebuilt study plan.toml -o new --json";
-    let mut shell = Command::new("sh");
-    shell.args(["-c", copy, env!("CARGO_BIN_EXE_paco")]);
-    let output = shell.current_dir(study.path("")).output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stdout).contains("\"made\":24"));
-    study.0.run("study -o both --merge old new", 0);
+    let study = Study(Scratch::with(&[]));
+    // Release 1 made `study` from the plan beside it.
+    copy("tests/stored".as_ref(), &study.path(""));
+    copy("tests/stored/study".as_ref(), &study.path("new"));
+    assert_eq!((study.made("new"), study.made("new")), (4, 0));
+    study.0.run("study -o both --merge study new", 0);
     let rows = study.results("both");
     let count = |label| rows.iter().filter(|row| row["algorithm"] == label).count();
     assert_eq!(
-        (rows.len(), count("paco (old)"), count("paco (new)")),
-        (48, 8, 8)
+        (rows.len(), count("mmas (study)"), count("mmas (new)")),
+        (8, 2, 2)
     );
+}
+
+#[test]
+fn missing_data_names_the_option_or_the_key_that_gives_it() {
+    for (problem, remedy) in [
+        (r#""absent.tsp""#, "--data names another folder"),
+        (r#"{ function = "cec2013-11" }"#, "with the key data"),
+    ] {
+        let plan = PLAN.replace(r#""a.tsp", "b.dat""#, problem);
+        let scratch = Scratch::with(&[("plan.toml", &plan)]);
+        let output = scratch
+            .command("study plan.toml --check")
+            .env_remove("PACO_DATA")
+            .output();
+        let message = String::from_utf8(output.unwrap().stderr).unwrap();
+        assert!(message.contains(remedy), "{message}");
+    }
 }
 
 #[cfg(unix)]

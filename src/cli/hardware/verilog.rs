@@ -1,6 +1,7 @@
 //! `paco verilog`.
 
 use std::fmt;
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -83,7 +84,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let export = Export::core(&build, &arguments.prefix, bus, vectors.as_ref())?;
     match arguments.force {
         true => export.overwrite(&arguments.output)?,
-        false => export.write(&arguments.output)?,
+        false => export.write(&arguments.output).map_err(with_remedy)?,
     }
     arguments.style.print(&Written {
         top: &export.top,
@@ -95,6 +96,19 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         version: env!("CARGO_PKG_VERSION"),
     })?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Names the option that lets a file be replaced which paco would keep.
+fn with_remedy(error: paco_opt::format::Error) -> anyhow::Error {
+    match &error {
+        // The system's own error of this kind is about a file in the folder's place.
+        paco_opt::format::Error::Write { cause, .. }
+            if cause.kind() == ErrorKind::AlreadyExists && cause.raw_os_error().is_none() =>
+        {
+            anyhow::anyhow!("{error}; choose another folder, or give --force")
+        }
+        _ => error.into(),
+    }
 }
 
 impl fmt::Display for Written<'_> {

@@ -1,6 +1,7 @@
 //! What every command that runs a search shares: its options, input, progress and outputs.
 
 mod ends;
+mod force;
 mod monitor;
 mod outputs;
 
@@ -14,8 +15,9 @@ use paco_opt::run::{Budget, Checkpoint, Cost};
 
 use super::print::Style;
 pub use ends::Ends;
+pub use force::Force;
 pub use monitor::Monitor;
-pub use outputs::{Force, all_written, claim, kept, written};
+pub use outputs::{all_written, claim, kept, written};
 
 /// The options of every run, for a command to flatten into its arguments.
 #[derive(clap::Args)]

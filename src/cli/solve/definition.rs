@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use paco_opt::format::formula::parse_tolerance;
-use paco_opt::format::function::{Description, Role, builtin, parse_variables};
+use paco_opt::format::function::{Description, Role, builtin, needs_data, parse_variables};
 use paco_opt::format::program::Program;
 use paco_opt::job::solve::Settings;
 use paco_opt::problem::function::{Function, Goal, Sense};
@@ -83,7 +83,12 @@ impl Definition {
     pub fn read(&self, file: Option<Description>, settings: &Settings) -> anyhow::Result<Function> {
         if let Some(name) = &self.function {
             ensure!(file.is_none(), "give a file or --function, not both");
-            return Ok(builtin(name, self.dimensions, self.data.as_deref())?);
+            return match builtin(name, self.dimensions, self.data.as_deref()) {
+                Err(cause) if self.data.is_none() && needs_data(name) => {
+                    bail!("{cause}; give the suite's folder with --data")
+                }
+                made => Ok(made?),
+            };
         }
         let mut description = file.unwrap_or_default();
         for text in &self.variable {

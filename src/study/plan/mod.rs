@@ -2,11 +2,13 @@
 
 mod algorithms;
 mod budget;
+mod context;
 mod problems;
 mod syntax;
 
+use std::cell::Cell;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -16,6 +18,7 @@ use super::manifest::{Analysis, Case, Manifest};
 use super::task::Task;
 use super::{Error, fingerprint};
 use algorithms::Entry;
+use context::Context;
 use paco_opt::format::Source;
 use paco_opt::run::Budget;
 use problems::Loaded;
@@ -43,19 +46,9 @@ pub struct Plan {
     pub(super) manifest: Manifest,
     /// One for each case.
     pub(super) tasks: Vec<Task>,
-    pub(super) build: u64,
     /// For each case, the place of its algorithm and those of its parameters.
     places: Vec<(usize, Vec<usize>)>,
     source: Source,
-}
-
-/// What every part of a plan is read with.
-struct Context<'a> {
-    source: &'a Source,
-    folder: &'a Path,
-    data: Option<&'a Path>,
-    is_quick: bool,
-    scale: f64,
 }
 
 impl Plan {
@@ -74,6 +67,7 @@ impl Plan {
             data,
             is_quick: effort.quick,
             scale: 1.0,
+            lacks_data: Cell::new(false),
         };
         let quick_scale = match &file.quick_scale {
             Some(scale) if *scale.get_ref() > 0.0 => *scale.get_ref(),
@@ -99,7 +93,7 @@ impl Plan {
         let mut plan = Self {
             manifest: Manifest::default(),
             tasks: Vec::new(),
-            build: fingerprint::build()?,
+
             places: Vec::new(),
             source: Source::new(path, source.text.clone()),
         };
@@ -138,7 +132,9 @@ impl Plan {
         seeds: &[u64],
     ) {
         let mut common = entry.fingerprint.clone();
-        common.text(self.build).text(problem.subject.fingerprint);
+        common
+            .text(fingerprint::BUILD)
+            .text(problem.subject.fingerprint);
         common.text(format_args!("{budget:?}"));
         let lasting: Arc<[_]> = problem
             .lasting
@@ -218,36 +214,6 @@ impl Plan {
 }
 
 impl Context<'_> {
-    fn mistake<T>(&self, at: &Spanned<T>, cause: impl ToString) -> Error {
-        self.source.error_at_offset(at.span().start, cause).into()
-    }
-
-    /// A path beside the plan, or else among the data.
-    fn find(&self, name: &str) -> Result<PathBuf, String> {
-        let folders = std::iter::once(self.folder).chain(self.data);
-        let found = folders
-            .map(|folder| folder.join(name))
-            .find(|path| path.exists());
-        found.ok_or_else(|| {
-            let elsewhere = match self.data {
-                Some(data) => format!(" or in {}", data.display()),
-                None => "; --data names another folder to look in".into(),
-            };
-            format!(
-                "there is no `{}` beside the plan{elsewhere}",
-                name.escape_debug()
-            )
-        })
-    }
-
-    /// All of a list; in the quick form, its ends.
-    fn cut<T>(&self, mut values: Vec<T>) -> Vec<T> {
-        if self.is_quick && values.len() > 2 {
-            values.drain(1..values.len() - 1);
-        }
-        values
-    }
-
     fn seeds(&self, file: &syntax::File, effort: Effort) -> Result<Vec<u64>, Error> {
         let asked = effort.seeds.or(effort.quick.then_some(QUICK_SEEDS));
         let count = match (asked, &file.seeds) {

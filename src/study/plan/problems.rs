@@ -10,7 +10,7 @@ use crate::study::Error;
 use crate::study::fingerprint::{Fingerprint, Lasting};
 use crate::study::manifest::Subject;
 use crate::study::task::Work;
-use paco_opt::format::function::{builtin, parse_variables};
+use paco_opt::format::function::{builtin, needs_data, parse_variables};
 use paco_opt::format::program::Program;
 use paco_opt::format::{self, Input, Source, TableOptions};
 use paco_opt::job::solve::{AllocationTask, AntennaTask, Instance};
@@ -263,7 +263,12 @@ impl<'a> Reader<'a, '_> {
                 if let Some(data) = &data {
                     self.fingerprint.path(data)?;
                 }
-                let function = builtin(name, dimensions, data.as_deref())?;
+                let function = match builtin(name, dimensions, data.as_deref()) {
+                    Err(cause) if data.is_none() && needs_data(name) => Err(format!(
+                        "{cause}; give the suite's folder with the key data"
+                    ))?,
+                    made => made?,
+                };
                 let size = function.variables().len();
                 self.fingerprint.text(function.name()).text(size);
                 let peaks = Builtin::named(name)?.targets(size);

@@ -1,8 +1,9 @@
 //! The figures of one problem.
 
+use super::album::{Album, Figure};
 use super::data::{Entrant, Group, Run, legend};
+use super::fronts;
 use super::table::short;
-use super::{Figure, fronts};
 use crate::study::Error;
 use crate::study::manifest::Setting;
 use crate::study::measures::Measure;
@@ -15,14 +16,6 @@ const MOST_BOXES: usize = 40;
 const MOST_CELLS: usize = 2000;
 /// The places at which a convergence band is computed.
 const STEPS: i32 = 80;
-
-/// Collects a problem's figures.
-pub(super) struct Album<'a> {
-    pub group: &'a Group<'a>,
-    /// The entrants that get a curve.
-    pub shown: Vec<&'a Entrant<'a>>,
-    figures: Vec<Figure>,
-}
 
 pub(super) fn of(group: &Group) -> Result<Vec<Figure>, Error> {
     let mut album = Album {
@@ -57,26 +50,6 @@ fn history<'a>(run: &Run<'a>) -> &'a [[f64; 3]] {
 }
 
 impl Album<'_> {
-    /// A file's name takes only plain letters from its problem's, whose number keeps it apart.
-    fn add(&mut self, kind: &str, note: String, svg: String) {
-        let label = self.group.subject.label.chars();
-        let plain = label.filter(|letter| letter.is_ascii_alphanumeric() || *letter == '-');
-        let name = format!(
-            "{}_{}_{kind}",
-            self.group.number,
-            String::from_iter(plain.take(40))
-        );
-        self.figures.push(Figure { name, note, svg });
-    }
-
-    pub fn draw(&mut self, kind: &str, note: &str, curves: Curves) -> Result<(), Error> {
-        let has_value = |curve: &Curve| curve.points.iter().any(|at| at.1.is_finite());
-        if curves.curves.iter().any(has_value) {
-            self.add(kind, note.into(), curves.svg(&self.group.subject.label)?);
-        }
-        Ok(())
-    }
-
     /// A sentence for a figure that leaves algorithms out.
     pub fn omission(&self, shown: usize) -> String {
         match self.group.entrants.len() {

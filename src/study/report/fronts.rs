@@ -1,7 +1,7 @@
 //! The figures of fronts, in two objectives at a time.
 
+use super::album::Album;
 use super::data::Entrant;
-use super::figures::Album;
 use crate::study::Error;
 use crate::study::measures::Measure;
 use paco_opt::measure::attainment_surface;

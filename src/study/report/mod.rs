@@ -1,5 +1,6 @@
 //! A study's results as files: a row for each run, tables, figures, and a page that holds them all.
 
+mod album;
 mod cautions;
 mod data;
 mod figures;
@@ -21,16 +22,10 @@ use rayon::prelude::*;
 use super::manifest::Manifest;
 use super::store::Store;
 use super::{Error, Standing};
+use album::Figure;
 use data::Group;
 pub(super) use files::check_vacant;
 use paco_opt::format;
-
-/// A figure, with its file's name and what it shows.
-struct Figure {
-    name: String,
-    note: String,
-    svg: String,
-}
 
 /// With `force`, it also replaces tables and figures that no study wrote.
 pub(super) fn write(

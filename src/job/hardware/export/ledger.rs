@@ -34,7 +34,7 @@ impl Ledger {
             true => "it has been edited",
             false => "paco has no record of writing it",
         };
-        let cause = io::Error::other(format!("{cause}; choose another folder, or give --force"));
+        let cause = io::Error::new(io::ErrorKind::AlreadyExists, cause);
         Err(Error::Write { path, cause })
     }
 

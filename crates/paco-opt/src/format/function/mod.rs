@@ -25,10 +25,15 @@ pub fn builtin(
             read_rows(&folder.join(file)).map_err(|cause| function::Error(cause.to_string()))
         }
         None => Err(function::Error(format!(
-            "{} needs the suite's file {file}; give its folder with --data",
+            "{} needs the suite's file {file}",
             builtin.name
         ))),
     })
+}
+
+/// Whether this names a built-in function that cannot be made without its suite's data.
+pub fn needs_data(name: &str) -> bool {
+    Builtin::named(name).is_ok_and(|builtin| builtin.function(None).is_err())
 }
 
 /// Reads lines of numbers.

@@ -57,16 +57,16 @@ suite! {
     8: 3, 400, 81, 2709.09350557282, 0.5, "Shubert", |r| cube(r, -10.0, 10.0, shubert);
     9: 3, 400, 216, 1.0, 0.2, "Vincent", |r| cube(r, 0.25, 10.0, vincent);
     10: 2, 200, 12, -2.0, 0.01, "modified Rastrigin", |r| cube(r, 0.0, 1.0, grid);
-    11: 2, 200, 6, 0.0, 0.01, "composition 1, needs --data", |r| composition::make(r, 1);
-    12: 2, 200, 8, 0.0, 0.01, "composition 2, needs --data", |r| composition::make(r, 2);
-    13: 2, 200, 6, 0.0, 0.01, "composition 3, needs --data", |r| composition::make(r, 3);
-    14: 3, 400, 6, 0.0, 0.01, "composition 3, needs --data", |r| composition::make(r, 3);
-    15: 3, 400, 8, 0.0, 0.01, "composition 4, needs --data", |r| composition::make(r, 4);
-    16: 5, 400, 6, 0.0, 0.01, "composition 3, needs --data", |r| composition::make(r, 3);
-    17: 5, 400, 8, 0.0, 0.01, "composition 4, needs --data", |r| composition::make(r, 4);
-    18: 10, 400, 6, 0.0, 0.01, "composition 3, needs --data", |r| composition::make(r, 3);
-    19: 10, 400, 8, 0.0, 0.01, "composition 4, needs --data", |r| composition::make(r, 4);
-    20: 20, 400, 8, 0.0, 0.01, "composition 4, needs --data", |r| composition::make(r, 4);
+    11: 2, 200, 6, 0.0, 0.01, "composition 1, needs the suite's data", |r| composition::make(r, 1);
+    12: 2, 200, 8, 0.0, 0.01, "composition 2, needs the suite's data", |r| composition::make(r, 2);
+    13: 2, 200, 6, 0.0, 0.01, "composition 3, needs the suite's data", |r| composition::make(r, 3);
+    14: 3, 400, 6, 0.0, 0.01, "composition 3, needs the suite's data", |r| composition::make(r, 3);
+    15: 3, 400, 8, 0.0, 0.01, "composition 4, needs the suite's data", |r| composition::make(r, 4);
+    16: 5, 400, 6, 0.0, 0.01, "composition 3, needs the suite's data", |r| composition::make(r, 3);
+    17: 5, 400, 8, 0.0, 0.01, "composition 4, needs the suite's data", |r| composition::make(r, 4);
+    18: 10, 400, 6, 0.0, 0.01, "composition 3, needs the suite's data", |r| composition::make(r, 3);
+    19: 10, 400, 8, 0.0, 0.01, "composition 4, needs the suite's data", |r| composition::make(r, 4);
+    20: 20, 400, 8, 0.0, 0.01, "composition 4, needs the suite's data", |r| composition::make(r, 4);
 }
 
 impl NichingProblem {

@@ -1,0 +1,42 @@
+//! The figures of a problem, as they are collected.
+
+use super::data::{Entrant, Group};
+use crate::study::Error;
+use paco_opt::plot::compare::{Curve, Curves};
+
+/// A figure, with its file's name and what it shows.
+pub(super) struct Figure {
+    pub name: String,
+    pub note: String,
+    pub svg: String,
+}
+
+/// Collects a problem's figures.
+pub(super) struct Album<'a> {
+    pub group: &'a Group<'a>,
+    /// The entrants that get a curve.
+    pub shown: Vec<&'a Entrant<'a>>,
+    pub figures: Vec<Figure>,
+}
+
+impl Album<'_> {
+    /// A file's name takes only plain letters from its problem's, whose number keeps it apart.
+    pub fn add(&mut self, kind: &str, note: String, svg: String) {
+        let label = self.group.subject.label.chars();
+        let plain = label.filter(|letter| letter.is_ascii_alphanumeric() || *letter == '-');
+        let name = format!(
+            "{}_{}_{kind}",
+            self.group.number,
+            String::from_iter(plain.take(40))
+        );
+        self.figures.push(Figure { name, note, svg });
+    }
+
+    pub fn draw(&mut self, kind: &str, note: &str, curves: Curves) -> Result<(), Error> {
+        let has_value = |curve: &Curve| curve.points.iter().any(|at| at.1.is_finite());
+        if curves.curves.iter().any(has_value) {
+            self.add(kind, note.into(), curves.svg(&self.group.subject.label)?);
+        }
+        Ok(())
+    }
+}
