@@ -16,8 +16,8 @@ use paco_opt::problem::function::builtin::Builtin;
 use paco_opt::problem::{Problem, Tsp, generate};
 use paco_opt::run::Budget;
 use paco_opt::search::function::{self, Points};
-use paco_opt::search::permutation::{Permutations, Preset};
-use paco_opt::search::{Parameter, Parameters, allocation, tours};
+use paco_opt::search::permutation::{self, Permutations};
+use paco_opt::search::{Parameter, Parameters, Preset, allocation, tours};
 
 /// An algorithm on one kind of problem.
 #[derive(Clone, Debug, Serialize)]
@@ -35,22 +35,31 @@ pub struct Algorithm {
     pub parameters: Vec<Parameter>,
 }
 
-type Listing = Result<Vec<Algorithm>, Box<dyn std::error::Error>>;
+impl Algorithm {
+    /// The entry for a preset, with the parameters that `build` reads.
+    fn of<M, T>(
+        preset: &Preset<M>,
+        problems: &'static str,
+        local_search: Option<Method>,
+        build: impl FnOnce(&mut Parameters) -> Result<T, paco_opt::search::Error>,
+    ) -> Self {
+        let mut parameters = Parameters::default();
+        build(&mut parameters).expect("the defaults suit the samples");
+        Self {
+            name: preset.name,
+            problems,
+            about: preset.about,
+            local_search,
+            parameters: parameters.list().into(),
+        }
+    }
+}
 
 /// Those of the CPU path, and then the engine's rule.
 pub fn algorithms() -> Vec<Algorithm> {
-    let listings = [
-        permutation_algorithms(),
-        function_algorithms(function::Preset::SINGLE, "functions", "sphere"),
-        function_algorithms(function::Preset::FRONTS, "fronts of functions", "zdt1"),
-        other_algorithms(),
-    ];
-    let listed = |listing: Listing| listing.expect("the defaults suit the samples");
-    listings
-        .into_iter()
-        .flat_map(listed)
-        .chain(Kind::ALL.map(engine))
-        .collect()
+    let mut all = cpu().expect("the samples are valid");
+    all.extend(Kind::ALL.map(engine));
+    all
 }
 
 fn engine(kind: Kind) -> Algorithm {
@@ -66,98 +75,69 @@ fn engine(kind: Kind) -> Algorithm {
     }
 }
 
-fn permutation_algorithms() -> Listing {
+fn cpu() -> Result<Vec<Algorithm>, Box<dyn std::error::Error>> {
+    let mut all = Vec::new();
     let samples: [(_, Problem); 2] = [
         ("tours", Tsp::example().into()),
         ("assignments", generate::uniform_qap(64, 1)?.into()),
     ];
-    let mut algorithms = Vec::new();
-    for preset in Preset::ALL {
+    for preset in permutation::Preset::ALL {
         for (problems, sample) in &samples {
-            let mut parameters = Parameters::default();
-            preset.build(&Permutations::new(sample.clone()), &mut parameters, None)?;
-            algorithms.push(Algorithm {
-                name: preset.name,
-                problems,
-                about: preset.about,
-                local_search: Some(preset.local_search(sample)),
-                parameters: parameters.list().into(),
-            });
+            let (space, method) = (
+                Permutations::new(sample.clone()),
+                preset.local_search(sample),
+            );
+            let build = |set: &mut _| preset.build(&space, set, None);
+            all.push(Algorithm::of(preset, problems, Some(method), build));
         }
     }
-    Ok(algorithms)
-}
-
-/// Those for tours with several objectives, and for the applications.
-fn other_algorithms() -> Listing {
-    let mut algorithms = Vec::new();
-    let mut add = |name, problems, about, local_search, parameters: Parameters| {
-        let parameters = parameters.list().into();
-        algorithms.push(Algorithm {
-            name,
-            problems,
-            about,
-            local_search,
-            parameters,
-        });
-    };
+    for (presets, problems, sample) in [
+        (function::Preset::SINGLE, "functions", "sphere"),
+        (function::Preset::FRONTS, "fronts of functions", "zdt1"),
+    ] {
+        let space = Points::new(Builtin::named(sample)?.function(Some(64))?);
+        for preset in presets {
+            let build = |set: &mut _| preset.build(&space, set, &Budget::default());
+            all.push(Algorithm::of(preset, problems, None, build));
+        }
+    }
     let space = tours::Tours::new(vec![Tsp::example(); 2])?;
     for preset in tours::Preset::ALL {
-        let (mut parameters, method) = (Parameters::default(), preset.local_search);
-        preset.build(&space, &mut parameters, method)?;
-        add(
-            preset.name,
+        let method = preset.local_search();
+        let build = |set: &mut _| preset.build(&space, set, method);
+        all.push(Algorithm::of(
+            preset,
             "fronts of tours",
-            preset.about,
             Some(method),
-            parameters,
-        );
+            build,
+        ));
     }
     let network = Network::new(paco_opt::problem::allocation::generate(4, None, 1)?)?;
     let space = allocation::Allocations(network.into());
     for preset in allocation::Preset::ALL {
-        let mut parameters = Parameters::default();
-        preset.build(&space, &mut parameters)?;
-        add(preset.name, "allocations", preset.about, None, parameters);
+        let build = |set: &mut _| preset.build(&space, set);
+        all.push(Algorithm::of(preset, "allocations", None, build));
     }
     let session = paco_opt::problem::antenna::generate(3, 0.0, 1)?.session;
     let parameters = AntennaTask { session }.parameters(&Settings::new(1))?;
+    let antennas = |name, about, parameters: &[Parameter]| Algorithm {
+        name,
+        problems: "antennas",
+        about,
+        local_search: None,
+        parameters: parameters.into(),
+    };
     let about =
         "the default; any other algorithm for functions takes the same first five parameters";
-    add(
+    all.push(antennas(
         function::Preset::SINGLE[0].name,
-        "antennas",
         about,
-        None,
-        parameters,
-    );
-    add(
+        parameters.list(),
+    ));
+    all.push(antennas(
         AntennaTask::LEAST_SQUARES,
-        "antennas",
         "the exact optimum",
-        None,
-        Parameters::default(),
-    );
-    Ok(algorithms)
-}
-
-/// With the defaults that they have on a built-in function.
-fn function_algorithms(
-    presets: &[function::Preset],
-    problems: &'static str,
-    sample: &str,
-) -> Listing {
-    let space = Points::new(Builtin::named(sample)?.function(Some(64))?);
-    let algorithm = |preset: &function::Preset| {
-        let mut parameters = Parameters::default();
-        preset.build(&space, &mut parameters, &Budget::default())?;
-        Ok(Algorithm {
-            name: preset.name,
-            problems,
-            about: preset.about,
-            local_search: None,
-            parameters: parameters.list().into(),
-        })
-    };
-    presets.iter().map(algorithm).collect()
+        &[],
+    ));
+    Ok(all)
 }

@@ -47,7 +47,7 @@ pub fn run(
             .as_deref()
             .map(Preset::named)
             .transpose()?;
-        let adapts = preset.is_some_and(|preset| !preset.knobs.is_empty());
+        let adapts = preset.is_some_and(|preset| !preset.adapted().is_empty());
         ensure!(
             adapts,
             "--plot-parameters needs an algorithm that adapts them: saaco or sa-spea2"

@@ -75,6 +75,8 @@ pub struct Colony<P: Space, M> {
     memory: M,
 }
 
+debug_fields!(Colony<P, M> { ants } for P: Space, M);
+
 impl<P: Space, M: Memory<P>> Colony<P, M> {
     /// A colony that builds `ants` solutions an iteration, with no local search.
     pub fn new(ants: usize, construct: impl Construct<P, M> + 'static, memory: M) -> Self {

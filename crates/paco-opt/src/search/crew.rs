@@ -34,6 +34,8 @@ pub struct Threads {
     pub(super) halt: Option<Box<Halt>>,
 }
 
+debug_fields!(Threads { count });
+
 impl Threads {
     /// The calling thread alone.
     pub const ONE: &Self = &Self {
@@ -85,6 +87,8 @@ pub struct Crew<T> {
     pace: Option<Duration>,
     sampler: Sampler,
 }
+
+debug_fields!(Crew<T> {  } for T);
 
 /// Asks whether to stop before each slow task, and seldom among cheap ones.
 #[derive(Default)]

@@ -48,6 +48,8 @@ pub struct Search<P: Space> {
     last: Vec<Member<P>>,
 }
 
+debug_fields!(Search<P> { seed, threads } for P: Space);
+
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 struct Record<P: Space> {

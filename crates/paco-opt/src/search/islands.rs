@@ -10,6 +10,8 @@ pub struct Islands<P> {
     built: Vec<usize>,
 }
 
+debug_fields!(Islands<P> { interval } for P);
+
 impl<P: Space> Islands<P> {
     /// Every `interval` iterations, each island sends its best member to the next.
     ///

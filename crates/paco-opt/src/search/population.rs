@@ -24,6 +24,8 @@ pub struct Population<P: Space> {
     members: Vec<Member<P>>,
 }
 
+debug_fields!(Population<P> { members } for P: Space);
+
 impl<P: Space> Population<P> {
     /// An empty population of up to `capacity` members, with no elite.
     pub fn new(capacity: usize, intake: Intake, replacement: Box<dyn Replacement<P>>) -> Self {

@@ -20,6 +20,8 @@ pub struct Turn<'a, P> {
     pub(super) seed: u64,
 }
 
+debug_fields!(Turn<'a, P> { iteration, evaluations, seed } for 'a, P);
+
 impl<'a, P> Turn<'a, P> {
     /// A turn outside a [`Search`](super::Search), to try a part on its own.
     pub fn new(space: &'a P, seed: u64, iteration: u64) -> Self {

@@ -76,7 +76,7 @@ impl ToursTask {
         let began = Instant::now();
         settings.check_for_front()?;
         let preset = (settings.algorithm.as_deref()).map_or(Ok(&Preset::ALL[0]), Preset::named)?;
-        let method = self.local_search.unwrap_or(preset.local_search);
+        let method = self.local_search.unwrap_or(preset.local_search());
         let space = Tours::new(self.objectives.clone())?;
         let (size, mut parameters) = (space.size(), settings.parameters());
         let algorithm = preset.build(&space, &mut parameters, method)?;

@@ -4,7 +4,8 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::recorded::{GRANULARITY, Knob};
+use super::recorded::Knob;
+use super::space::GRANULARITY;
 use super::{Allocated, Allocation, Allocations, any};
 use crate::problem::allocation::Network;
 use crate::search::front::{Selection, Survivors, ranks};

@@ -14,19 +14,16 @@ const MOST_MEMBERS: usize = 2000;
 type Boxed = Box<dyn Algorithm<Allocations>>;
 
 /// A named algorithm for allocations.
-pub struct Preset {
-    /// Its name in `--algorithm`.
-    pub name: &'static str,
-    /// What it is.
-    pub about: &'static str,
-    kind: Kind,
-    /// The parameters that it adapts.
-    pub knobs: &'static [Knob],
-}
+pub type Preset = crate::search::Preset<(Family, &'static [Knob])>;
 
-enum Kind {
+/// The families of algorithms.
+#[derive(Debug)]
+pub enum Family {
+    /// P-ACO that rebuilds part of a member.
     Packing,
+    /// The colonies of Foerster et al.
     Colonies,
+    /// SPEA2.
     Spea,
 }
 
@@ -36,38 +33,38 @@ impl Preset {
         Self {
             name: "front",
             about: "P-ACO whose ants place part of a member again, where there is room",
-            kind: Kind::Packing,
-            knobs: &[],
+            make: (Family::Packing, &[]),
         },
         Self {
             name: "aco",
             about: "colonies with pheromone and correlation matrices (Foerster et al. 4)",
-            kind: Kind::Colonies,
-            knobs: &[],
+            make: (Family::Colonies, &[]),
         },
         Self {
             name: "saaco",
             about: "the same, with seven self-adapting parameters (Foerster et al. 4.4)",
-            kind: Kind::Colonies,
-            knobs: &colonies::KNOBS,
+            make: (Family::Colonies, &colonies::KNOBS),
         },
         Self {
             name: "spea2",
             about: "a control: SPEA2 with uniform crossover",
-            kind: Kind::Spea,
-            knobs: &[],
+            make: (Family::Spea, &[]),
         },
         Self {
             name: "sa-spea2",
             about: "a control: SPEA2 whose solutions carry their rates of crossover and mutation",
-            kind: Kind::Spea,
-            knobs: &spea::KNOBS,
+            make: (Family::Spea, &spea::KNOBS),
         },
     ];
 
     /// The preset of this name.
     pub fn named(name: &str) -> Result<&'static Self, Error> {
-        crate::search::named(name, Self::ALL, |preset| preset.name, "allocations")
+        Self::find(name, Self::ALL, "allocations")
+    }
+
+    /// The parameters that it adapts by itself.
+    pub fn adapted(&self) -> &'static [Knob] {
+        self.make.1
     }
 
     /// The algorithm, whose members are the front of its whole run, and the record that it fills.
@@ -78,7 +75,7 @@ impl Preset {
     ) -> Result<(Boxed, Adaptation), Error> {
         let about = "the most allocations in the front";
         let archive = Archive::new(parameters.count("archive", 2000, 1..=20_000, about));
-        let adaptation = Adaptation::new(self.knobs);
+        let adaptation = Adaptation::new(self.adapted());
         let recorded = |algorithm, archive| -> Boxed {
             Box::new(Recorded {
                 space: space.clone(),
@@ -88,8 +85,8 @@ impl Preset {
                 stride: 1,
             })
         };
-        let algorithm = match self.kind {
-            Kind::Packing => {
+        let algorithm = match self.make.0 {
+            Family::Packing => {
                 let ants = count(parameters, "ants", 50, "allocations built in an iteration");
                 let about = "how much likelier a unit is that a second member has chosen";
                 let pheromone = parameters.real("pheromone", 4.0, 0.0..=1e6, about);
@@ -99,8 +96,8 @@ impl Preset {
                     archive,
                 ))
             }
-            Kind::Colonies => recorded(self.colonies(&space.0, parameters), archive),
-            Kind::Spea => recorded(self.spea(parameters), archive),
+            Family::Colonies => recorded(self.colonies(&space.0, parameters), archive),
+            Family::Spea => recorded(self.spea(parameters), archive),
         };
         parameters.check(self.name)?;
         Ok((Watched::boxed(algorithm), adaptation))
@@ -114,7 +111,7 @@ impl Preset {
         let initial = parameters.real("initial", 0.1, 1e-6..=1e6, "each entry at the start");
         let about = "the exponent of the correlations; 0 leaves them out";
         let exponent = parameters.real("correlation_exponent", 1.0, 0.0..=10.0, about);
-        let fixed = self.knobs.is_empty().then(|| {
+        let fixed = self.adapted().is_empty().then(|| {
             colonies::KNOBS.map(|knob| {
                 let middle = (knob.range.0.midpoint(knob.range.1) * 1e6).round() / 1e6;
                 parameters.real(knob.name, middle, 0.0..=1.0, knob.about)
@@ -129,7 +126,7 @@ impl Preset {
         let ants = count(parameters, "ants", 40, "children made in an iteration");
         let members = count(parameters, "members", 40, "the size of SPEA2's archive");
         let [crossover, mutations] = spea::KNOBS;
-        let fixed = self.knobs.is_empty().then(|| {
+        let fixed = self.adapted().is_empty().then(|| {
             [
                 parameters.real(crossover.name, 0.9, 0.0..=1.0, crossover.about),
                 parameters.real(mutations.name, 1.0, 0.0..=1000.0, mutations.about),

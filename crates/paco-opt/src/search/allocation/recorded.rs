@@ -3,12 +3,11 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::space::GRANULARITY;
 use super::{Allocated, Allocation, Allocations};
 use crate::search::front::Archive;
 use crate::search::{Algorithm, Memory, Space, State, Turn};
 
-/// The steps of a parameter's range (Foerster et al. 4.4).
-pub(super) const GRANULARITY: u8 = 20;
 /// A longer record loses every second row.
 const MOST_ROWS: usize = 1000;
 

@@ -2,7 +2,8 @@
 
 use rand::RngExt;
 
-use super::recorded::{GRANULARITY, Knob};
+use super::recorded::Knob;
+use super::space::GRANULARITY;
 use super::{Allocation, Allocations, any};
 use crate::search::Random;
 use crate::search::front::Survivors;

@@ -12,6 +12,8 @@ pub struct Archive<P: Fronted> {
     members: Vec<Member<P>>,
 }
 
+debug_fields!(Archive<P> { capacity, members } for P: Fronted);
+
 impl<P: Fronted> Archive<P> {
     /// An empty archive, which is [thinned](thin) whenever it has more than `capacity` members.
     pub fn new(capacity: usize) -> Self {

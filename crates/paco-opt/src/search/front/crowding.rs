@@ -15,6 +15,7 @@ pub enum Closeness {
 }
 
 /// The newcomer replaces the closest member of a random window, if it is better in every objective.
+#[derive(Debug)]
 pub struct FrontCrowding {
     /// The window.
     pub crowding: Crowding,

@@ -29,6 +29,8 @@ pub struct Survivors<P: Fronted> {
     standings: Vec<Standing>,
 }
 
+debug_fields!(Survivors<P> { members } for P: Fronted);
+
 type Standing = (usize, f64);
 
 impl<P: Fronted> Survivors<P> {
@@ -49,6 +51,9 @@ impl<P: Fronted> Survivors<P> {
     }
 
     /// The best of `size` members drawn at random; there must be one.
+    ///
+    /// # Panics
+    /// If there is no member.
     pub fn tournament(&self, size: usize, random: &mut Random) -> &Member<P> {
         let drawn = (0..size.max(1)).map(|_| random.random_range(0..self.members.len()));
         let better = |best: usize, other: usize| {

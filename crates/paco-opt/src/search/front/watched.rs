@@ -22,6 +22,8 @@ pub struct Watched<P: Fronted> {
     advance: Option<f64>,
 }
 
+debug_fields!(Watched<P> { advance } for P: Fronted);
+
 #[derive(Serialize, Deserialize)]
 struct Marks {
     points: Vec<Values>,

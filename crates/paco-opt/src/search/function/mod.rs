@@ -5,6 +5,7 @@ mod front;
 mod genetic;
 mod peaks;
 mod presets;
+mod recipe;
 mod restarts;
 mod rough;
 mod sampling;
@@ -13,7 +14,7 @@ mod space;
 mod thesis;
 mod window;
 
-pub use presets::{Built, Preset, Recipe};
+pub use recipe::{Built, Preset, Recipe};
 pub(crate) use separable::Separable;
 pub use space::{Points, Sample};
 pub(crate) use window::Window;

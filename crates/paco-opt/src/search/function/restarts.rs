@@ -7,7 +7,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::climb::{Climb, usual_ants};
-use super::presets::usual_most_points;
+use super::recipe::usual_most_points;
 use super::sampling::{Wheel, in_time};
 use super::{Built, Points, Recipe, Sample};
 use crate::search::{Algorithm, Space, State, Turn, best_of};

@@ -18,18 +18,6 @@ pub struct Window {
     pub shifts: usize,
 }
 
-/// The preset `window`.
-pub(super) fn make(recipe: &mut Recipe) -> Built {
-    let others = Preset::SINGLE.iter().filter(|at| at.name != "window");
-    let (others, about) = (
-        others.map(|at| (at.name, at)),
-        "the algorithm within the window",
-    );
-    let inner = recipe.parameters.choice("inner", "crowding", others, about);
-    let first = recipe.space.variables().into();
-    Window::chosen(first, recipe.parameters, true, 9).around(inner, recipe)
-}
-
 impl Window {
     /// The parameters `narrow` and `shifts`, with these defaults.
     pub fn chosen(

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::team::{Abreast, TEAM};
+use super::lanes::{Abreast, TEAM};
 use super::wheel::GREEDY;
 
 /// Each word of the state, for every ant.

@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 use std::sync::{Arc, OnceLock};
 
-use super::team::{Abreast, TEAM};
-use super::walk::Visited;
+use super::lanes::{Abreast, TEAM};
+use super::visited::Visited;
 use crate::local::{Near, Stop, go_on};
 use crate::problem::{Problem, Tsp, fixed_paths};
 use crate::vector::LANES;
@@ -30,6 +30,8 @@ pub struct Graph {
     closeness: Vec<f32>,
     pub(super) roads: Option<Roads>,
 }
+
+debug_fields!(Graph { size });
 
 /// What only a tour's graph has.
 pub(super) struct Roads {

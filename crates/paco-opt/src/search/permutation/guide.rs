@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Ants, Choice, Graph, Permutations, Quality, Trails};
 use crate::search::niche::Sharing;
-use crate::search::{Construct, Memory, Population, Turn};
+use crate::search::{Construct, Memory, Parameters, Population, Turn};
 
 /// What each member adds to its components, in units of the initial pheromone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +23,16 @@ pub enum Deposit {
 }
 
 impl Deposit {
+    /// The same amount for every member, from the parameter `deposit`.
+    pub(super) fn chosen(parameters: &mut Parameters, default: f64) -> Self {
+        let about = "what a member adds to its components' pheromone of 1";
+        let amount = parameters.real("deposit", default, 0.0..=1e9, about) as f32;
+        Self::Fixed {
+            elite: amount,
+            member: amount,
+        }
+    }
+
     /// Makes `trails` those of a population.
     pub(super) fn lay(
         &self,
@@ -73,6 +83,8 @@ pub struct Guided {
     pub(super) trails: Trails,
     pub(super) deposit: Deposit,
 }
+
+debug_fields!(Guided { deposit });
 
 impl Guided {
     /// Ants for a graph.

@@ -4,7 +4,8 @@
 use std::array::from_fn;
 
 use super::graph::power;
-use super::walk::{Visited, Walk};
+use super::visited::Visited;
+use super::walk::Walk;
 use crate::problem::Qap;
 use crate::vector::{LANES, Vector};
 

@@ -18,10 +18,12 @@
 
 mod adaptive;
 mod ants;
+mod choice;
 mod dice;
 mod focused;
 mod graph;
 mod guide;
+mod lanes;
 mod lengths;
 mod look_ahead;
 mod papers;
@@ -36,19 +38,18 @@ mod team;
 #[cfg(test)]
 mod tests;
 mod trails;
+mod visited;
 mod walk;
 mod wheel;
 
 use ants::Ants;
-pub use ants::Choice;
+pub use choice::Choice;
 pub use graph::Graph;
 pub use guide::{Deposit, Guided};
 use pheromone::{Lesson, Pheromone, Rule};
-pub use presets::Preset;
+pub use presets::{Maker, Preset};
 pub use recipe::LocalSearch;
 pub(crate) use scheduled::Scheduled;
+pub use space::Graded;
 pub use space::{Grade, Permutations, Quality};
 use trails::Trails;
-
-/// A tour or an assignment with its grade.
-pub type Graded = super::Member<Permutations>;

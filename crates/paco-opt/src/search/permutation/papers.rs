@@ -1,7 +1,7 @@
 //! The papers' algorithms: each is a choice of parts, with its paper's parameters as defaults.
 
 use super::adaptive::Adaptive;
-use super::presets::Built;
+use super::recipe::Built;
 use super::recipe::Recipe;
 use super::rules::{
     AntSystem, Clustered, Clustering, ColonySystem, Incremental, MaxMin, RankBased,

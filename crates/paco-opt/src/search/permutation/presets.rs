@@ -4,24 +4,19 @@ use super::papers::{
     adaptive, ant_system, cluster, colony_system, crowding, incremental, max_min, paco, rank,
     sharing,
 };
+use super::recipe::Built;
 use super::recipe::{self, Recipe};
 use super::{Permutations, focused};
 use crate::local::{Method, Stop};
 use crate::problem::{MAX_MATRIX_SIZE, Problem, Tsp};
-use crate::search::{Algorithm, Error, Islands, Parameters};
-
-pub(super) type Built = Result<Box<dyn Algorithm<Permutations>>, Error>;
+use crate::search::{Error, Islands, Parameters};
 
 /// A named algorithm for tours and assignments.
-pub struct Preset {
-    /// Its name in `--algorithm`.
-    pub name: &'static str,
-    /// What it is.
-    pub about: &'static str,
-    /// Its local search for tours and for assignments, unless another is asked for.
-    methods: [Method; 2],
-    make: fn(&mut Recipe) -> Built,
-}
+pub type Preset = crate::search::Preset<Maker>;
+
+/// Makes an algorithm, and names its usual local search for tours and for assignments.
+#[derive(Debug)]
+pub struct Maker(fn(&mut Recipe) -> Built, [Method; 2]);
 
 /// A larger problem is a tour whose tables may take seconds. Its parameters are first tried on a
 /// small one, so that a wrong one is refused at once.
@@ -35,74 +30,64 @@ impl Preset {
         Self::new(
             "focused",
             "P-ACO whose ants rebuild parts of a member (the default)",
-            [Method::LinKernighan, Method::Tabu],
-            focused::make,
+            Maker(focused::make, [Method::LinKernighan, Method::Tabu]),
         ),
-        Self::new("paco", "population-based ACO (Angus 4.2, 4.3)", NONE, paco),
+        Self::new(
+            "paco",
+            "population-based ACO (Angus 4.2, 4.3)",
+            Maker(paco, NONE),
+        ),
         Self::new(
             "crowding",
             "P-ACO with crowding, which keeps several optima (Angus 5.4.3)",
-            NONE,
-            crowding,
+            Maker(crowding, NONE),
         ),
         Self::new(
             "sharing",
             "P-ACO with fitness sharing, which keeps several optima (Angus 5.4.2)",
-            NONE,
-            sharing,
+            Maker(sharing, NONE),
         ),
-        Self::new("as", "Ant System (Angus 3.4.1)", NONE, ant_system),
-        Self::new("rank", "rank-based Ant System (Angus 3.4.4)", NONE, rank),
+        Self::new("as", "Ant System (Angus 3.4.1)", Maker(ant_system, NONE)),
+        Self::new(
+            "rank",
+            "rank-based Ant System (Angus 3.4.4)",
+            Maker(rank, NONE),
+        ),
         Self::new(
             "acs",
             "Ant Colony System (Angus 3.4.2)",
-            NONE,
-            colony_system,
+            Maker(colony_system, NONE),
         ),
-        Self::new("mmas", "MAX-MIN Ant System (Angus 3.4.3)", NONE, max_min),
+        Self::new(
+            "mmas",
+            "MAX-MIN Ant System (Angus 3.4.3)",
+            Maker(max_min, NONE),
+        ),
         Self::new(
             "pbil",
             "population-based incremental learning (Angus 4.8.1)",
-            NONE,
-            incremental,
+            Maker(incremental, NONE),
         ),
         Self::new(
             "adaptive",
             "Ant Colony System that adapts its own parameters (Randall)",
-            [Method::TwoOpt, Method::Exchange],
-            adaptive,
+            Maker(adaptive, [Method::TwoOpt, Method::Exchange]),
         ),
         Self::new(
             "cluster",
             "Ant System whose deposits come from clusters of costs",
-            NONE,
-            cluster,
+            Maker(cluster, NONE),
         ),
     ];
 
-    const fn new(
-        name: &'static str,
-        about: &'static str,
-        methods: [Method; 2],
-        make: fn(&mut Recipe) -> Built,
-    ) -> Self {
-        Self {
-            name,
-            about,
-            methods,
-            make,
-        }
-    }
-
     /// The preset of this name.
     pub fn named(name: &str) -> Result<&'static Self, Error> {
-        let kind = "tours and assignments";
-        crate::search::named(name, Self::ALL, |preset| preset.name, kind)
+        Self::find(name, Self::ALL, "tours and assignments")
     }
 
     /// The local search that it uses unless another is asked for.
     pub fn local_search(&self, problem: &Problem) -> Method {
-        self.methods[usize::from(matches!(problem, Problem::Qap(_)))]
+        self.make.1[usize::from(matches!(problem, Problem::Qap(_)))]
     }
 
     /// How many iterations take about two seconds, given the parameters that
@@ -180,7 +165,7 @@ impl Preset {
         let mut graph = None;
         let algorithm = Islands::chosen(parameters, |parameters| {
             recipe::check_islands(parameters, size)?;
-            (self.make)(&mut Recipe {
+            (self.make.0)(&mut Recipe {
                 space,
                 size,
                 parameters,

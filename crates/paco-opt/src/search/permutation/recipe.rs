@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::presets::Built;
 use super::{Ants, Choice, Graph, Permutations, Pheromone, Quality, Rule};
 use crate::local::{Improver, Method, Stop, TABU_SWAPS};
 use crate::problem::Problem;
+use crate::search::Algorithm;
 use crate::search::{Colony, Construct, Crew, Error, Improve, Memory, Parameters, Space, Turn};
 
 /// No table or iteration of a preset has more entries: about 4 GB in all.
@@ -16,6 +16,8 @@ pub struct LocalSearch {
     improver: Improver,
     crew: Crew<Improver>,
 }
+
+debug_fields!(LocalSearch { improver });
 
 impl From<Improver> for LocalSearch {
     fn from(improver: Improver) -> Self {
@@ -172,3 +174,5 @@ impl Recipe<'_> {
         self.colony(ants, Ants::new(memory.trails.graph(), choice), memory)
     }
 }
+
+pub(super) type Built = Result<Box<dyn Algorithm<Permutations>>, Error>;

@@ -9,6 +9,7 @@ use super::Graph;
 use super::lengths::Lengths;
 use crate::problem::Problem;
 use crate::run::Cost;
+use crate::search::Member;
 use crate::search::{Objective, Random, Score, Space};
 
 type CostFn = dyn Fn(&[u32]) -> f64 + Send + Sync;
@@ -20,6 +21,8 @@ pub struct Permutations {
     cost: Option<Arc<CostFn>>,
     lengths: Arc<Lengths>,
 }
+
+debug_fields!(Permutations { problem });
 
 /// How good a permutation is: first by the constraints that it breaks, and then by its cost.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -183,3 +186,6 @@ impl Quality {
         (quality.clamp(1e-4, 1e4) / (1 + grade.violations) as f64) as f32
     }
 }
+
+/// A tour or an assignment with its grade.
+pub type Graded = Member<Permutations>;

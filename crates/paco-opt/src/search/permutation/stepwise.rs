@@ -5,10 +5,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::lanes::TEAM;
 use super::look_ahead::LookAhead;
 use super::rules::ColonySystem;
-use super::team::{Mind, TEAM, Team};
-use super::walk::{Start, Visited, Walk};
+use super::team::{Mind, Team};
+use super::visited::Visited;
+use super::walk::{Start, Walk};
 use super::{Choice, Graph, Permutations, Pheromone, Rule, Trails};
 use crate::local::{Stop, go_on};
 use crate::problem::Problem;

@@ -9,18 +9,14 @@ use rand::RngExt;
 
 use super::dice::Dice;
 use super::graph::BUNCH;
-use super::walk::{Start, Visited, Walk};
+use super::lanes::{Abreast, TEAM};
+use super::visited::Visited;
+use super::walk::{Start, Walk};
 use super::wheel;
 use super::{Choice, Graph, Trails};
 use crate::local::{Stop, go_on};
 use crate::search::Random;
 use crate::vector::{LANES, vectorised};
-
-/// The most ants of a team: one for each bit of a mark.
-pub(super) const TEAM: usize = 32;
-
-/// A number for each ant of a team.
-pub(super) type Abreast = [f32; TEAM];
 
 /// What a team's ants go by.
 pub(super) trait Mind {

@@ -6,24 +6,10 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::graph::power;
+use super::visited::Visited;
 use super::{Choice, Graph, Trails};
 use crate::problem::Problem;
 use crate::search::Random;
-
-/// The items that one ant has visited. A team shares its marks, which then fit the nearest cache.
-#[derive(Clone, Copy)]
-pub(super) struct Visited<'a> {
-    /// For each item, a bit for each ant. Those of the padding of rows are all set.
-    pub marks: &'a [u32],
-    pub bit: u32,
-}
-
-impl Visited<'_> {
-    #[inline(always)]
-    pub fn has(self, item: u32) -> bool {
-        self.marks[item as usize] & self.bit != 0
-    }
-}
 
 /// Where an ant begins.
 pub(super) enum Start {

@@ -3,6 +3,7 @@
 use crate::search::{Member, Random, Replacement, Space};
 
 /// The oldest member leaves.
+#[derive(Debug)]
 pub struct Age;
 
 impl<P: Space> Replacement<P> for Age {

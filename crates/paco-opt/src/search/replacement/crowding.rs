@@ -5,6 +5,7 @@ use rand::seq::index::sample;
 use crate::search::{Member, Random, Replacement, Space};
 
 /// The newcomer replaces the most similar member of a random window, if it beats that member.
+#[derive(Debug)]
 pub struct Crowding {
     /// The window's share of the population. It holds at least one member.
     pub window: f64,

@@ -4,26 +4,15 @@ mod age;
 mod crowding;
 mod probability;
 mod quality;
+mod strategy;
 
 pub use age::Age;
 pub use crowding::Crowding;
 pub use probability::{AgeProbability, Probability};
 pub use quality::Quality;
 
-use super::{Member, Parameters, Random, Space};
-
-/// A replacement strategy.
-pub trait Replacement<P: Space>: Send + Sync {
-    /// The index of the member that makes way for `new`, or `None` to turn `new` away.
-    /// `members` is oldest first, and not empty.
-    fn leaver(
-        &self,
-        space: &P,
-        members: &[Member<P>],
-        new: &Member<P>,
-        random: &mut Random,
-    ) -> Option<usize>;
-}
+use super::{Parameters, Space};
+pub use strategy::Replacement;
 
 /// The strategy that the parameter `replacement` names.
 pub fn chosen<P: Space>(
@@ -47,8 +36,8 @@ pub fn chosen<P: Space>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::Turn;
     use crate::search::tests::{Line, member};
+    use crate::search::{Member, Turn};
 
     /// How often each member leaves in 6,000 offers, and last how often the newcomer is refused.
     fn leavers(strategy: impl Replacement<Line>, new: Member<Line>) -> [usize; 4] {

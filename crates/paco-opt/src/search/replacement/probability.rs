@@ -6,9 +6,11 @@
 use crate::search::{Member, Random, Replacement, Space, roulette};
 
 /// A member leaves, drawn by rank, and the newcomer always enters.
+#[derive(Debug)]
 pub struct Probability;
 
 /// The newcomer enters first, and so may be the one that is drawn to leave.
+#[derive(Debug)]
 pub struct AgeProbability;
 
 impl<P: Space> Replacement<P> for Probability {

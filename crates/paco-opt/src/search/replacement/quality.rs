@@ -3,6 +3,7 @@
 use crate::search::{Member, Random, Replacement, Space};
 
 /// The worst member leaves, if the newcomer beats it. Of equals, the oldest.
+#[derive(Debug)]
 pub struct Quality;
 
 impl<P: Space> Replacement<P> for Quality {

@@ -8,7 +8,5 @@ mod trail;
 mod walk;
 
 pub use presets::Preset;
+pub use space::Tour;
 pub use space::Tours;
-
-/// A tour with its costs.
-pub type Tour = super::Member<Tours>;

@@ -12,15 +12,9 @@ use crate::search::{Algorithm, Colony, Error, Intake, Parameters, Population};
 const MOST_TOURS: usize = 20_000;
 
 /// A named algorithm for tours with several objectives.
-pub struct Preset {
-    /// Its name in `--algorithm`.
-    pub name: &'static str,
-    /// What it is.
-    pub about: &'static str,
-    /// The local search that it has unless told otherwise.
-    pub local_search: Method,
-    make: fn(&Tours, &mut Parameters, Method) -> Box<dyn Algorithm<Tours>>,
-}
+pub type Preset = crate::search::Preset<(Make, Method)>;
+
+type Make = fn(&Tours, &mut Parameters, Method) -> Box<dyn Algorithm<Tours>>;
 
 impl Preset {
     /// Every preset; the first is the default.
@@ -28,27 +22,28 @@ impl Preset {
         Self {
             name: "front",
             about: "P-ACO in which each ant follows the tours that are best by its own weights",
-            local_search: Method::LinKernighan,
-            make: aimed,
+            make: (aimed, Method::LinKernighan),
         },
         Self {
             name: "paco-mo",
             about: "P-ACO with an archive, of which a few similar tours guide (Angus 4.4)",
-            local_search: Method::None,
-            make: paco_mo,
+            make: (paco_mo, Method::None),
         },
         Self {
             name: "cpaco-motsp",
             about: "P-ACO with crowding, ranks and random weights (Angus 7.4)",
-            local_search: Method::None,
-            make: cpaco,
+            make: (cpaco, Method::None),
         },
     ];
 
     /// The preset of this name.
     pub fn named(name: &str) -> Result<&'static Self, Error> {
-        let kind = "tours with several objectives";
-        crate::search::named(name, Self::ALL, |preset| preset.name, kind)
+        Self::find(name, Self::ALL, "tours with several objectives")
+    }
+
+    /// The local search that it uses unless another is asked for.
+    pub fn local_search(&self) -> Method {
+        self.make.1
     }
 
     /// The algorithm. Each ant's local search shortens its own weighted sum of the objectives.
@@ -59,7 +54,7 @@ impl Preset {
         method: Method,
     ) -> Result<Box<dyn Algorithm<Tours>>, Error> {
         method.check(&space.frame().clone().into())?;
-        let algorithm = (self.make)(space, parameters, method);
+        let algorithm = (self.make.0)(space, parameters, method);
         parameters.check(self.name)?;
         Ok(Watched::boxed(algorithm))
     }

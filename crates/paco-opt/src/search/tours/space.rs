@@ -3,6 +3,7 @@
 use crate::problem::function::{MAX_GOALS, Outcome};
 use crate::problem::{self, Tsp};
 use crate::run::Cost;
+use crate::search::Member;
 use crate::search::permutation::Permutations;
 use crate::search::{Error, Objective, Random, Space};
 
@@ -19,6 +20,8 @@ pub struct Tours {
     frame: Tsp,
     permutations: Permutations,
 }
+
+debug_fields!(Tours { objectives });
 
 #[derive(Clone)]
 struct Rules {
@@ -181,3 +184,6 @@ impl Objective for Tours {
         }
     }
 }
+
+/// A tour with its costs.
+pub type Tour = Member<Tours>;

@@ -19,6 +19,7 @@ use crate::search::{Algorithm, Random, Score, Space, State, Turn};
 use archive::{Archive, Peak};
 use ascent::{Ascent, Verdict};
 use leap::Troupe;
+use source::SAME;
 use source::{Seed, Source};
 
 /// The uniform points of the first round of scouts. Each round has twice as many, up to the most.
@@ -26,8 +27,6 @@ const FIRST_SCOUTS: usize = 32;
 const MOST_SCOUTS: usize = 1024;
 /// The points of a round of blends or leaps.
 const JUMPS: usize = 32;
-/// Tops this close, as a share of the diagonal, are one without a test.
-const SAME: f64 = 1e-7;
 /// A source that finds a peak as good as the best gets back this many times what that cost.
 const REFUND: f64 = 2.0;
 /// How much more attention a peak gets if it improved on the one that it came from.

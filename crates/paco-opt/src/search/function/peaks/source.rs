@@ -160,7 +160,7 @@ pub(super) fn landed(
     good.sort_by(|a, b| a.score.order(&b.score));
     good.into_iter().find_map(|sample| {
         let (away, nearest) = archive.nearest(space, &sample.solution, usize::MAX)?;
-        (away > super::SAME.max(10.0 * archive.peaks[nearest].blur)).then(|| Seed {
+        (away > SAME.max(10.0 * archive.peaks[nearest].blur)).then(|| Seed {
             lore: Lore::new(bar.lore.origin),
             ..Seed::on(sample, away / 1000.0, 1.0)
         })
@@ -183,3 +183,6 @@ pub(super) fn hop(space: &Points, peak: &Peak, random: &mut Random) -> Seed {
     let point = space.variables().iter().zip(&peak.top.solution).map(kick);
     Seed::at(point.collect(), width, crowd)
 }
+
+/// Tops this close, as a share of the diagonal, are one without a test.
+pub(super) const SAME: f64 = 1e-7;

@@ -4,10 +4,10 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::search::permutation::presets::Built;
+use crate::search::permutation::recipe::Built;
 use crate::search::permutation::recipe::Recipe;
 use crate::search::permutation::walk::Start;
-use crate::search::permutation::{Graded, Guided, Permutations};
+use crate::search::permutation::{Deposit, Graded, Guided, Permutations};
 use crate::search::replacement::Crowding;
 use crate::search::{Colony, Construct, Intake, Population, State, Turn, best_of};
 
@@ -24,7 +24,7 @@ pub(super) fn make(recipe: &mut Recipe) -> Built {
         0..=1_000_000_000,
         "idle iterations before the population starts afresh; 0 is never",
     ) as u64;
-    let deposit = super::deposit(recipe.parameters, 10.0);
+    let deposit = Deposit::chosen(recipe.parameters, 10.0);
     let guided = Guided::new(recipe.graph(0), recipe.choice(0.0, 0.0), deposit);
     let population = Population::new(members, Intake::All, Box::new(Crowding { window: 1.0 }));
     let colony = Colony::new(

@@ -1,6 +1,5 @@
 //! A colony that searches the order of a tour's clusters, beside the one that searches its cities.
 
-use super::tours::{Design, usual_places};
 use crate::local::Clusters;
 use crate::search::permutation::Permutations;
 use crate::search::{Algorithm, Member, Objective, Space, State, Turn, best_of};
@@ -20,13 +19,11 @@ pub(super) struct Coarse {
 }
 
 impl Coarse {
-    pub fn new(clusters: Clusters, design: Design) -> Self {
-        let (tsp, mut own) = (&clusters.coarse, design);
-        own.habits.places = usual_places(tsp.size()).min(design.habits.places);
+    pub fn new(colony: Box<dyn Algorithm<Permutations>>, pace: usize, clusters: Clusters) -> Self {
         Self {
-            space: Permutations::new(tsp.clone()),
-            colony: own.colony(tsp),
-            pace: design.habits.places / own.habits.places,
+            space: Permutations::new(clusters.coarse.clone()),
+            colony,
+            pace,
             iterations: 0,
             idle: 0,
             clusters,

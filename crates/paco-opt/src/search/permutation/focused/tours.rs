@@ -15,7 +15,7 @@ use rand::seq::IndexedRandom;
 use super::coarse::Coarse;
 use crate::local::{Clusters, Editor, Flip, Method, Near, Stop, editor};
 use crate::problem::Tsp;
-use crate::search::permutation::presets::Built;
+use crate::search::permutation::recipe::Built;
 use crate::search::permutation::recipe::Recipe;
 use crate::search::permutation::{Choice, Deposit, Graph, Guided, Permutations};
 use crate::search::replacement::Age;
@@ -60,7 +60,7 @@ pub(super) fn make(recipe: &mut Recipe, tsp: &Tsp) -> Built {
             "the typical loss that it may keep, in mean edges",
         ),
     };
-    let deposit = super::deposit(parameters, 1.0);
+    let deposit = Deposit::chosen(parameters, 1.0);
     let design = Design {
         neighbours: recipe.neighbours(8),
         choice: recipe.choice(0.0, 0.0),
@@ -74,13 +74,13 @@ pub(super) fn make(recipe: &mut Recipe, tsp: &Tsp) -> Built {
     Ok(design.colony(tsp))
 }
 
-pub(super) fn usual_places(size: usize) -> usize {
+fn usual_places(size: usize) -> usize {
     (size / 64).clamp(2, 1000)
 }
 
 /// The parameters of a colony.
 #[derive(Clone, Copy)]
-pub(super) struct Design {
+struct Design {
     ants: usize,
     members: usize,
     neighbours: usize,
@@ -88,11 +88,19 @@ pub(super) struct Design {
     deposit: Deposit,
     method: Method,
     seeks_clusters: bool,
-    pub habits: Habits,
+    habits: Habits,
 }
 
 impl Design {
-    pub fn colony(self, tsp: &Tsp) -> Box<dyn Algorithm<Permutations>> {
+    /// The same design for the smaller tour among `clusters`.
+    fn coarse(self, clusters: Clusters) -> Coarse {
+        let mut own = self;
+        own.habits.places = usual_places(clusters.coarse.size()).min(self.habits.places);
+        let pace = self.habits.places / own.habits.places;
+        Coarse::new(own.colony(&clusters.coarse), pace, clusters)
+    }
+
+    fn colony(self, tsp: &Tsp) -> Box<dyn Algorithm<Permutations>> {
         let rebuild = Rebuild {
             design: self,
             tsp: tsp.clone(),
@@ -125,8 +133,8 @@ struct Tools {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Habits {
-    pub places: usize,
+struct Habits {
+    places: usize,
     edges: usize,
     segment: u32,
     temperature: f64,
@@ -239,7 +247,7 @@ impl Rebuild {
         if self.coarse.is_none() && self.design.seeks_clusters {
             let near = self.near();
             let clusters = Clusters::find(&self.tsp, &near, stop);
-            self.coarse = clusters.map(|clusters| Coarse::new(clusters, self.design));
+            self.coarse = clusters.map(|clusters| self.design.coarse(clusters));
         }
     }
 
