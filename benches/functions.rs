@@ -15,7 +15,7 @@ use paco::problem::function::builtin::{Builtin, CEC_2013, NichingProblem};
 use paco::problem::function::{Function, Sense, Variable};
 use paco::run::{Budget, Stop};
 use paco::search::function::{Points, Sample};
-use paco::search::{Crew, Objective, Space, Threads, Turn};
+use paco::search::{Context, Objective, Space, Threads, WorkerPool};
 
 type Done<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -52,7 +52,7 @@ fn one() -> Done {
     println!("runs of 30 that reach 1e-8 within 100,000 evaluations, and their median");
     for name in ["ellipsoid", "rosenbrock"] {
         let function = builtin(name, Some(10), None)?;
-        for algorithm in ["kernel", "acocd"] {
+        for algorithm in ["cma-es", "acocd"] {
             let mut needed = Vec::new();
             for seed in 1..=30 {
                 let mut settings = settings(seed, 100_000);
@@ -146,13 +146,13 @@ fn cec(data: &Path, seeds: u64) -> Done {
 /// The least time for a point, in iterations of 12 points as the default has them in 10 dimensions.
 fn nanoseconds(function: Function) -> Done<f64> {
     let space = Points::new(function);
-    let random = &mut Turn::new(&space, 1, 0).random(0);
+    let random = &mut Context::new(&space, 1, 0).random(0);
     let points: Vec<_> = (0..12_000).map(|_| space.random(random)).collect();
     let mut least = f64::INFINITY;
     for _ in 0..30 {
-        let (began, crew) = (Instant::now(), &mut Crew::default());
+        let (began, workers) = (Instant::now(), &mut WorkerPool::default());
         for ants in points.chunks(12) {
-            std::hint::black_box(space.score_all(ants, crew, Threads::ONE)?);
+            std::hint::black_box(space.score_all(ants, workers, Threads::ONE)?);
         }
         least = least.min(began.elapsed().as_secs_f64());
     }

@@ -13,7 +13,7 @@ use paco::search::function::Preset;
 fn settings(algorithm: &str, evaluations: u64) -> Settings {
     Settings {
         algorithm: Some(algorithm.into()),
-        optima: algorithm != "kernel",
+        optima: algorithm != "cma-es",
         budget: Budget::evaluations(evaluations),
         ..Settings::new(1)
     }
@@ -68,7 +68,7 @@ fn optima_on_bounds_and_constraints_are_reached() {
         (shell, -(2_f64.sqrt()), 1e-3),
         (vessel.function().unwrap(), 6059.714, 1e-2),
     ] {
-        let best = solve(&function, &settings("kernel", 100_000)).best.score;
+        let best = solve(&function, &settings("cma-es", 100_000)).best.score;
         assert!(
             best.is_feasible() && (best.costs[0] - least).abs() < tolerance,
             "{best:?}"
@@ -300,7 +300,7 @@ fn a_session_takes_no_state_of_another_function() {
         };
         FunctionTask::new(function).session(&settings).unwrap()
     };
-    for (goals, algorithm) in [(1, "crowding"), (1, "kernel"), (2, "nsga-ii"), (2, "front")] {
+    for (goals, algorithm) in [(1, "crowding"), (1, "cma-es"), (2, "nsga-ii"), (2, "front")] {
         let mut first = session(3, 1.0, goals, algorithm);
         let values: Vec<_> = first.ask().iter().map(|x| x[..goals].to_vec()).collect();
         first.tell(&values).unwrap();

@@ -277,7 +277,7 @@ fn checkpoints() {
         ("tours", &["front", "cpaco-motsp"]),
         (
             "sphere",
-            &["kernel", "peaks", "crowding", "crowding-ga", "window"],
+            &["cma-es", "peaks", "crowding", "crowding-ga", "window"],
         ),
         ("mop2", &["front", "paco-mofo", "nsga-ii"]),
         ("allocation", &["front", "saaco", "sa-spea2"]),

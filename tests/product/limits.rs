@@ -27,7 +27,7 @@ fn files_past_a_limit_are_refused() {
     };
     let list = Vec::from_iter(1..=2000);
     let grid = format!(
-        "[[algorithms]]\nname = 'kernel'\nset = {{ ants = {list:?}, members = {list:?} }}\n"
+        "[[algorithms]]\nname = 'cma-es'\nset = {{ ants = {list:?}, members = {list:?} }}\n"
     );
     let scratch = Scratch::with(&[("a.tsp", include_str!("../stored/a.tsp"))]);
     for (command, text, limit) in [
@@ -63,7 +63,7 @@ fn files_past_a_limit_are_refused() {
         ),
         (
             "study --check",
-            plan("seeds = 4000000000\n[[algorithms]]\nname = 'kernel'"),
+            plan("seeds = 4000000000\n[[algorithms]]\nname = 'cma-es'"),
             "5000000",
         ),
         (

@@ -18,9 +18,10 @@ fn stored() -> Scratch {
 fn runs() -> Vec<(String, String)> {
     let mut runs = Vec::new();
     let mut add = |kind: &str, problem: &str, names: Vec<&str>| {
-        let run = |name| {
+        let run = |name: &str| {
             (
-                format!("{kind}-{name}"),
+                // The fixture has the name that release 1 gave the algorithm.
+                format!("{kind}-{}", name.replace("cma-es", "kernel")),
                 format!("solve {problem} -a {name}"),
             )
         };

@@ -26,7 +26,7 @@ const GRACE: Duration = Duration::from_millis(500);
 /// Patience is spent in this many waits, so that time in which we were suspended costs only one.
 const WAITS: u32 = 10;
 
-/// How often a wait for a line looks at the clock, the program and the caller's wishes.
+/// How often a wait for a line looks at the clock, the program and whether the caller must stop.
 const POLL: Duration = Duration::from_millis(20);
 /// Output with no newline is cut into lines of about this many bytes.
 const LONGEST_LINE: usize = 1 << 22;

@@ -87,6 +87,8 @@ impl Identity {
     pub(super) fn difference(&self, stored: &Self) -> Option<String> {
         let changed = |(name, new): &(String, Part)| match (stored.part(name)?, new) {
             (old, new) if old == new => None,
+            // Release 1 had this name for the algorithm, also as a parameter's value.
+            (Part::Text(old), Part::Text(new)) if old == "kernel" && new == "cma-es" => None,
             (Part::Text(old), Part::Text(new)) => {
                 Some(format!("its {name} is {}, not {new}", old.escape_debug()))
             }

@@ -4,7 +4,7 @@ use ciborium::Value;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Member, Space, Turn};
+use super::{Context, Member, Space};
 use crate::run::Cost;
 
 /// Proposes solutions, and learns from their scores. Most are a [`Colony`](super::Colony).
@@ -14,10 +14,10 @@ pub trait Algorithm<P: Space>: Send {
 
     /// Builds from one to `count` solutions. That is [`Algorithm::ants`], or less if the budget
     /// ends here.
-    fn ask(&mut self, turn: &Turn<P>, count: usize) -> Vec<P::Solution>;
+    fn ask(&mut self, context: &Context<P>, count: usize) -> Vec<P::Solution>;
 
     /// Learns from those solutions, which come in the same order.
-    fn tell(&mut self, turn: &Turn<P>, ants: &[Member<P>]);
+    fn tell(&mut self, context: &Context<P>, ants: &[Member<P>]);
 
     /// For a front, which has no one best cost: how far the last iteration advanced it, if it did.
     /// The driver records that as an improvement.
@@ -29,7 +29,7 @@ pub trait Algorithm<P: Space>: Send {
     fn members(&self) -> Vec<&Member<P>>;
 
     /// Takes in solutions from outside: a warm start, migrants, or survivors of a change.
-    fn welcome(&mut self, turn: &Turn<P>, members: &[Member<P>]);
+    fn inject(&mut self, context: &Context<P>, members: &[Member<P>]);
 
     /// All that it has learnt.
     fn save(&self) -> State;

@@ -1,20 +1,20 @@
 //! A colony: construction, optional local search, and a memory (Angus 4.7.1).
 
-use super::{Algorithm, Member, Space, State, Turn};
+use super::{Algorithm, Context, Member, Space, State};
 
 /// Random solutions that are drawn between two looks at the clock.
 const UNTIMED: usize = 16;
 
 /// Builds solutions from a memory of type `M`.
 ///
-/// A closure of a turn, the memory and an ant's random stream is one, on a single thread.
+/// A closure of the context, the memory and an ant's random stream is one, on a single thread.
 pub trait Construct<P: Space, M>: Send {
-    /// Builds `count` solutions, or at least one. Ant `k` draws from `turn.random(k)`. Ants may
+    /// Builds `count` solutions, or at least one. Ant `k` draws from `context.random(k)`. Ants may
     /// leave traces in the memory as they go, as those of Ant Colony System do.
-    fn build(&mut self, turn: &Turn<P>, memory: &mut M, count: usize) -> Vec<P::Solution>;
+    fn build(&mut self, context: &Context<P>, memory: &mut M, count: usize) -> Vec<P::Solution>;
 
     /// Hears how its solutions scored, before the memory does.
-    fn learn(&mut self, _turn: &Turn<P>, _memory: &mut M, _ants: &[Member<P>]) {}
+    fn learn(&mut self, _turn: &Context<P>, _memory: &mut M, _ants: &[Member<P>]) {}
 
     /// Whatever it carries from one iteration to the next.
     fn save(&self) -> State {
@@ -29,19 +29,19 @@ pub trait Construct<P: Space, M>: Send {
 
 impl<P: Space, M, F> Construct<P, M> for F
 where
-    F: FnMut(&Turn<P>, &M, &mut super::Random) -> P::Solution + Send,
+    F: FnMut(&Context<P>, &M, &mut super::Random) -> P::Solution + Send,
 {
-    fn build(&mut self, turn: &Turn<P>, memory: &mut M, count: usize) -> Vec<P::Solution> {
+    fn build(&mut self, context: &Context<P>, memory: &mut M, count: usize) -> Vec<P::Solution> {
         (0..count)
-            .map(|ant| self(turn, memory, &mut turn.random(ant)))
+            .map(|ant| self(context, memory, &mut context.random(ant)))
             .collect()
     }
 }
 
 /// Local search. It keeps nothing between iterations that could change a result.
 pub trait Improve<P: Space>: Send {
-    /// Improves each solution in place. Ant `k` draws from `turn.random(k)`.
-    fn improve(&mut self, turn: &Turn<P>, solutions: &mut [P::Solution]);
+    /// Improves each solution in place. Ant `k` draws from `context.random(k)`.
+    fn improve(&mut self, context: &Context<P>, solutions: &mut [P::Solution]);
 }
 
 /// What a colony remembers of its solutions.
@@ -52,13 +52,13 @@ pub trait Memory<P: Space>: Send {
     }
 
     /// Learns from an iteration's solutions.
-    fn update(&mut self, turn: &Turn<P>, ants: &[Member<P>]);
+    fn update(&mut self, context: &Context<P>, ants: &[Member<P>]);
 
     /// See [`Algorithm::members`].
     fn members(&self) -> Vec<&Member<P>>;
 
-    /// See [`Algorithm::welcome`].
-    fn welcome(&mut self, turn: &Turn<P>, members: &[Member<P>]);
+    /// See [`Algorithm::inject`].
+    fn inject(&mut self, context: &Context<P>, members: &[Member<P>]);
 
     /// All that it holds.
     fn save(&self) -> State;
@@ -95,7 +95,7 @@ impl<P: Space, M: Memory<P>> Colony<P, M> {
     }
 }
 
-// Each stage has its own fork of the turn, so that they share no random stream.
+// Each stage has its own fork of the context, so that they share no random stream.
 impl<P: Space, M: Memory<P>> Algorithm<P> for Colony<P, M> {
     fn ants(&self) -> usize {
         match self.memory.wants_random() {
@@ -104,33 +104,34 @@ impl<P: Space, M: Memory<P>> Algorithm<P> for Colony<P, M> {
         }
     }
 
-    fn ask(&mut self, turn: &Turn<P>, count: usize) -> Vec<P::Solution> {
+    fn ask(&mut self, context: &Context<P>, count: usize) -> Vec<P::Solution> {
         let mut solutions = match self.memory.wants_random() {
-            0 => self.construct.build(turn, &mut self.memory, count),
+            0 => self.construct.build(context, &mut self.memory, count),
             _ => (0..count)
-                .take_while(|&ant| ant % UNTIMED != 1 || !turn.must_stop())
-                .map(|ant| turn.space.random(&mut turn.random(ant)))
+                .take_while(|&ant| ant % UNTIMED != 1 || !context.must_stop())
+                .map(|ant| context.space.random(&mut context.random(ant)))
                 .collect(),
         };
         if let Some(improve) = &mut self.improve {
-            improve.improve(&turn.fork(1), &mut solutions);
+            improve.improve(&context.fork(1), &mut solutions);
         }
         solutions
     }
 
-    fn tell(&mut self, turn: &Turn<P>, ants: &[Member<P>]) {
+    fn tell(&mut self, context: &Context<P>, ants: &[Member<P>]) {
         if self.memory.wants_random() == 0 {
-            self.construct.learn(&turn.fork(2), &mut self.memory, ants);
+            self.construct
+                .learn(&context.fork(2), &mut self.memory, ants);
         }
-        self.memory.update(&turn.fork(3), ants);
+        self.memory.update(&context.fork(3), ants);
     }
 
     fn members(&self) -> Vec<&Member<P>> {
         self.memory.members()
     }
 
-    fn welcome(&mut self, turn: &Turn<P>, members: &[Member<P>]) {
-        self.memory.welcome(&turn.fork(4), members);
+    fn inject(&mut self, context: &Context<P>, members: &[Member<P>]) {
+        self.memory.inject(&context.fork(4), members);
     }
 
     fn save(&self) -> State {

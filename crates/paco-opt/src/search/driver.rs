@@ -9,7 +9,9 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::halt::Halt;
-use super::{Algorithm, Crew, Error, Member, Objective, Score, Space, State, Threads, Turn};
+use super::{
+    Algorithm, Context, Error, Member, Objective, Score, Space, State, Threads, WorkerPool,
+};
 use crate::run::{Bookkeeper, Budget, Identity, Improvement, Progress, Spent, Stop};
 
 /// A problem that changes between iterations (Angus 4.3).
@@ -38,7 +40,7 @@ pub struct Search<P: Space> {
     algorithm: Box<dyn Algorithm<P>>,
     seed: u64,
     threads: Threads,
-    scorers: Crew<()>,
+    scorers: WorkerPool<()>,
     changes: Option<Box<dyn Changes<P>>>,
     books: Bookkeeper,
     interrupt: Option<Arc<AtomicBool>>,
@@ -59,10 +61,10 @@ struct Record<P: Space> {
     failures: u64,
 }
 
-/// A turn that borrows only the fields that it needs, and so leaves the algorithm free.
-macro_rules! turn {
+/// A context that borrows only the fields that it needs, and so leaves the algorithm free.
+macro_rules! context {
     ($search:ident) => {
-        &Turn {
+        &Context {
             space: &$search.space,
             iteration: $search.record.spent.iterations,
             evaluations: $search.record.spent.evaluations,
@@ -80,7 +82,7 @@ impl<P: Space> Search<P> {
             algorithm,
             seed,
             threads: Threads::new(1),
-            scorers: Crew::default(),
+            scorers: WorkerPool::default(),
             changes: None,
             books: Bookkeeper::default(),
             interrupt: None,
@@ -168,16 +170,16 @@ impl<P: Space> Search<P> {
     }
 
     /// Gives the algorithm solutions from outside, as a warm start. They count as no evaluations.
-    pub fn welcome(&mut self, members: &[Member<P>]) {
+    pub fn inject(&mut self, members: &[Member<P>]) {
         self.algorithm
-            .welcome(&turn!(self).fork(usize::MAX), members);
+            .inject(&context!(self).fork(usize::MAX), members);
         self.record.note(members, 0);
     }
 
     /// The solutions of the next iteration. Until they are told, it gives the same ones again.
     pub fn ask(&mut self) -> &[P::Solution] {
         if self.asked.is_empty() {
-            self.asked = self.algorithm.ask(turn!(self), self.algorithm.ants());
+            self.asked = self.algorithm.ask(context!(self), self.algorithm.ants());
         }
         &self.asked
     }
@@ -192,7 +194,7 @@ impl<P: Space> Search<P> {
         let pairs = self.asked.drain(..).zip(scores);
         self.last
             .extend(pairs.map(|(solution, score)| Member { solution, score }));
-        self.algorithm.tell(turn!(self), &self.last);
+        self.algorithm.tell(context!(self), &self.last);
         self.record.spent.iterations += 1;
         self.record.spent.stagnation += 1;
         self.record.note(&self.last, 1);
@@ -257,10 +259,10 @@ impl<P: Space> Search<P> {
 }
 
 impl<P: Objective> Search<P> {
-    /// Scores solutions and starts from them; see [`Search::welcome`]. One that is not of this
+    /// Scores solutions and starts from them; see [`Search::inject`]. One that is not of this
     /// space is an error.
     pub fn start_from(&mut self, solutions: Vec<P::Solution>) -> Result<(), Error> {
-        self.scored(solutions).map(|members| self.welcome(&members))
+        self.scored(solutions).map(|members| self.inject(&members))
     }
 
     /// The same for an objective that may be dear: they count as evaluations.
@@ -279,7 +281,7 @@ impl<P: Objective> Search<P> {
 
     fn welcome_counted(&mut self, members: &[Member<P>]) {
         self.record.note(members, 1);
-        self.welcome(members);
+        self.inject(members);
     }
 
     /// Takes in those solutions of an iteration that was cut short whose scores came out of turn.
@@ -364,7 +366,7 @@ impl<P: Objective> Search<P> {
             let count = left.min(self.algorithm.ants() as u64) as usize;
             is_whole = count == self.algorithm.ants();
             if self.asked.is_empty() {
-                self.asked = self.algorithm.ask(turn!(self), count);
+                self.asked = self.algorithm.ask(context!(self), count);
             }
             // Solutions that were built against the clock are still worth their scores.
             if let Some(halt) = self.threads.halt.as_mut().filter(|halt| halt.was_obeyed()) {

@@ -1,6 +1,6 @@
 //! Several algorithms side by side, in a ring along which their best solutions migrate (Angus 9.3).
 
-use super::{Algorithm, Member, Parameters, Space, State, Turn, best_of};
+use super::{Algorithm, Context, Member, Parameters, Space, State, best_of};
 
 /// Islands of any algorithms. One iteration is an iteration of each.
 pub struct Islands<P> {
@@ -50,7 +50,7 @@ impl<P: Space> Islands<P> {
         Ok(Box::new(Self::new(islands, interval as u64)))
     }
 
-    fn migrate(&mut self, turn: &Turn<P>) {
+    fn migrate(&mut self, context: &Context<P>) {
         let mut migrants: Vec<_> = self
             .islands
             .iter()
@@ -58,7 +58,7 @@ impl<P: Space> Islands<P> {
             .collect();
         migrants.rotate_right(1);
         for (index, (island, migrant)) in self.islands.iter_mut().zip(migrants).enumerate() {
-            island.welcome(&turn.fork(index), migrant.as_slice());
+            island.inject(&context.fork(index), migrant.as_slice());
         }
     }
 }
@@ -68,27 +68,28 @@ impl<P: Space> Algorithm<P> for Islands<P> {
         self.islands.iter().map(|island| island.ants()).sum()
     }
 
-    fn ask(&mut self, turn: &Turn<P>, count: usize) -> Vec<P::Solution> {
+    fn ask(&mut self, context: &Context<P>, count: usize) -> Vec<P::Solution> {
         let mut solutions = Vec::with_capacity(count);
         self.built.clear();
         for (index, island) in self.islands.iter_mut().enumerate() {
             let before = solutions.len();
             if before < count {
-                solutions.extend(island.ask(&turn.fork(index), island.ants().min(count - before)));
+                solutions
+                    .extend(island.ask(&context.fork(index), island.ants().min(count - before)));
                 self.built.push(solutions.len() - before);
             }
         }
         solutions
     }
 
-    fn tell(&mut self, turn: &Turn<P>, mut ants: &[Member<P>]) {
+    fn tell(&mut self, context: &Context<P>, mut ants: &[Member<P>]) {
         for (index, (island, &built)) in self.islands.iter_mut().zip(&self.built).enumerate() {
             let own;
             (own, ants) = ants.split_at(built);
-            island.tell(&turn.fork(index), own);
+            island.tell(&context.fork(index), own);
         }
-        if (turn.iteration + 1).is_multiple_of(self.interval) {
-            self.migrate(turn);
+        if (context.iteration + 1).is_multiple_of(self.interval) {
+            self.migrate(context);
         }
     }
 
@@ -100,10 +101,10 @@ impl<P: Space> Algorithm<P> for Islands<P> {
     }
 
     /// Shares the members out in order, so that after a change equal islands get their own back.
-    fn welcome(&mut self, turn: &Turn<P>, members: &[Member<P>]) {
+    fn inject(&mut self, context: &Context<P>, members: &[Member<P>]) {
         let shares = members.chunks(members.len().div_ceil(self.islands.len()).max(1));
         for (index, (island, share)) in self.islands.iter_mut().zip(shares.cycle()).enumerate() {
-            island.welcome(&turn.fork(index), share);
+            island.inject(&context.fork(index), share);
         }
     }
 

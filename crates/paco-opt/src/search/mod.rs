@@ -9,13 +9,13 @@
 //! | [`Colony`], [`Islands`] | those parts as an [`Algorithm`]; several that exchange solutions |
 //! | [`Search`] | the loop, budgets, threads, history and checkpoints; also ask and tell |
 //!
-//! Parts draw every random number from their [`Turn`], so a result never depends on the threads,
+//! Parts draw every random number from their [`Context`], so a result never depends on the threads,
 //! and a checkpoint holds no generator.
 
 mod algorithm;
 pub mod allocation;
 mod colony;
-mod crew;
+mod context;
 mod driver;
 mod error;
 pub mod front;
@@ -32,11 +32,11 @@ mod space;
 #[cfg(test)]
 mod tests;
 pub mod tours;
-mod turn;
+mod workers;
 
 pub use algorithm::{Algorithm, State};
 pub use colony::{Colony, Construct, Improve, Memory};
-pub use crew::{Crew, Threads};
+pub use context::{Context, Random, roulette};
 pub use driver::{Changes, Search};
 pub use error::Error;
 pub use islands::Islands;
@@ -45,4 +45,4 @@ pub use population::{Intake, Population};
 pub use preset::Preset;
 pub use replacement::Replacement;
 pub use space::{Member, Objective, Score, Space, best_of};
-pub use turn::{Random, Turn, roulette};
+pub use workers::{Threads, WorkerPool};

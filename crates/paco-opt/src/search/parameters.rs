@@ -35,7 +35,7 @@ impl Parameter {
 
 /// The user's overrides, and the parameters read so far.
 ///
-/// A bad override reads as the default, and [`Parameters::check`] then reports it with the whole list.
+/// A bad override reads as the default, and [`Parameters::check`] reports it with the whole list.
 ///
 /// ```
 /// # use paco_opt as paco;

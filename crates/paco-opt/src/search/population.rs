@@ -1,6 +1,6 @@
 //! P-ACO's memory: a few whole solutions (Angus 4.2 and 4.7.2).
 
-use super::{Member, Memory, Random, Replacement, Space, State, Turn, best_of};
+use super::{Context, Member, Memory, Random, Replacement, Space, State, best_of};
 
 /// Which of an iteration's solutions are offered to a population.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,13 +98,13 @@ impl<P: Space> Memory<P> for Population<P> {
         }
     }
 
-    fn update(&mut self, turn: &Turn<P>, ants: &[Member<P>]) {
+    fn update(&mut self, context: &Context<P>, ants: &[Member<P>]) {
         match best_of(ants) {
             _ if std::mem::take(&mut self.is_spent) => self.members.clear(),
             Some(best) if self.intake == Intake::Best && self.wants_random() == 0 => {
-                self.offer(turn.space, best, &mut turn.random(0));
+                self.offer(context.space, best, &mut context.random(0));
             }
-            _ => self.welcome(turn, ants),
+            _ => self.inject(context, ants),
         }
     }
 
@@ -112,14 +112,14 @@ impl<P: Space> Memory<P> for Population<P> {
         self.elite.iter().chain(&self.members).collect()
     }
 
-    fn welcome(&mut self, turn: &Turn<P>, members: &[Member<P>]) {
-        let mut random = turn.random(0);
+    fn inject(&mut self, context: &Context<P>, members: &[Member<P>]) {
+        let mut random = context.random(0);
         for (index, member) in members.iter().enumerate() {
             // Crowding compares each newcomer with many members, which may take seconds in all.
-            if index % 16 == 15 && self.members.len() == self.capacity && turn.must_stop() {
+            if index % 16 == 15 && self.members.len() == self.capacity && context.must_stop() {
                 break;
             }
-            self.offer(turn.space, member, &mut random);
+            self.offer(context.space, member, &mut random);
         }
     }
 

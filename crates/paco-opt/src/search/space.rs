@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Crew, Error, Random, Threads};
+use super::{Error, Random, Threads, WorkerPool};
 use crate::run::Cost;
 
 /// How good a solution is. The order may be partial, as dominance is.
@@ -73,10 +73,10 @@ pub trait Objective: Space {
     fn score_all(
         &self,
         solutions: &[Self::Solution],
-        crew: &mut Crew<()>,
+        workers: &mut WorkerPool<()>,
         threads: &Threads,
     ) -> Result<Vec<Self::Score>, Error> {
-        Ok(crew.map_until(
+        Ok(workers.map_until(
             threads,
             solutions,
             || (),

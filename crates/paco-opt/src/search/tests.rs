@@ -37,7 +37,7 @@ pub fn member(solution: f64, score: f64) -> Member<Line> {
 }
 
 fn colony() -> Box<dyn Algorithm<Line>> {
-    let step = |_: &Turn<Line>, population: &Population<Line>, random: &mut Random| {
+    let step = |_: &Context<Line>, population: &Population<Line>, random: &mut Random| {
         population.queue().choose(random).unwrap().solution + random.random_range(-0.3..0.3)
     };
     let population = Population::new(8, Intake::All, Box::new(Crowding { window: 1.0 }));
@@ -104,7 +104,7 @@ fn a_run_goes_on_from_wherever_it_stopped() {
 #[test]
 fn the_best_member_travels_round_the_ring() {
     let island = |place: f64| {
-        let stay = move |_: &Turn<Line>, _: &Population<Line>, _: &mut Random| place;
+        let stay = move |_: &Context<Line>, _: &Population<Line>, _: &mut Random| place;
         let population = Population::new(0, Intake::Best, Box::new(Age)).with_elite(true);
         Box::new(Colony::new(1, stay, population)) as Box<dyn Algorithm<Line>>
     };
@@ -124,7 +124,7 @@ fn a_new_elite_does_not_enter_the_queue() {
     let mut population = Population::new(2, Intake::Best, Box::new(Age)).with_elite(true);
     for cost in [5.0, 7.0, 4.0, 8.0, 6.0] {
         population.update(
-            &Turn::new(&Line, 1, 0),
+            &Context::new(&Line, 1, 0),
             &[member(0.0, 9.0), member(0.0, cost)],
         );
     }
@@ -140,7 +140,7 @@ fn a_new_elite_does_not_enter_the_queue() {
 fn no_two_streams_are_alike() {
     let mut seen = std::collections::HashSet::new();
     for case in 0..4096 {
-        let turn = Turn::new(&Line, case & 7, case >> 3 & 7).fork(case as usize >> 6 & 7);
-        assert!(seen.insert(turn.random(case as usize >> 9).random::<u64>()));
+        let context = Context::new(&Line, case & 7, case >> 3 & 7).fork(case as usize >> 6 & 7);
+        assert!(seen.insert(context.random(case as usize >> 9).random::<u64>()));
     }
 }

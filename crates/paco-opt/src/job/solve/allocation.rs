@@ -130,9 +130,12 @@ impl AllocationSolved {
     /// A chart for each self-adapting parameter: the ants' mean value against evaluations.
     pub fn adaptation_charts(&self) -> Vec<Chart> {
         let rows = self.adaptation.rows();
-        let knobs = self.adaptation.knobs.iter().enumerate();
-        let charts = knobs.map(|(index, knob)| Chart {
-            title: format!("{}, from {} to {}", knob.name, knob.range.0, knob.range.1),
+        let adapted = self.adaptation.adapted.iter().enumerate();
+        let charts = adapted.map(|(index, parameter)| Chart {
+            title: format!(
+                "{}, from {} to {}",
+                parameter.name, parameter.range.0, parameter.range.1
+            ),
             axes: ["evaluations".into(), "mean of the ants".into()],
             series: vec![Series {
                 name: String::new(),

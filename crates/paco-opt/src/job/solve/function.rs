@@ -69,7 +69,7 @@ impl Aim {
         let name = |default| settings.algorithm.as_deref().unwrap_or(default);
         let single = |default| Preset::named(name(default), Preset::SINGLE, "one objective");
         match (function.goals().len(), settings.optima) {
-            (1, false) => Ok((Self::Best, single("kernel")?)),
+            (1, false) => Ok((Self::Best, single("cma-es")?)),
             (1, true) => {
                 let preset = single("peaks")?;
                 // It tells optima apart itself. The others hold many points on each.

@@ -124,7 +124,7 @@ impl Settings {
         }
     }
 
-    /// The wishes in `set`, for an algorithm to read.
+    /// The overrides in `set`, for an algorithm to read.
     pub fn parameters(&self) -> Parameters {
         Parameters::new(self.set.iter().cloned())
     }

@@ -1,8 +1,8 @@
-//! Which edges a short tour is likely to use: Held and Karp's prices, and Helsgaun's nearness.
+//! Candidate edges by Helsgaun's α-nearness, under Held-Karp penalties from a subgradient ascent.
 //!
-//! A price on each city, added to its edges, changes every tour's length alike, but changes the
+//! A penalty on each city, added to its edges, changes every tour's length alike, but changes the
 //! shortest 1-tree (a spanning tree of all cities but the first, and two edges of the first). The
-//! prices are moved until that tree is almost a tour. An edge's nearness is how much longer the
+//! ascent moves the penalties until that tree is almost a tour. An edge's α is how much longer the
 //! tree gets if it must hold the edge. All of it is done on a sparse graph, in linear memory.
 
 use crate::local::{Near, Stop, go_on};
@@ -16,9 +16,9 @@ const MOMENTUM: f32 = 0.7;
 /// The nearest cities in the sparse graph; twice as many where there are no coordinates.
 const SPARSE: usize = 8;
 
-/// The prices, and for each city its candidates, nearest first.
+/// The penalties, and for each city its candidates, lowest α first.
 pub(super) struct Ascent {
-    pub prices: Vec<f64>,
+    pub penalties: Vec<f64>,
     pub candidates: Vec<Vec<u32>>,
 }
 
@@ -27,8 +27,9 @@ struct Edge {
     length: f32,
 }
 
-/// Kruskal's forest. No path is compressed, so it remembers when any two cities were joined.
-struct Forest {
+/// The 1-tree, by Kruskal's method. No path is compressed, so it remembers
+/// when any two cities were joined.
+struct OneTree {
     parents: Vec<u32>,
     sizes: Vec<u32>,
     /// The weight of the edge that joined a city's tree to its parent's.
@@ -42,47 +43,47 @@ struct Forest {
 pub(super) fn ascend(tsp: &Tsp, near: &Near, count: usize, stop: Stop) -> Option<Ascent> {
     let (edges, reach) = sparse_graph(tsp, near, stop)?;
     let size = tsp.size();
-    let mut forest = Forest {
+    let mut tree = OneTree {
         parents: vec![0; size],
         sizes: vec![0; size],
         joined: vec![0.0; size],
         degrees: vec![0; size],
         order: (0..edges.len() as u64).collect(),
     };
-    let (mut prices, mut drift) = (vec![0.0_f32; size], vec![0.0; size]);
+    let (mut penalties, mut direction) = (vec![0.0_f32; size], vec![0.0; size]);
     for round in 0..ROUNDS {
         if stop() {
             return None;
         }
-        forest.grow(&edges, &prices);
+        tree.grow(&edges, &penalties);
         let left = 1.0 - round as f32 / ROUNDS as f32;
-        for (city, (price, drift)) in prices.iter_mut().zip(&mut drift).enumerate() {
-            *drift =
-                MOMENTUM * *drift + (1.0 - MOMENTUM) * (forest.degrees[city] - 2).min(3) as f32;
-            *price += FIRST_STEP * left * left * reach[city] * *drift;
+        for (city, (penalty, direction)) in penalties.iter_mut().zip(&mut direction).enumerate() {
+            *direction =
+                MOMENTUM * *direction + (1.0 - MOMENTUM) * (tree.degrees[city] - 2).min(3) as f32;
+            *penalty += FIRST_STEP * left * left * reach[city] * *direction;
         }
     }
-    forest.grow(&edges, &prices);
+    tree.grow(&edges, &penalties);
 
     let mut ranked = vec![Vec::new(); size];
     for (step, edge) in (0..).zip(&edges) {
         go_on(step, stop)?;
-        let ([a, b], weight) = (edge.ends, edge.weight(&prices));
-        let nearness = (weight - forest.replaced(a, b)).max(0.0);
-        ranked[a as usize].push((nearness, weight, b));
-        ranked[b as usize].push((nearness, weight, a));
+        let ([a, b], weight) = (edge.ends, edge.weight(&penalties));
+        let alpha = (weight - tree.replaced(a, b)).max(0.0);
+        ranked[a as usize].push((alpha, weight, b));
+        ranked[b as usize].push((alpha, weight, a));
     }
     let best = |mut edges: Vec<(f32, f32, u32)>| {
         edges.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         edges.iter().take(count).map(|&(.., end)| end).collect()
     };
     Some(Ascent {
-        prices: prices.into_iter().map(f64::from).collect(),
+        penalties: penalties.into_iter().map(f64::from).collect(),
         candidates: ranked.into_iter().map(best).collect(),
     })
 }
 
-/// The edges, and for each city the length of its short ones, which sets the pace of its price.
+/// The edges, and for each city the length of its short ones, which sets the pace of its penalty.
 fn sparse_graph(tsp: &Tsp, near: &Near, stop: Stop) -> Option<(Vec<Edge>, Vec<f32>)> {
     let length = |a: u32, b: u32| tsp.distance(a as usize, b as usize);
     let count = SPARSE * if tsp.positions().is_some() { 1 } else { 2 };
@@ -97,7 +98,7 @@ fn sparse_graph(tsp: &Tsp, near: &Near, stop: Stop) -> Option<(Vec<Edge>, Vec<f3
         let mean = few.iter().map(|edge| edge.0 as f32).sum::<f32>() / few.len() as f32;
         reach.push(mean - (cheapest[0].0 as f32).min(0.0));
     }
-    // With a tour in it, the graph is connected and the prices are bounded.
+    // With a tour in it, the graph is connected and the penalties are bounded.
     let tour = near.nearest_neighbour_tour(0, stop);
     if stop() {
         return None;
@@ -118,16 +119,16 @@ fn sparse_graph(tsp: &Tsp, near: &Near, stop: Stop) -> Option<(Vec<Edge>, Vec<f3
 
 impl Edge {
     #[inline]
-    fn weight(&self, prices: &[f32]) -> f32 {
-        self.length + prices[self.ends[0] as usize] + prices[self.ends[1] as usize]
+    fn weight(&self, penalties: &[f32]) -> f32 {
+        self.length + penalties[self.ends[0] as usize] + penalties[self.ends[1] as usize]
     }
 }
 
-impl Forest {
-    /// Becomes the shortest 1-tree under these prices.
-    fn grow(&mut self, edges: &[Edge], prices: &[f32]) {
+impl OneTree {
+    /// Becomes the shortest 1-tree under these penalties.
+    fn grow(&mut self, edges: &[Edge], penalties: &[f32]) {
         for key in &mut self.order {
-            let bits = edges[*key as u32 as usize].weight(prices).to_bits();
+            let bits = edges[*key as u32 as usize].weight(penalties).to_bits();
             let ordered = bits ^ ((bits as i32 >> 31) as u32 | 1 << 31);
             *key = u64::from(ordered) << 32 | *key & 0xffff_ffff;
         }
@@ -149,7 +150,7 @@ impl Forest {
                 continue;
             }
             if a == 0 {
-                self.joined[0] = edge.weight(prices);
+                self.joined[0] = edge.weight(penalties);
             } else {
                 let (small, large) = if self.sizes[a] < self.sizes[b] {
                     (a, b)
@@ -158,7 +159,7 @@ impl Forest {
                 };
                 (self.parents[small], roots[small]) = (large as u32, large as u32);
                 self.sizes[large] += self.sizes[small];
-                self.joined[small] = edge.weight(prices);
+                self.joined[small] = edge.weight(penalties);
             }
             edge.ends
                 .iter()

@@ -72,38 +72,39 @@ impl Costs for Plane {
     }
 }
 
-/// Lengths with a price added at each end, which changes every tour alike; see [`super::ascent`].
+/// Lengths with a Held-Karp penalty added at each end, which changes every tour alike; see
+/// [`super::ascent`].
 #[derive(Clone)]
-pub(super) struct Priced<C> {
+pub(super) struct HeldKarp<C> {
     costs: C,
-    /// Prices have this many bits below the problem's unit.
+    /// Penalties have this many bits below the problem's unit.
     shift: u32,
-    prices: Arc<[i64]>,
+    penalties: Arc<[i64]>,
 }
 
-impl<C> Priced<C> {
-    pub fn new(tsp: &Tsp, costs: C, prices: &[f64]) -> Self {
+impl<C> HeldKarp<C> {
+    pub fn new(tsp: &Tsp, costs: C, penalties: &[f64]) -> Self {
         let shift = if tsp.distance_bound() < 1 << 40 { 8 } else { 0 };
         let most = tsp.distance_bound() << shift;
-        let whole = |price: &f64| ((price * f64::from(1 << shift)) as i64).clamp(-most, most);
+        let whole = |penalty: &f64| ((penalty * f64::from(1 << shift)) as i64).clamp(-most, most);
         // The last is that of an open path's gap.
         Self {
             costs,
             shift,
-            prices: prices.iter().map(whole).chain([0]).collect(),
+            penalties: penalties.iter().map(whole).chain([0]).collect(),
         }
     }
 }
 
-impl<C: Costs<Length = i64>> Costs for Priced<C> {
+impl<C: Costs<Length = i64>> Costs for HeldKarp<C> {
     type Length = i64;
     type Layout = Flat;
 
     #[inline]
     fn length(&self, from: u32, to: u32) -> i64 {
         (self.costs.length(from, to) << self.shift)
-            + self.prices[from as usize]
-            + self.prices[to as usize]
+            + self.penalties[from as usize]
+            + self.penalties[to as usize]
     }
 
     fn saving(&self, gain: i128) -> i128 {

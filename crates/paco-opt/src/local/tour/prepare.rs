@@ -1,7 +1,7 @@
 //! Choosing the costs and the candidate lists that suit an instance and a method.
 
 use super::ascent;
-use super::costs::{Constrained, Costs, Plain, Plane, Priced};
+use super::costs::{Constrained, Costs, HeldKarp, Plain, Plane};
 use super::edit::Editor;
 use super::neighbours::Neighbours;
 use super::search::{Lists, TourSearch};
@@ -11,7 +11,8 @@ use crate::problem::Tsp;
 /// 2-opt and Or-opt stop at the first neighbour that is too far, so long lists cost them little.
 const NEIGHBOURS: usize = 16;
 
-/// Candidates chosen by nearness. With 4, some tours of 1,000 cities stuck above 0.5%; 6 gained nothing.
+/// Candidates chosen by α-nearness. With 4, some tours of 1,000 cities stuck above 0.5%;
+/// 6 gained nothing.
 const CHOSEN_NEIGHBOURS: usize = 5;
 
 /// A tour that is changed in place, and searched by `method`. `None` if its set-up must stop.
@@ -58,7 +59,7 @@ fn with_best_lists(
         return with_nearest(tsp, near, costs, method, stop);
     }
     let ascent = ascent::ascend(tsp, near, CHOSEN_NEIGHBOURS, stop)?;
-    let costs = Priced::new(tsp, costs, &ascent.prices);
+    let costs = HeldKarp::new(tsp, costs, &ascent.penalties);
     let outgoing = Neighbours::new(tsp, ascent.candidates.into_iter(), |city, other| {
         costs.length(city, other)
     });

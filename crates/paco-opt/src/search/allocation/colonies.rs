@@ -4,23 +4,23 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::recorded::Knob;
+use super::recorded::AdaptiveParameter;
 use super::space::GRANULARITY;
 use super::{Allocated, Allocation, Allocations, any};
 use crate::problem::allocation::Network;
 use crate::search::front::{Selection, Survivors, ranks};
-use crate::search::{Algorithm, Memory, Random, State, Turn, roulette};
+use crate::search::{Algorithm, Context, Memory, Random, State, roulette};
 
 /// The ranges of Table 1.
 #[rustfmt::skip]
-pub(super) const KNOBS: [Knob; 7] = [
-    Knob { name: "update_local", about: "the deposit of an iteration's feasible solutions", range: (0.0005, 0.01) },
-    Knob { name: "update_pareto", about: "the deposit of an iteration's non-dominated solutions", range: (0.0005, 0.01) },
-    Knob { name: "update_global", about: "the deposit of the global set", range: (0.0005, 0.01) },
-    Knob { name: "exploration", about: "the chance that a choice ignores pheromone", range: (0.05, 0.15) },
-    Knob { name: "update_by_step", about: "what is left of an entry after an ant uses it", range: (0.9, 1.0) },
-    Knob { name: "evaporation", about: "the share of pheromone lost in an iteration", range: (0.03, 0.07) },
-    Knob { name: "correlation_evaporation", about: "the same for the correlations", range: (0.08, 0.16) },
+pub(super) const ADAPTED: [AdaptiveParameter; 7] = [
+    AdaptiveParameter { name: "update_local", about: "the deposit of an iteration's feasible solutions", range: (0.0005, 0.01) },
+    AdaptiveParameter { name: "update_pareto", about: "the deposit of an iteration's non-dominated solutions", range: (0.0005, 0.01) },
+    AdaptiveParameter { name: "update_global", about: "the deposit of the global set", range: (0.0005, 0.01) },
+    AdaptiveParameter { name: "exploration", about: "the chance that a choice ignores pheromone", range: (0.05, 0.15) },
+    AdaptiveParameter { name: "update_by_step", about: "what is left of an entry after an ant uses it", range: (0.9, 1.0) },
+    AdaptiveParameter { name: "evaporation", about: "the share of pheromone lost in an iteration", range: (0.03, 0.07) },
+    AdaptiveParameter { name: "correlation_evaporation", about: "the same for the correlations", range: (0.08, 0.16) },
 ];
 const EXPLORATION: usize = 3;
 const BY_STEP: usize = 4;
@@ -70,7 +70,7 @@ impl Colonies {
         let matrices = Matrices {
             pheromone: vec![initial; network.components() * network.units()],
             correlation: vec![libm::logf(initial); row(network.components())],
-            parameters: vec![initial; KNOBS.len() * STEPS],
+            parameters: vec![initial; ADAPTED.len() * STEPS],
         };
         Self {
             ants,
@@ -83,17 +83,17 @@ impl Colonies {
 }
 
 /// A parameter's value for one ant.
-fn value(fixed: &Option<[f64; 7]>, knob: usize, ant: &Allocation) -> f64 {
+fn value(fixed: &Option<[f64; 7]>, parameter: usize, ant: &Allocation) -> f64 {
     fixed.map_or_else(
-        || KNOBS[knob].at(ant.step(knob).into()),
-        |fixed| fixed[knob],
+        || ADAPTED[parameter].at(ant.step(parameter).into()),
+        |fixed| fixed[parameter],
     )
 }
 
 impl Matrices {
     /// Draws the steps of an ant's parameters. It uses the middle of each range to do so.
     fn draw_steps(&mut self, ant: &mut Allocation, random: &mut Random) {
-        let middle = |knob: usize| KNOBS[knob].at(f64::from(GRANULARITY) / 2.0);
+        let middle = |parameter: usize| ADAPTED[parameter].at(f64::from(GRANULARITY) / 2.0);
         for levels in self.parameters.chunks_mut(STEPS) {
             let drawn = (!random.random_bool(middle(EXPLORATION)))
                 .then(|| roulette(levels.iter().map(|&level| level.into()), random));
@@ -173,29 +173,29 @@ impl Algorithm<Allocations> for Colonies {
         self.ants * self.colonies.len()
     }
 
-    fn ask(&mut self, turn: &Turn<Allocations>, count: usize) -> Vec<Allocation> {
+    fn ask(&mut self, context: &Context<Allocations>, count: usize) -> Vec<Allocation> {
         let build = |index: usize| {
-            let (random, colony) = (&mut turn.random(index), index % self.colonies.len());
+            let (random, colony) = (&mut context.random(index), index % self.colonies.len());
             let matrices = &mut self.colonies[colony];
             let mut ant = Allocation {
                 colony: colony as u16,
                 ..Allocation::default()
             };
-            if self.fixed.is_none() && turn.iteration > 0 {
+            if self.fixed.is_none() && context.iteration > 0 {
                 matrices.draw_steps(&mut ant, random);
             }
             let [exploration, kept] =
-                [EXPLORATION, BY_STEP].map(|knob| value(&self.fixed, knob, &ant));
+                [EXPLORATION, BY_STEP].map(|parameter| value(&self.fixed, parameter, &ant));
             let kept = (kept as f32).max(LEAST);
-            ant.units = matrices.build(&turn.space.0, exploration, kept, self.exponent, random);
+            ant.units = matrices.build(&context.space.0, exploration, kept, self.exponent, random);
             ant
         };
-        let wanted = (0..count).take_while(|&index| index % 64 != 63 || !turn.must_stop());
+        let wanted = (0..count).take_while(|&index| index % 64 != 63 || !context.must_stop());
         wanted.map(build).collect()
     }
 
-    fn tell(&mut self, turn: &Turn<Allocations>, ants: &[Allocated]) {
-        self.global.offer(turn.space, ants);
+    fn tell(&mut self, context: &Context<Allocations>, ants: &[Allocated]) {
+        self.global.offer(context.space, ants);
         let all: Vec<_> = ants.iter().collect();
         let best = all.iter().zip(ranks(&all)).filter(|(_, rank)| *rank == 0);
         // In the order of their parameters.
@@ -206,13 +206,14 @@ impl Algorithm<Allocations> for Colonies {
         ];
         for (colony, matrices) in (0..).zip(&mut self.colonies) {
             let mut deposits = Vec::new();
-            for (knob, set) in sets.iter().enumerate() {
+            for (parameter, set) in sets.iter().enumerate() {
                 let own = own(set, colony);
                 let size = own.clone().count() as f64;
-                deposits.extend(own.map(|at| (at, (value(&self.fixed, knob, at) / size) as f32)));
+                deposits
+                    .extend(own.map(|at| (at, (value(&self.fixed, parameter, at) / size) as f32)));
             }
-            let evaporation = [EVAPORATION, CORRELATION_EVAPORATION].map(|knob| {
-                let values = own(&all, colony).map(|ant| value(&self.fixed, knob, ant));
+            let evaporation = [EVAPORATION, CORRELATION_EVAPORATION].map(|parameter| {
+                let values = own(&all, colony).map(|ant| value(&self.fixed, parameter, ant));
                 (values.clone().sum::<f64>() / values.count().max(1) as f64) as f32
             });
             matrices.update(evaporation, &deposits);
@@ -223,8 +224,8 @@ impl Algorithm<Allocations> for Colonies {
         self.global.members()
     }
 
-    fn welcome(&mut self, turn: &Turn<Allocations>, members: &[Allocated]) {
-        self.global.offer(turn.space, members);
+    fn inject(&mut self, context: &Context<Allocations>, members: &[Allocated]) {
+        self.global.offer(context.space, members);
     }
 
     fn save(&self) -> State {
@@ -261,7 +262,7 @@ mod tests {
         matrices.pheromone = vec![1.0, 0.0, 2.0, 1.0];
         // The first component takes the first unit, which then weighs 2 * 0.25^exponent against 1.
         for (exponent, expected) in [(1.0, 2000), (0.5, 3000), (0.0, 4000)] {
-            let random = &mut Turn::new(&(), 1, 0).random(0);
+            let random = &mut Context::new(&(), 1, 0).random(0);
             let built = (0..6000).map(|_| matrices.build(&network, 0.0, 1.0, exponent, random));
             let together = built.filter(|units| *units == [0, 0]).count();
             assert!(together.abs_diff(expected) < 150, "{together}");

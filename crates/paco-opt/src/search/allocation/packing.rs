@@ -8,7 +8,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use super::{Allocation, Allocations};
 use crate::problem::allocation::{Network, exceeds};
 use crate::search::front::Archive;
-use crate::search::{Construct, Crew, Random, Turn, roulette};
+use crate::search::{Construct, Context, Random, WorkerPool, roulette};
 
 /// A block that has been taken off.
 const NOWHERE: u16 = u16::MAX;
@@ -34,7 +34,7 @@ struct Block {
 
 pub(super) struct Packing {
     plan: Plan,
-    crew: Crew<Ant>,
+    workers: WorkerPool<Ant>,
 }
 
 struct Plan {
@@ -110,7 +110,7 @@ impl Packing {
         }
         Self {
             plan: Plan { blocks, pheromone },
-            crew: Crew::default(),
+            workers: WorkerPool::default(),
         }
     }
 }
@@ -118,13 +118,13 @@ impl Packing {
 impl Construct<Allocations, Archive<Allocations>> for Packing {
     fn build(
         &mut self,
-        turn: &Turn<Allocations>,
+        context: &Context<Allocations>,
         archive: &mut Archive<Allocations>,
         count: usize,
     ) -> Vec<Allocation> {
-        let (network, plan, members) = (&*turn.space.0, &self.plan, archive.queue());
+        let (network, plan, members) = (&*context.space.0, &self.plan, archive.queue());
         let build = |ant: &mut Ant, index: usize| {
-            let random = &mut turn.random(index);
+            let random = &mut context.random(index);
             let [guide, second] =
                 [(); 2].map(|()| members.choose(random).map(|at| &at.solution.units[..]));
             let mut units = vec![0; network.components()];
@@ -140,7 +140,8 @@ impl Construct<Allocations, Archive<Allocations>> for Packing {
             }
             units.into()
         };
-        self.crew.map(turn.threads, 0..count, Ant::default, build)
+        self.workers
+            .map(context.threads, 0..count, Ant::default, build)
     }
 }
 
@@ -218,8 +219,8 @@ impl Ant {
         // From an ant that ignores the objectives to one that all but obeys one of them.
         let greed = 16.0 * random.random::<f64>().powi(2);
         let weights = [(); 4].map(|()| greed * random.random::<f64>().powi(2));
-        for turn in 0..self.moved.len() {
-            let block = &plan.blocks[self.moved[turn]];
+        for context in 0..self.moved.len() {
+            let block = &plan.blocks[self.moved[context]];
             self.list_choices(network, block);
             let mut ranges = [(f64::MAX, f64::MIN); 4];
             for (_, added) in &self.choices {
@@ -238,7 +239,7 @@ impl Ant {
             };
             let unit =
                 self.choices[roulette(self.choices.iter().map(weight), random).unwrap_or(0)].0;
-            self.places[self.moved[turn]] = unit;
+            self.places[self.moved[context]] = unit;
             self.enter(block, unit);
         }
     }

@@ -2,11 +2,11 @@
 
 use super::colonies::{self, Colonies};
 use super::packing::Packing;
-use super::recorded::{Adaptation, Knob, Recorded};
+use super::recorded::{Adaptation, AdaptiveParameter, Recorded};
 use super::{Allocations, spea};
 use crate::problem::allocation::{Network, OBJECTIVES};
 use crate::search::front::{Archive, Selection, Survivors, Watched};
-use crate::search::{Algorithm, Colony, Error, Parameters, Random, Turn};
+use crate::search::{Algorithm, Colony, Context, Error, Parameters, Random};
 
 /// SPEA2 compares every pair of its members and children.
 const MOST_MEMBERS: usize = 2000;
@@ -14,7 +14,7 @@ const MOST_MEMBERS: usize = 2000;
 type Boxed = Box<dyn Algorithm<Allocations>>;
 
 /// A named algorithm for allocations.
-pub type Preset = crate::search::Preset<(Family, &'static [Knob])>;
+pub type Preset = crate::search::Preset<(Family, &'static [AdaptiveParameter])>;
 
 /// The families of algorithms.
 #[derive(Debug)]
@@ -43,7 +43,7 @@ impl Preset {
         Self {
             name: "saaco",
             about: "the same, with seven self-adapting parameters (Foerster et al. 4.4)",
-            make: (Family::Colonies, &colonies::KNOBS),
+            make: (Family::Colonies, &colonies::ADAPTED),
         },
         Self {
             name: "spea2",
@@ -53,7 +53,7 @@ impl Preset {
         Self {
             name: "sa-spea2",
             about: "a control: SPEA2 whose solutions carry their rates of crossover and mutation",
-            make: (Family::Spea, &spea::KNOBS),
+            make: (Family::Spea, &spea::ADAPTED),
         },
     ];
 
@@ -63,7 +63,7 @@ impl Preset {
     }
 
     /// The parameters that it adapts by itself.
-    pub fn adapted(&self) -> &'static [Knob] {
+    pub fn adapted(&self) -> &'static [AdaptiveParameter] {
         self.make.1
     }
 
@@ -112,9 +112,9 @@ impl Preset {
         let about = "the exponent of the correlations; 0 leaves them out";
         let exponent = parameters.real("correlation_exponent", 1.0, 0.0..=10.0, about);
         let fixed = self.adapted().is_empty().then(|| {
-            colonies::KNOBS.map(|knob| {
-                let middle = (knob.range.0.midpoint(knob.range.1) * 1e6).round() / 1e6;
-                parameters.real(knob.name, middle, 0.0..=1.0, knob.about)
+            colonies::ADAPTED.map(|parameter| {
+                let middle = (parameter.range.0.midpoint(parameter.range.1) * 1e6).round() / 1e6;
+                parameters.real(parameter.name, middle, 0.0..=1.0, parameter.about)
             })
         });
         Box::new(Colonies::new(
@@ -125,17 +125,17 @@ impl Preset {
     fn spea(&self, parameters: &mut Parameters) -> Boxed {
         let ants = count(parameters, "ants", 40, "children made in an iteration");
         let members = count(parameters, "members", 40, "the size of SPEA2's archive");
-        let [crossover, mutations] = spea::KNOBS;
+        let [crossover, mutations] = spea::ADAPTED;
         let fixed = self.adapted().is_empty().then(|| {
             [
                 parameters.real(crossover.name, 0.9, 0.0..=1.0, crossover.about),
                 parameters.real(mutations.name, 1.0, 0.0..=1000.0, mutations.about),
             ]
         });
-        let child = move |turn: &Turn<Allocations>,
+        let child = move |context: &Context<Allocations>,
                           parents: &Survivors<Allocations>,
                           random: &mut Random| {
-            spea::child(turn.space, parents, fixed, random)
+            spea::child(context.space, parents, fixed, random)
         };
         let parents = Survivors::new(members, ants, Selection::Strength);
         Box::new(Colony::new(ants, child, parents))

@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::space::GRANULARITY;
 use super::{Allocated, Allocation, Allocations};
 use crate::search::front::Archive;
-use crate::search::{Algorithm, Memory, Space, State, Turn};
+use crate::search::{Algorithm, Context, Memory, Space, State};
 
 /// A longer record loses every second row.
 const MOST_ROWS: usize = 1000;
 
 /// A parameter that can adapt itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Knob {
+pub struct AdaptiveParameter {
     /// Its name in `--set`, where it is fixed.
     pub name: &'static str,
     /// What it does.
@@ -22,7 +22,7 @@ pub struct Knob {
     pub range: (f64, f64),
 }
 
-impl Knob {
+impl AdaptiveParameter {
     /// The value at a step of its range (equation 8).
     pub fn at(&self, step: f64) -> f64 {
         self.range.0 + step / f64::from(GRANULARITY) * (self.range.1 - self.range.0)
@@ -36,14 +36,14 @@ pub type Row = (u64, Vec<f64>);
 #[derive(Clone, Debug, Default)]
 pub struct Adaptation {
     /// The parameters; none for an algorithm that does not adapt.
-    pub knobs: &'static [Knob],
+    pub adapted: &'static [AdaptiveParameter],
     rows: Arc<Mutex<Vec<Row>>>,
 }
 
 impl Adaptation {
-    pub(super) fn new(knobs: &'static [Knob]) -> Self {
+    pub(super) fn new(adapted: &'static [AdaptiveParameter]) -> Self {
         Self {
-            knobs,
+            adapted,
             rows: Arc::default(),
         }
     }
@@ -73,25 +73,27 @@ impl Algorithm<Allocations> for Recorded {
         self.algorithm.ants()
     }
 
-    fn ask(&mut self, turn: &Turn<Allocations>, count: usize) -> Vec<Allocation> {
-        self.algorithm.ask(turn, count)
+    fn ask(&mut self, context: &Context<Allocations>, count: usize) -> Vec<Allocation> {
+        self.algorithm.ask(context, count)
     }
 
-    fn tell(&mut self, turn: &Turn<Allocations>, ants: &[Allocated]) {
-        self.algorithm.tell(turn, ants);
+    fn tell(&mut self, context: &Context<Allocations>, ants: &[Allocated]) {
+        self.algorithm.tell(context, ants);
         self.archive.offer(ants);
-        let knobs = self.adaptation.knobs.len();
-        if knobs == 0 || !turn.iteration.is_multiple_of(self.stride) {
+        let adapted = self.adaptation.adapted.len();
+        if adapted == 0 || !context.iteration.is_multiple_of(self.stride) {
             return;
         }
-        let mean = |knob: usize| {
-            let steps = ants.iter().map(|ant| f64::from(ant.solution.step(knob)));
-            self.adaptation.knobs[knob].at(steps.sum::<f64>() / ants.len() as f64)
+        let mean = |parameter: usize| {
+            let steps = ants
+                .iter()
+                .map(|ant| f64::from(ant.solution.step(parameter)));
+            self.adaptation.adapted[parameter].at(steps.sum::<f64>() / ants.len() as f64)
         };
         let mut rows = self.adaptation.lock();
         rows.push((
-            turn.evaluations + ants.len() as u64,
-            (0..knobs).map(mean).collect(),
+            context.evaluations + ants.len() as u64,
+            (0..adapted).map(mean).collect(),
         ));
         if rows.len() > MOST_ROWS {
             *rows = rows.drain(..).step_by(2).collect();
@@ -103,8 +105,8 @@ impl Algorithm<Allocations> for Recorded {
         self.archive.members()
     }
 
-    fn welcome(&mut self, turn: &Turn<Allocations>, members: &[Allocated]) {
-        self.algorithm.welcome(turn, members);
+    fn inject(&mut self, context: &Context<Allocations>, members: &[Allocated]) {
+        self.algorithm.inject(context, members);
         self.archive.offer(members);
     }
 
@@ -118,12 +120,12 @@ impl Algorithm<Allocations> for Recorded {
         (parts, *self.adaptation.lock(), self.stride) = state.get()?;
         self.algorithm.restore(&parts[0])?;
         self.archive.restore(&parts[1])?;
-        let knobs = self.adaptation.knobs.len();
+        let adapted = self.adaptation.adapted.len();
         let is_whole = self
             .adaptation
             .lock()
             .iter()
-            .all(|row| row.1.len() == knobs);
+            .all(|row| row.1.len() == adapted);
         // The driver sees only the archive's members.
         let mut own = self.algorithm.members().into_iter();
         (is_whole && own.all(|at| self.space.holds(&at.solution, &at.score))).then_some(())
@@ -132,7 +134,10 @@ impl Algorithm<Allocations> for Recorded {
 
 impl Allocation {
     /// The step that it has for a parameter; the middle, if it has none.
-    pub(super) fn step(&self, knob: usize) -> u8 {
-        self.steps.get(knob).copied().unwrap_or(GRANULARITY / 2)
+    pub(super) fn step(&self, parameter: usize) -> u8 {
+        self.steps
+            .get(parameter)
+            .copied()
+            .unwrap_or(GRANULARITY / 2)
     }
 }

@@ -2,16 +2,16 @@
 
 use rand::RngExt;
 
-use super::recorded::Knob;
+use super::recorded::AdaptiveParameter;
 use super::space::GRANULARITY;
 use super::{Allocation, Allocations, any};
 use crate::search::Random;
 use crate::search::front::Survivors;
 
 #[rustfmt::skip]
-pub(super) const KNOBS: [Knob; 2] = [
-    Knob { name: "crossover", about: "the chance that parents are crossed", range: (0.0, 1.0) },
-    Knob { name: "mutations", about: "the mean number of components that move", range: (0.2, 4.2) },
+pub(super) const ADAPTED: [AdaptiveParameter; 2] = [
+    AdaptiveParameter { name: "crossover", about: "the chance that parents are crossed", range: (0.0, 1.0) },
+    AdaptiveParameter { name: "mutations", about: "the mean number of components that move", range: (0.2, 4.2) },
 ];
 
 /// Without `fixed` parameters, a child takes each from one of its parents, moves it by up to two
@@ -25,11 +25,11 @@ pub(super) fn child(
     let pair = [(); 2].map(|()| &parents.tournament(2, random).solution);
     let mut child = Allocation::from(pair[0].units.clone());
     let [crossover, mutations] = fixed.unwrap_or_else(|| {
-        [0, 1].map(|knob| {
-            let step = pair[random.random_range(0..2)].step(knob);
+        [0, 1].map(|parameter| {
+            let step = pair[random.random_range(0..2)].step(parameter);
             let step = step.saturating_add_signed(random.random_range(-2..=2));
             child.steps.push(step.min(GRANULARITY));
-            KNOBS[knob].at(child.step(knob).into())
+            ADAPTED[parameter].at(child.step(parameter).into())
         })
     });
     let is_crossed = random.random_bool(crossover);

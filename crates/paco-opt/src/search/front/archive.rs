@@ -2,7 +2,7 @@
 
 use super::{Fronted, costs, covers, keep};
 use crate::measure::thin;
-use crate::search::{Member, Memory, State, Turn};
+use crate::search::{Context, Member, Memory, State};
 
 /// Every solution that no other has dominated, and one for each list of costs. Until one is
 /// feasible, those with the least violation.
@@ -61,7 +61,7 @@ impl<P: Fronted> Memory<P> for Archive<P> {
         }
     }
 
-    fn update(&mut self, _: &Turn<P>, ants: &[Member<P>]) {
+    fn update(&mut self, _: &Context<P>, ants: &[Member<P>]) {
         self.offer(ants);
     }
 
@@ -69,7 +69,7 @@ impl<P: Fronted> Memory<P> for Archive<P> {
         self.members.iter().collect()
     }
 
-    fn welcome(&mut self, _: &Turn<P>, members: &[Member<P>]) {
+    fn inject(&mut self, _: &Context<P>, members: &[Member<P>]) {
         self.offer(members);
     }
 

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::{Fronted, costs, keep, ranks};
 use crate::measure::{crowding_distances, normalised, squared_distance, thin};
-use crate::search::{Member, Memory, Random, State, Turn};
+use crate::search::{Context, Member, Memory, Random, State};
 
 /// Who survives, and who then wins a tournament.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -180,16 +180,16 @@ impl<P: Fronted> Memory<P> for Survivors<P> {
         }
     }
 
-    fn update(&mut self, turn: &Turn<P>, ants: &[Member<P>]) {
-        self.offer(turn.space, ants);
+    fn update(&mut self, context: &Context<P>, ants: &[Member<P>]) {
+        self.offer(context.space, ants);
     }
 
     fn members(&self) -> Vec<&Member<P>> {
         self.members.iter().collect()
     }
 
-    fn welcome(&mut self, turn: &Turn<P>, members: &[Member<P>]) {
-        self.offer(turn.space, members);
+    fn inject(&mut self, context: &Context<P>, members: &[Member<P>]) {
+        self.offer(context.space, members);
     }
 
     fn save(&self) -> State {

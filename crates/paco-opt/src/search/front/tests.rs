@@ -2,7 +2,7 @@ use super::*;
 use crate::problem::function::{Function, Goal, Sense, Variable};
 use crate::search::function::{Points, Sample};
 use crate::search::replacement::Crowding;
-use crate::search::{Replacement, Turn};
+use crate::search::{Context, Replacement};
 
 /// A point is its own two costs and its constraint.
 fn space() -> Points {
@@ -74,7 +74,7 @@ fn crowding_replaces_only_the_strongly_dominated() {
         closeness: Closeness::Objectives,
     };
     let (space, held) = (space(), members(&MIXED[1..3]));
-    let random = &mut Turn::new(&space, 1, 0).random(0);
+    let random = &mut Context::new(&space, 1, 0).random(0);
     let leavers = members(&[[4.0, 4.0, 0.0], [5.0, 4.0, 0.0], [4.0, 4.0, 1.0]])
         .iter()
         .map(|new| strategy.leaver(&space, &held, new, random))

@@ -6,7 +6,7 @@ use super::{Fronted, keep};
 use crate::measure::{extents, thin, weakly_dominates};
 use crate::problem::function::Values;
 use crate::run::Cost;
-use crate::search::{Algorithm, Member, State, Turn};
+use crate::search::{Algorithm, Context, Member, State};
 
 /// A smaller step, as a share of the front's range, is no advance.
 const LEAST_STEP: f64 = 0.005;
@@ -79,12 +79,12 @@ impl<P: Fronted> Algorithm<P> for Watched<P> {
         self.algorithm.ants()
     }
 
-    fn ask(&mut self, turn: &Turn<P>, count: usize) -> Vec<P::Solution> {
-        self.algorithm.ask(turn, count)
+    fn ask(&mut self, context: &Context<P>, count: usize) -> Vec<P::Solution> {
+        self.algorithm.ask(context, count)
     }
 
-    fn tell(&mut self, turn: &Turn<P>, ants: &[Member<P>]) {
-        self.algorithm.tell(turn, ants);
+    fn tell(&mut self, context: &Context<P>, ants: &[Member<P>]) {
+        self.algorithm.tell(context, ants);
         self.advance = self.marks.note(ants);
     }
 
@@ -96,8 +96,8 @@ impl<P: Fronted> Algorithm<P> for Watched<P> {
         self.algorithm.members()
     }
 
-    fn welcome(&mut self, turn: &Turn<P>, members: &[Member<P>]) {
-        self.algorithm.welcome(turn, members);
+    fn inject(&mut self, context: &Context<P>, members: &[Member<P>]) {
+        self.algorithm.inject(context, members);
         self.marks.note(members);
     }
 

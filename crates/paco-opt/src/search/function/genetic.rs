@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 
 use super::sampling::{gaussian, in_time};
 use super::{Built, Points, Recipe, Sample};
-use crate::search::{Algorithm, Space, State, Turn};
+use crate::search::{Algorithm, Context, Space, State};
 
 pub(super) fn make(recipe: &mut Recipe) -> Built {
     let size = recipe.members(200, 2)?;
@@ -30,17 +30,18 @@ struct Genetic {
 
 impl Genetic {
     /// The members in the order in which they pair in this iteration.
-    fn pairing(&self, turn: &Turn<Points>) -> Vec<usize> {
+    fn pairing(&self, context: &Context<Points>) -> Vec<usize> {
         let mut order: Vec<_> = (0..self.size).collect();
-        order.shuffle(&mut turn.fork(0).random(0));
+        order.shuffle(&mut context.fork(0).random(0));
         order
     }
 
-    fn children(&self, turn: &Turn<Points>, pair: &[usize; 2]) -> [Vec<f64>; 2] {
-        let random = &mut turn.random(pair[0]);
+    fn children(&self, context: &Context<Points>, pair: &[usize; 2]) -> [Vec<f64>; 2] {
+        let random = &mut context.random(pair[0]);
         let [mut first, mut second] = pair.map(|parent| self.members[parent].solution.clone());
         let is_crossed = random.random_bool(self.crossover);
-        for ((a, b), variable) in (first.iter_mut().zip(&mut second)).zip(turn.space.variables()) {
+        for ((a, b), variable) in (first.iter_mut().zip(&mut second)).zip(context.space.variables())
+        {
             if is_crossed && random.random() {
                 std::mem::swap(a, b);
             }
@@ -62,26 +63,26 @@ impl Algorithm<Points> for Genetic {
         }
     }
 
-    fn ask(&mut self, turn: &Turn<Points>, count: usize) -> Vec<Vec<f64>> {
+    fn ask(&mut self, context: &Context<Points>, count: usize) -> Vec<Vec<f64>> {
         if self.members.len() < self.size {
-            let uniform = |ant| turn.space.random(&mut turn.random(ant));
-            return in_time(turn, count).map(uniform).collect();
+            let uniform = |ant| context.space.random(&mut context.random(ant));
+            return in_time(context, count).map(uniform).collect();
         }
-        let pairing = self.pairing(turn);
+        let pairing = self.pairing(context);
         let pairs = pairing.as_chunks().0.iter();
-        let children = pairs.flat_map(|pair| self.children(turn, pair));
-        let children = in_time(turn, count).zip(children);
+        let children = pairs.flat_map(|pair| self.children(context, pair));
+        let children = in_time(context, count).zip(children);
         children.map(|(_, child)| child).collect()
     }
 
-    fn tell(&mut self, turn: &Turn<Points>, ants: &[Sample]) {
+    fn tell(&mut self, context: &Context<Points>, ants: &[Sample]) {
         if self.members.len() < self.size {
-            return self.welcome(turn, ants);
+            return self.inject(context, ants);
         }
-        for (pair, children) in self.pairing(turn).chunks(2).zip(ants.chunks(2)) {
+        for (pair, children) in self.pairing(context).chunks(2).zip(ants.chunks(2)) {
             let distance = |parents: [usize; 2]| -> f64 {
                 let away = |(child, parent): (&Sample, usize)| {
-                    (turn.space).difference(&child.solution, &self.members[parent].solution)
+                    (context.space).difference(&child.solution, &self.members[parent].solution)
                 };
                 children.iter().zip(parents).map(away).sum()
             };
@@ -103,7 +104,7 @@ impl Algorithm<Points> for Genetic {
         self.members.iter().collect()
     }
 
-    fn welcome(&mut self, _: &Turn<Points>, members: &[Sample]) {
+    fn inject(&mut self, _: &Context<Points>, members: &[Sample]) {
         let room = self.size - self.members.len();
         self.members.extend(members.iter().take(room).cloned());
     }

@@ -1,13 +1,13 @@
 //! Algorithms for functions of real and integer variables (Angus 4.5 and 6.3).
 
-mod climb;
+mod cma;
+mod coordinate;
 mod front;
 mod genetic;
 mod peaks;
 mod presets;
 mod recipe;
 mod restarts;
-mod rough;
 mod sampling;
 mod separable;
 mod space;

@@ -9,13 +9,13 @@ impl Preset {
     /// Those for one objective.
     pub const SINGLE: &[Self] = &[
         Self {
-            name: "kernel",
-            about: "P-ACO with a kernel that follows valleys, and restarts (the default)",
+            name: "cma-es",
+            about: "CMA-ES with restarts, which is not ACO (the default)",
             make: restarts::make,
         },
         Self {
             name: "peaks",
-            about: "P-ACO whose members are peaks with valleys between (the default for --optima)",
+            about: "CMA-ES with the hill-valley test, which is not ACO (the default for all optima)",
             make: peaks::make,
         },
         Self {
@@ -50,7 +50,7 @@ impl Preset {
         },
         Self {
             name: "window",
-            about: "any of these in a window that a rough fit narrows, and that moves (Angus 8.4)",
+            about: "any of these in a window that a coordinate search narrows, and that moves (Angus 8.4)",
             make: windowed,
         },
     ];
@@ -60,7 +60,7 @@ impl Preset {
         Self::find(name, among, kind)
     }
 
-    /// The algorithm for a function. It fails if a wish in `parameters` was not understood.
+    /// The algorithm for a function. It fails if an override in `parameters` was not understood.
     pub fn build(&self, space: &Points, parameters: &mut Parameters, budget: &Budget) -> Built {
         let algorithm = (self.make)(&mut Recipe {
             space,

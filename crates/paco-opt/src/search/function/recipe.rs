@@ -28,7 +28,7 @@ pub type Preset = crate::search::Preset<fn(&mut Recipe) -> Built>;
 pub struct Recipe<'a> {
     /// The function.
     pub space: &'a Points,
-    /// The user's wishes.
+    /// The user's overrides.
     pub parameters: &'a mut Parameters,
     /// The run's budget, for an algorithm that plans ahead.
     pub budget: &'a Budget,

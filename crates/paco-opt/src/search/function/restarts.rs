@@ -1,25 +1,27 @@
-//! The default for one optimum: climbs, one after another, and a population of their results.
+//! The default for one optimum: CMA-ES with restarts in two regimes, after BIPOP-CMA-ES (Hansen,
+//! 2009). It is no ant algorithm.
 //!
-//! Two kinds of climb share the evaluations equally. One starts anywhere, with twice the ants each
-//! time, and so sees through ever more ruggedness. The other starts near a member, with few ants.
+//! The regimes share the evaluations equally. One starts anywhere, with twice the offspring each
+//! time, and so sees through ever more ruggedness. The other starts near the result of an earlier
+//! run, with few.
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::climb::{Climb, usual_ants};
+use super::cma::{CmaRun, usual_ants};
 use super::recipe::usual_most_points;
 use super::sampling::{Wheel, in_time};
 use super::{Built, Points, Recipe, Sample};
-use crate::search::{Algorithm, Space, State, Turn, best_of};
+use crate::search::{Algorithm, Context, Space, State, best_of};
 
-/// The first deviation of a climb from anywhere, and of one from the user's point.
+/// The first deviation of a run from anywhere, and of one from the user's point.
 const WIDE: f64 = 0.25;
 const WARM: f64 = 0.02;
 const MOST_DOUBLINGS: u32 = 7;
 
 pub(super) fn make(recipe: &mut Recipe) -> Built {
     Ok(Box::new(Restarts {
-        ants: recipe.climbers()?,
+        ants: recipe.cma_ants()?,
         capacity: recipe.members(10, 1)?,
         variables: recipe.space.variables().len(),
         ..Restarts::default()
@@ -33,16 +35,17 @@ struct Restarts {
     variables: usize,
     /// Best first.
     members: Vec<Sample>,
-    climb: Option<Climb>,
+    #[serde(rename = "climb")]
+    run: Option<CmaRun>,
     is_wide: bool,
     doublings: u32,
-    /// The evaluations of wide climbs, less those of the others.
+    /// The evaluations of wide runs, less those of the others.
     lead: i64,
 }
 
 impl Recipe<'_> {
-    /// The parameter `ants` of algorithms that climb.
-    pub(super) fn climbers(&mut self) -> Result<usize, crate::search::Error> {
+    /// The parameter `ants` of the algorithms that run CMA-ES.
+    pub(super) fn cma_ants(&mut self) -> Result<usize, crate::search::Error> {
         let about = "points built in an iteration; some restarts have more";
         self.points("ants", usual_ants(self.space), 4, about)
     }
@@ -56,60 +59,60 @@ impl Restarts {
         self.members.truncate(self.capacity);
     }
 
-    fn restart(&mut self, turn: &Turn<Points>) -> Climb {
-        let (space, random) = (turn.space, &mut turn.random(0));
+    fn restart(&mut self, context: &Context<Points>) -> CmaRun {
+        let (space, random) = (context.space, &mut context.random(0));
         self.is_wide = self.lead <= 0 || self.members[0].score.is_failed();
         if self.is_wide {
             self.doublings = (self.doublings + 1).min(MOST_DOUBLINGS);
             let most = usual_most_points(space).min(4096);
             let ants = (self.ants << self.doublings).min(self.ants.max(most));
-            return Climb::new(space, &space.random(random), WIDE, ants).lenient();
+            return CmaRun::new(space, &space.random(random), WIDE, ants).lenient();
         }
         let ranks = 1..=self.members.len();
         let member = Wheel::new(ranks.map(|rank| 1.0 / (rank * rank) as f64)).spin(random);
         let width = WIDE * libm::pow(0.01, random.random());
-        Climb::new(space, &self.members[member].solution, width, self.ants)
+        CmaRun::new(space, &self.members[member].solution, width, self.ants)
     }
 }
 
 impl Algorithm<Points> for Restarts {
     fn ants(&self) -> usize {
-        self.climb.as_ref().map_or(self.ants, Climb::ants)
+        self.run.as_ref().map_or(self.ants, CmaRun::ants)
     }
 
-    fn ask(&mut self, turn: &Turn<Points>, count: usize) -> Vec<Vec<f64>> {
-        let uniform = |ant| turn.space.random(&mut turn.random(ant));
-        match &mut self.climb {
-            Some(climb) => climb.ask(turn, count),
-            None => in_time(turn, count).map(uniform).collect(),
+    fn ask(&mut self, context: &Context<Points>, count: usize) -> Vec<Vec<f64>> {
+        let uniform = |ant| context.space.random(&mut context.random(ant));
+        match &mut self.run {
+            Some(run) => run.ask(context, count),
+            None => in_time(context, count).map(uniform).collect(),
         }
     }
 
-    fn tell(&mut self, turn: &Turn<Points>, ants: &[Sample]) {
-        let Some(climb) = &mut self.climb else {
+    fn tell(&mut self, context: &Context<Points>, ants: &[Sample]) {
+        let Some(run) = &mut self.run else {
             let best = best_of(ants).filter(|best| !best.score.is_failed());
-            self.climb =
-                best.map(|best| Climb::new(turn.space, &best.solution, WIDE, self.ants).lenient());
+            self.run = best
+                .map(|best| CmaRun::new(context.space, &best.solution, WIDE, self.ants).lenient());
             self.is_wide = true;
             return;
         };
-        climb.tell(turn.space, ants);
+        run.tell(context.space, ants);
         self.lead += ants.len() as i64 * if self.is_wide { 1 } else { -1 };
-        if let Some(best) = climb.best().filter(|_| climb.is_done()).cloned() {
+        if let Some(best) = run.best().filter(|_| run.is_done()).cloned() {
             self.keep(&best);
-            self.climb = Some(self.restart(&turn.fork(0)));
+            self.run = Some(self.restart(&context.fork(0)));
         }
     }
 
     fn members(&self) -> Vec<&Sample> {
-        let climbing = self.climb.iter().flat_map(Climb::best);
-        self.members.iter().chain(climbing).collect()
+        let running = self.run.iter().flat_map(CmaRun::best);
+        self.members.iter().chain(running).collect()
     }
 
-    fn welcome(&mut self, turn: &Turn<Points>, members: &[Sample]) {
+    fn inject(&mut self, context: &Context<Points>, members: &[Sample]) {
         members.iter().for_each(|member| self.keep(member));
-        if let (None, Some(best)) = (&self.climb, best_of(members)) {
-            self.climb = Some(Climb::new(turn.space, &best.solution, WARM, self.ants));
+        if let (None, Some(best)) = (&self.run, best_of(members)) {
+            self.run = Some(CmaRun::new(context.space, &best.solution, WARM, self.ants));
         }
     }
 
@@ -121,7 +124,7 @@ impl Algorithm<Points> for Restarts {
         let fits = |saved: &Self| {
             (saved.variables, saved.ants, saved.capacity)
                 == (self.variables, self.ants, self.capacity)
-                && saved.climb.iter().all(|climb| climb.fits(self.variables))
+                && saved.run.iter().all(|run| run.fits(self.variables))
         };
         *self = state.get().filter(fits)?;
         Some(())

@@ -7,7 +7,7 @@ use rand_distr::StandardNormal;
 
 use super::{Points, Sample};
 use crate::problem::function::Variable;
-use crate::search::{Random, Turn};
+use crate::search::{Context, Random};
 
 /// With a deviation of at most the range, so many draws all miss less than once in 1e11 times.
 const MOST_DRAWS: usize = 64;
@@ -15,10 +15,11 @@ const MOST_DRAWS: usize = 64;
 const COORDINATES_UNTIMED: usize = 256;
 
 /// The numbers of `count` ants, or of the first few if the run must stop meanwhile.
-pub(super) fn in_time(turn: &Turn<Points>, count: usize) -> impl Iterator<Item = usize> {
+pub(super) fn in_time(context: &Context<Points>, count: usize) -> impl Iterator<Item = usize> {
     // Reading the clock takes as long as drawing a few coordinates.
-    let stride = (COORDINATES_UNTIMED / turn.space.variables().len()).max(1);
-    (0..count).take_while(move |&ant| ant == 0 || !ant.is_multiple_of(stride) || !turn.must_stop())
+    let stride = (COORDINATES_UNTIMED / context.space.variables().len()).max(1);
+    (0..count)
+        .take_while(move |&ant| ant == 0 || !ant.is_multiple_of(stride) || !context.must_stop())
 }
 
 /// A standard normal number.

@@ -1,7 +1,7 @@
 //! A function that is a sum of parts with no variable in common (Angus 8.3).
 
 use super::{Points, Sample};
-use crate::search::{Algorithm, Member, Objective, State, Turn};
+use crate::search::{Algorithm, Context, Member, Objective, State};
 
 /// Runs an algorithm for each part, side by side. A point of the whole joins one of each, so one
 /// evaluation serves them all.
@@ -37,10 +37,10 @@ impl Separable {
     /// Gives each part its own slices of `members`, scored, as many as it `wants`.
     fn share(
         &mut self,
-        turn: &Turn<Points>,
+        context: &Context<Points>,
         members: &[Sample],
         wants: impl Fn(&Part) -> usize,
-        give: impl Fn(&mut dyn Algorithm<Points>, &Turn<Points>, &[Sample]),
+        give: impl Fn(&mut dyn Algorithm<Points>, &Context<Points>, &[Sample]),
     ) {
         let mut first = 0;
         for (index, part) in self.parts.iter_mut().enumerate() {
@@ -55,9 +55,9 @@ impl Separable {
                 .for_each(|member| _ = member.breaks(&mut part.best));
             give(
                 &mut *part.algorithm,
-                &Turn {
+                &Context {
                     space: &part.space,
-                    ..turn.fork(index)
+                    ..context.fork(index)
                 },
                 &own,
             );
@@ -76,16 +76,18 @@ impl Algorithm<Points> for Separable {
         most.unwrap_or(1) + usize::from(self.best.is_some())
     }
 
-    fn ask(&mut self, turn: &Turn<Points>, count: usize) -> Vec<Vec<f64>> {
-        let size = turn.space.variables().len();
+    fn ask(&mut self, context: &Context<Points>, count: usize) -> Vec<Vec<f64>> {
+        let size = context.space.variables().len();
         let mut points: Vec<_> = (0..count).map(|_| Vec::with_capacity(size)).collect();
         let room = (count - usize::from(self.best.is_some())).max(1);
         for (index, part) in self.parts.iter_mut().enumerate() {
-            let turn = Turn {
+            let context = Context {
                 space: &part.space,
-                ..turn.fork(index)
+                ..context.fork(index)
             };
-            let own = part.algorithm.ask(&turn, room.min(part.algorithm.ants()));
+            let own = part
+                .algorithm
+                .ask(&context, room.min(part.algorithm.ants()));
             let filling = part.best.as_ref().map_or(&own[0], |best| &best.solution);
             for (ant, point) in points.iter_mut().enumerate() {
                 point.extend(own.get(ant).unwrap_or(filling));
@@ -95,12 +97,12 @@ impl Algorithm<Points> for Separable {
         points
     }
 
-    fn tell(&mut self, turn: &Turn<Points>, ants: &[Sample]) {
+    fn tell(&mut self, context: &Context<Points>, ants: &[Sample]) {
         self.share(
-            turn,
+            context,
             ants,
             |part| part.asked,
-            |part, turn, own| part.tell(turn, own),
+            |part, context, own| part.tell(context, own),
         );
     }
 
@@ -108,12 +110,12 @@ impl Algorithm<Points> for Separable {
         self.best.iter().collect()
     }
 
-    fn welcome(&mut self, turn: &Turn<Points>, members: &[Sample]) {
+    fn inject(&mut self, context: &Context<Points>, members: &[Sample]) {
         self.share(
-            turn,
+            context,
             members,
             |_| members.len(),
-            |part, turn, own| part.welcome(turn, own),
+            |part, context, own| part.inject(context, own),
         );
     }
 

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use crate::problem::function::{Function, MustStop, Outcome, Sense, Variable};
 use crate::run::Cost;
-use crate::search::{Crew, Error, Member, Objective, Random, Score, Space, Threads};
+use crate::search::{Error, Member, Objective, Random, Score, Space, Threads, WorkerPool};
 
 /// The points of a function, in the user's units. Every one is within the bounds.
 #[derive(Clone, Debug)]
@@ -105,14 +105,14 @@ impl Objective for Points {
     fn score_all(
         &self,
         points: &[Vec<f64>],
-        crew: &mut Crew<()>,
+        workers: &mut WorkerPool<()>,
         threads: &Threads,
     ) -> Result<Vec<Outcome>, Error> {
         let evaluator = self.function.evaluator().ok_or_else(|| {
             Error::Setting("nothing computes the function, so it suits only ask and tell".into())
         })?;
         let Some(rows) = evaluator.evaluate_until(points, &|| threads.must_stop()) else {
-            return Ok(crew.map_until(threads, points, || (), |(), point| self.score(point)));
+            return Ok(workers.map_until(threads, points, || (), |(), point| self.score(point)));
         };
         let rows = rows.map_err(Error::Objective)?;
         let outcomes = rows.iter().map(|values| self.function.outcome(values));

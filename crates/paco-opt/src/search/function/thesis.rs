@@ -7,7 +7,7 @@ use super::{Built, Points, Recipe, Sample};
 use crate::problem::function::Variable;
 use crate::search::niche::Sharing;
 use crate::search::replacement::{Age, Crowding, Quality};
-use crate::search::{Colony, Construct, Intake, Population, Random, Space, Turn};
+use crate::search::{Colony, Construct, Context, Intake, Population, Random, Space};
 
 type Members = Population<Points>;
 
@@ -30,22 +30,27 @@ struct AroundOne {
 }
 
 impl Construct<Points, Members> for AroundOne {
-    fn build(&mut self, turn: &Turn<Points>, memory: &mut Members, count: usize) -> Vec<Vec<f64>> {
+    fn build(
+        &mut self,
+        context: &Context<Points>,
+        memory: &mut Members,
+        count: usize,
+    ) -> Vec<Vec<f64>> {
         let members = memory.queue();
         let size = members.len() as f64;
         let weight = |rank: usize| exp(-0.5 * (rank as f64 / (self.q * size)).powi(2));
         let wheel = Wheel::new(ranks(members).into_iter().map(weight));
         let ant = |ant| {
-            let random = &mut turn.random(ant);
+            let random = &mut context.random(ant);
             let guide = &members[wheel.spin(random)].solution;
             let draw = |(index, variable): (usize, &Variable)| {
                 let away = |member: &Sample| (member.solution[index] - guide[index]).abs();
                 let spread = members.iter().map(away).sum::<f64>() / (size - 1.0);
                 gaussian(variable, guide[index], self.xi * spread, random)
             };
-            (turn.space.variables().iter().enumerate().map(draw)).collect()
+            (context.space.variables().iter().enumerate().map(draw)).collect()
         };
-        in_time(turn, count).map(ant).collect()
+        in_time(context, count).map(ant).collect()
     }
 }
 
@@ -109,8 +114,8 @@ pub(super) fn random_crowding(recipe: &mut Recipe) -> Built {
     Ok(Box::new(Colony::new(ants, uniform, population)))
 }
 
-fn uniform(turn: &Turn<Points>, _: &Members, random: &mut Random) -> Vec<f64> {
-    turn.space.random(random)
+fn uniform(context: &Context<Points>, _: &Members, random: &mut Random) -> Vec<f64> {
+    context.space.random(random)
 }
 
 fn crowded(recipe: &mut Recipe, members: usize, window: f64) -> Members {
@@ -163,19 +168,24 @@ struct AroundMany {
 }
 
 impl Construct<Points, Members> for AroundMany {
-    fn build(&mut self, turn: &Turn<Points>, memory: &mut Members, count: usize) -> Vec<Vec<f64>> {
-        let (space, members) = (turn.space, memory.queue());
+    fn build(
+        &mut self,
+        context: &Context<Points>,
+        memory: &mut Members,
+        count: usize,
+    ) -> Vec<Vec<f64>> {
+        let (space, members) = (context.space, memory.queue());
         let mut weights = self.selection.weights(members);
         if let Some(sharing) = self.sharing {
             let away =
                 |a: usize, b: usize| space.difference(&members[a].solution, &members[b].solution);
-            let counts = sharing.counts(turn.threads, members.len(), away);
+            let counts = sharing.counts(context.threads, members.len(), away);
             (weights.iter_mut().zip(counts)).for_each(|(weight, count)| *weight /= count);
         }
         let wheel = Wheel::new(weights.into_iter().map(|weight| pow(weight, self.alpha)));
-        let deviation = shrinking(turn.evaluations, self.horizon);
-        in_time(turn, count)
-            .map(|ant| stepwise(space, members, &wheel, deviation, &mut turn.random(ant)))
+        let deviation = shrinking(context.evaluations, self.horizon);
+        in_time(context, count)
+            .map(|ant| stepwise(space, members, &wheel, deviation, &mut context.random(ant)))
             .collect()
     }
 }

@@ -1,18 +1,18 @@
-//! A search within a window on the ranges, which a rough fit may narrow, and which may move to the
-//! best point now and then (Angus 8.4). It works for any function with one objective.
+//! A search within a window on the ranges, which a coordinate search may narrow, and which may move
+//! to the best point now and then (Angus 8.4). It works for any function with one objective.
 
-use super::rough::{PROBES, RoughFit};
+use super::coordinate::{CoordinateSearch, PROBES};
 use super::{Built, Points, Preset, Recipe, Sample};
 use crate::problem::function::Variable;
 use crate::run::Budget;
-use crate::search::{Algorithm, Parameters, State, Turn};
+use crate::search::{Algorithm, Context, Parameters, State};
 
 /// How a window starts and moves. It never leaves the function's own bounds.
 #[derive(Clone, Debug)]
 pub struct Window {
     /// Its first ranges, one for each variable.
     pub first: Vec<Variable>,
-    /// Whether a rough fit narrows those before the search.
+    /// Whether a coordinate search narrows those before the search.
     pub is_narrowed: bool,
     /// How often in the run it moves. The algorithm starts afresh each time.
     pub shifts: usize,
@@ -32,7 +32,7 @@ impl Window {
             is_narrowed: parameters.switch(
                 "narrow",
                 narrow,
-                "a rough fit narrows the window first",
+                "a coordinate search narrows the window first",
             ),
             shifts: parameters.count("shifts", shifts, 0..=10_000, about),
         }
@@ -54,8 +54,8 @@ impl Window {
             budget: recipe.budget,
         })?
         .ants();
-        let rough = u64::from(self.is_narrowed) * RoughFit::evaluations(centre.len());
-        let mut period = (recipe.planned(ants).saturating_sub(rough))
+        let fit = u64::from(self.is_narrowed) * CoordinateSearch::evaluations(centre.len());
+        let mut period = (recipe.planned(ants).saturating_sub(fit))
             .div_ceil(self.shifts as u64 + 1)
             .max(1);
         if self.shifts > 0 {
@@ -81,9 +81,9 @@ impl Window {
             whole: recipe.space.clone(),
             space,
             algorithm,
-            rough: self
+            fit: self
                 .is_narrowed
-                .then(|| RoughFit::new(centre.clone(), reaches.clone())),
+                .then(|| CoordinateSearch::new(centre.clone(), reaches.clone())),
             centre,
             reaches,
             began: 0,
@@ -118,7 +118,7 @@ struct Windowed {
     whole: Points,
     space: Points,
     algorithm: Box<dyn Algorithm<Points>>,
-    rough: Option<RoughFit>,
+    fit: Option<CoordinateSearch>,
     centre: Vec<f64>,
     reaches: Vec<f64>,
     /// The evaluations before the window came to this place.
@@ -138,45 +138,45 @@ impl Windowed {
     }
 }
 
-/// A turn as the algorithm in the window sees it.
-fn inner<'a>(turn: &Turn<'a, Points>, space: &'a Points, began: u64) -> Turn<'a, Points> {
-    Turn {
+/// The context as the algorithm in the window sees it.
+fn inner<'a>(context: &Context<'a, Points>, space: &'a Points, began: u64) -> Context<'a, Points> {
+    Context {
         space,
-        evaluations: turn.evaluations.saturating_sub(began),
-        ..*turn
+        evaluations: context.evaluations.saturating_sub(began),
+        ..*context
     }
 }
 
 impl Algorithm<Points> for Windowed {
     fn ants(&self) -> usize {
-        self.rough
+        self.fit
             .as_ref()
             .map_or_else(|| self.algorithm.ants(), |_| PROBES)
     }
 
-    fn ask(&mut self, turn: &Turn<Points>, count: usize) -> Vec<Vec<f64>> {
-        match &self.rough {
-            Some(rough) => rough.probes(turn.space).take(count).collect(),
+    fn ask(&mut self, context: &Context<Points>, count: usize) -> Vec<Vec<f64>> {
+        match &self.fit {
+            Some(fit) => fit.probes(context.space).take(count).collect(),
             None => self
                 .algorithm
-                .ask(&inner(turn, &self.space, self.began), count),
+                .ask(&inner(context, &self.space, self.began), count),
         }
     }
 
-    fn tell(&mut self, turn: &Turn<Points>, ants: &[Sample]) {
+    fn tell(&mut self, context: &Context<Points>, ants: &[Sample]) {
         ants.iter().for_each(|ant| _ = ant.breaks(&mut self.best));
-        let (done, Some(best)) = (turn.evaluations + ants.len() as u64, &self.best) else {
+        let (done, Some(best)) = (context.evaluations + ants.len() as u64, &self.best) else {
             return;
         };
-        if let Some(rough) = &mut self.rough {
-            rough.learn(ants, best);
-            let Some(rough) = self.rough.take_if(|rough| rough.is_done()) else {
+        if let Some(fit) = &mut self.fit {
+            fit.learn(ants, best);
+            let Some(fit) = self.fit.take_if(|fit| fit.is_done()) else {
                 return;
             };
-            self.reaches = rough.reaches;
+            self.reaches = fit.reaches;
         } else {
             self.algorithm
-                .tell(&inner(turn, &self.space, self.began), ants);
+                .tell(&inner(context, &self.space, self.began), ants);
             if !self.moves || done - self.began < self.period {
                 return;
             }
@@ -190,29 +190,29 @@ impl Algorithm<Points> for Windowed {
     }
 
     /// The window moves to the best of them.
-    fn welcome(&mut self, turn: &Turn<Points>, members: &[Sample]) {
+    fn inject(&mut self, context: &Context<Points>, members: &[Sample]) {
         for member in members {
             if member.breaks(&mut self.best) {
                 self.centre.clone_from(&member.solution);
             }
         }
-        if let Some(rough) = &mut self.rough {
-            rough.centre.clone_from(&self.centre);
+        if let Some(fit) = &mut self.fit {
+            fit.centre.clone_from(&self.centre);
         }
-        self.began = turn.evaluations;
+        self.began = context.evaluations;
         self.restart();
     }
 
     fn save(&self) -> State {
         let place = (&self.centre, &self.reaches, self.began);
-        State::of(&(place, &self.rough, &self.best, self.algorithm.save()))
+        State::of(&(place, &self.fit, &self.best, self.algorithm.save()))
     }
 
     fn restore(&mut self, state: &State) -> Option<()> {
         let algorithm: State;
         (
             (self.centre, self.reaches, self.began),
-            self.rough,
+            self.fit,
             self.best,
             algorithm,
         ) = state.get()?;

@@ -3,9 +3,9 @@
 use rand::RngExt;
 
 use super::rules::ColonySystem;
-use super::stepwise::{Habits, Stepwise};
+use super::stepwise::{AntParameters, Stepwise};
 use super::{Choice, Graded, Permutations, Pheromone, Rule};
-use crate::search::{Construct, Random, State, Turn, roulette};
+use crate::search::{Construct, Context, Random, State, roulette};
 
 const Q0: usize = 0;
 const BETA: usize = 1;
@@ -49,7 +49,7 @@ impl Adaptive {
     }
 
     /// An ant chooses new values under its old ones, and wears down their pheromone.
-    fn choose(&mut self, ant: usize, random: &mut Random) -> Habits {
+    fn choose(&mut self, ant: usize, random: &mut Random) -> AntParameters {
         let (q0, rate) = (
             self.value(self.ants[ant], Q0),
             self.value(self.ants[ant], LOCAL) as f32,
@@ -74,7 +74,7 @@ impl Adaptive {
             beta: self.value(self.ants[ant], BETA),
             q0: self.value(self.ants[ant], Q0),
         };
-        Habits {
+        AntParameters {
             choice,
             local_evaporation: self.value(self.ants[ant], LOCAL) as f32,
         }
@@ -84,16 +84,16 @@ impl Adaptive {
 impl Construct<Permutations, Pheromone<ColonySystem>> for Adaptive {
     fn build(
         &mut self,
-        turn: &Turn<Permutations>,
+        context: &Context<Permutations>,
         memory: &mut Pheromone<ColonySystem>,
         count: usize,
     ) -> Vec<Vec<u32>> {
         let prepare = |ant| {
-            let mut random = turn.random(ant);
+            let mut random = context.random(ant);
             (self.choose(ant, &mut random), random)
         };
         let ants = (0..count).map(prepare).collect();
-        self.stepwise.walk(memory, ants, &|| turn.must_stop())
+        self.stepwise.walk(memory, ants, &|| context.must_stop())
     }
 
     /// As on the map, the best so far is reinforced, and its ant's global rate serves for both.
@@ -101,7 +101,7 @@ impl Construct<Permutations, Pheromone<ColonySystem>> for Adaptive {
     /// `q0` then climbs to 1, and stays.
     fn learn(
         &mut self,
-        _: &Turn<Permutations>,
+        _: &Context<Permutations>,
         memory: &mut Pheromone<ColonySystem>,
         ants: &[Graded],
     ) {
@@ -158,7 +158,7 @@ mod tests {
         adaptive.ants[1] = [19, 0, 9, 4];
         let space = square();
         adaptive.learn(
-            &Turn::new(&space, 1, 0),
+            &Context::new(&space, 1, 0),
             &mut memory,
             &[graded(B, 20), graded(A, 10)],
         );
@@ -169,15 +169,15 @@ mod tests {
         );
         assert_eq!(adaptive.levels[BETA][9], 0.25);
         // With a q0 of 1 it chooses them again, and wears them halfway back.
-        let habits = adaptive.choose(1, &mut Turn::new(&space, 1, 0).random(0));
+        let tuning = adaptive.choose(1, &mut Context::new(&space, 1, 0).random(0));
         assert_eq!(
-            (habits.choice.beta, adaptive.levels[BETA][0]),
+            (tuning.choice.beta, adaptive.levels[BETA][0]),
             (1.2, 0.34375)
         );
         // An ant that builds the same solution again gains nothing by it.
         teach(&mut memory, &[(A, 10)]);
         let again = [graded(A, 10), graded(B, 20)];
-        adaptive.learn(&Turn::new(&space, 1, 1), &mut memory, &again);
+        adaptive.learn(&Context::new(&space, 1, 1), &mut memory, &again);
         assert_eq!(
             [0, 9].map(|division| adaptive.levels[BETA][division]),
             [0.5078125, 0.25]

@@ -1,11 +1,11 @@
 //! Ants that build whole solutions from a pheromone map that stands still (Angus, equation 3.4.2).
 
+use super::batch::{Batch, FixedWeights};
 use super::choice::Choice;
-use super::lanes::TEAM;
-use super::team::{Map, Team};
+use super::lanes::BATCH;
 use super::walk::Start;
 use super::{Graph, Permutations, Pheromone, Rule, Trails};
-use crate::search::{Construct, Crew, Random, Turn};
+use crate::search::{Construct, Context, Random, WorkerPool};
 use crate::vector::LANES;
 
 /// Builds solutions from [`Trails`], whatever the space that they are for.
@@ -13,7 +13,7 @@ pub struct Ants {
     choice: Choice,
     heuristic: Vec<f32>,
     weights: Vec<f32>,
-    crew: Crew<()>,
+    workers: WorkerPool<()>,
 }
 
 impl Ants {
@@ -24,7 +24,7 @@ impl Ants {
             choice,
             weights: heuristic.clone(),
             heuristic,
-            crew: Crew::default(),
+            workers: WorkerPool::default(),
         }
     }
 
@@ -39,56 +39,56 @@ impl Ants {
         &self.weights
     }
 
-    /// Builds `count` solutions. Ant `k` draws from `turn.random(k)`.
+    /// Builds `count` solutions. Ant `k` draws from `context.random(k)`.
     pub fn build_from<P: Sync>(
         &mut self,
-        turn: &Turn<P>,
+        context: &Context<P>,
         trails: &Trails,
         count: usize,
     ) -> Vec<Vec<u32>> {
-        self.finish(turn, trails, count, |_| Start::Anywhere)
+        self.finish(context, trails, count, |_| Start::Anywhere)
     }
 
     /// Takes `count` ants from wherever `start` puts them to the end.
     pub(super) fn finish<P: Sync>(
         &mut self,
-        turn: &Turn<P>,
+        context: &Context<P>,
         trails: &Trails,
         count: usize,
         start: impl Fn(&mut Random) -> Start + Sync,
     ) -> Vec<Vec<u32>> {
         self.weigh(trails);
-        let map = Map {
+        let map = FixedWeights {
             weights: &self.weights,
             trails,
             choice: &self.choice,
         };
-        // Threads get a team each, unless the whole iteration is too short to share.
+        // Threads get a batch each, unless the whole iteration is too short to share.
         let threads = if count * trails.graph().size() < 15_000 {
             1
         } else {
-            turn.threads.count()
+            context.threads.count()
         };
-        let teams = count.div_ceil(TEAM).next_multiple_of(threads).min(count);
-        let solutions = self.crew.map(
-            turn.threads,
-            0..teams,
+        let batches = count.div_ceil(BATCH).next_multiple_of(threads).min(count);
+        let solutions = self.workers.map(
+            context.threads,
+            0..batches,
             || (),
-            |(), team| {
-                let ants = team * count / teams..(team + 1) * count / teams;
-                // The first team always works, so that the iteration has a solution.
-                let ants = ants.take(if team > 0 && turn.must_stop() {
+            |(), batch| {
+                let ants = batch * count / batches..(batch + 1) * count / batches;
+                // The first batch always works, so that the iteration has a solution.
+                let ants = ants.take(if batch > 0 && context.must_stop() {
                     0
                 } else {
                     count
                 });
                 let ants = ants.map(|ant| {
-                    let mut random = turn.random(ant);
+                    let mut random = context.random(ant);
                     (start(&mut random), map.choice.q0, random)
                 });
-                let mut team = Team::new(trails.graph(), ants);
-                team.finish(map, &|| turn.must_stop());
-                Vec::from_iter(team.solutions())
+                let mut batch = Batch::new(trails.graph(), ants);
+                batch.finish(map, &|| context.must_stop());
+                Vec::from_iter(batch.solutions())
             },
         );
         solutions.into_iter().flatten().collect()
@@ -98,10 +98,10 @@ impl Ants {
 impl<R: Rule> Construct<Permutations, Pheromone<R>> for Ants {
     fn build(
         &mut self,
-        turn: &Turn<Permutations>,
+        context: &Context<Permutations>,
         memory: &mut Pheromone<R>,
         count: usize,
     ) -> Vec<Vec<u32>> {
-        self.build_from(turn, &memory.trails, count)
+        self.build_from(context, &memory.trails, count)
     }
 }

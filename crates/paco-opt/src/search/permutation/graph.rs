@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::sync::{Arc, OnceLock};
 
-use super::lanes::{Abreast, TEAM};
+use super::lanes::{BATCH, Lanes};
 use super::visited::Visited;
 use crate::local::{Near, Stop, go_on};
 use crate::problem::{Problem, Tsp, fixed_paths};
@@ -238,7 +238,7 @@ impl Rows<'_> {
     #[inline(always)]
     pub fn open(
         self,
-        open: &mut [Abreast],
+        open: &mut [Lanes],
         ant: usize,
         weights: &[f32],
         first: usize,
@@ -255,7 +255,7 @@ impl Rows<'_> {
                 // SAFETY: no end is above `size`.
                 let mark = unsafe { *marks.get_unchecked(ends[slot] as usize) };
                 let bits = select_unpredictable(mark & bit == 0, weights[slot].to_bits(), 0);
-                open[slot][ant % TEAM] = f32::from_bits(bits);
+                open[slot][ant % BATCH] = f32::from_bits(bits);
             }
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Ants, Choice, Graph, Permutations, Quality, Trails};
 use crate::search::niche::Sharing;
-use crate::search::{Construct, Memory, Parameters, Population, Turn};
+use crate::search::{Construct, Context, Memory, Parameters, Population};
 
 /// What each member adds to its components, in units of the initial pheromone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,10 +37,10 @@ impl Deposit {
     pub(super) fn lay(
         &self,
         trails: &mut Trails,
-        turn: &Turn<Permutations>,
+        context: &Context<Permutations>,
         population: &Population<Permutations>,
     ) {
-        let (space, members) = (turn.space, population.members());
+        let (space, members) = (context.space, population.members());
         let amounts: Vec<_> = match *self {
             Self::Fixed { elite, member } => {
                 let others = population.queue().iter().map(|_| member);
@@ -60,7 +60,7 @@ impl Deposit {
                     .iter()
                     .map(|member| space.links(&member.solution))
                     .collect();
-                let counts = sharing.counts(turn.threads, links.len(), |a, b| {
+                let counts = sharing.counts(context.threads, links.len(), |a, b| {
                     space.difference_of_links(&links[a], &links[b])
                 });
                 members
@@ -100,11 +100,11 @@ impl Guided {
 impl Construct<Permutations, Population<Permutations>> for Guided {
     fn build(
         &mut self,
-        turn: &Turn<Permutations>,
+        context: &Context<Permutations>,
         population: &mut Population<Permutations>,
         count: usize,
     ) -> Vec<Vec<u32>> {
-        self.deposit.lay(&mut self.trails, turn, population);
-        self.ants.build_from(turn, &self.trails, count)
+        self.deposit.lay(&mut self.trails, context, population);
+        self.ants.build_from(context, &self.trails, count)
     }
 }

@@ -1,7 +1,7 @@
 //! The SIMD lanes in which ants walk side by side.
 
-/// The most ants of a team: one for each bit of a mark.
-pub(super) const TEAM: usize = 32;
+/// The most ants of a batch: one for each bit of a mark.
+pub(super) const BATCH: usize = 32;
 
-/// A number for each ant of a team.
-pub(super) type Abreast = [f32; TEAM];
+/// A number for each ant of a batch.
+pub(super) type Lanes = [f32; BATCH];

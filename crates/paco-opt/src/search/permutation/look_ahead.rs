@@ -94,7 +94,7 @@ impl LookAhead {
 mod tests {
     use super::*;
     use crate::problem::generate;
-    use crate::search::Turn;
+    use crate::search::Context;
     use crate::search::permutation::Graph;
     use crate::search::permutation::walk::Start;
 
@@ -103,7 +103,7 @@ mod tests {
         let qap = generate::structured_qap(37, 1).unwrap();
         let graph = Graph::new(&qap.clone().into(), 0);
         let mut ahead = LookAhead::new(&qap);
-        let random = Turn::new(&(), 1, 0).random(0);
+        let random = Context::new(&(), 1, 0).random(0);
         let mut marks = [&[0; 37][..], &[u32::MAX; LANES]].concat();
         let mut walk = Walk::new(&graph, Start::InOrder, random, &mut marks, 4);
         for facility in 0..37 {

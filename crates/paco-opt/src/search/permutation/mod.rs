@@ -18,8 +18,8 @@
 
 mod adaptive;
 mod ants;
+mod batch;
 mod choice;
-mod dice;
 mod focused;
 mod graph;
 mod guide;
@@ -32,9 +32,9 @@ mod presets;
 mod recipe;
 mod rules;
 mod scheduled;
+mod simd_rng;
 mod space;
 mod stepwise;
-mod team;
 #[cfg(test)]
 mod tests;
 mod trails;
@@ -46,7 +46,7 @@ use ants::Ants;
 pub use choice::Choice;
 pub use graph::Graph;
 pub use guide::{Deposit, Guided};
-use pheromone::{Lesson, Pheromone, Rule};
+use pheromone::{Feedback, Pheromone, Rule};
 pub use presets::{Maker, Preset};
 pub use recipe::LocalSearch;
 pub(crate) use scheduled::Scheduled;

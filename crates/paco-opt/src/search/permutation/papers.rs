@@ -6,7 +6,7 @@ use super::recipe::Recipe;
 use super::rules::{
     AntSystem, Clustered, Clustering, ColonySystem, Incremental, MaxMin, RankBased,
 };
-use super::stepwise::{Alike, Habits, Stepwise};
+use super::stepwise::{Alike, AntParameters, Stepwise};
 use super::{Choice, Deposit, Guided};
 use crate::search::niche::Sharing;
 use crate::search::replacement::{self, Age, Crowding};
@@ -123,12 +123,12 @@ pub(super) fn colony_system(recipe: &mut Recipe) -> Built {
         0.1,
         "the share lost where an ant passes",
     ) as f32;
-    let habits = Habits {
+    let tuning = AntParameters {
         choice: Choice::chosen(recipe.parameters, Some(2.0), 0.9),
         local_evaporation,
     };
     let memory = recipe.pheromone(ColonySystem { evaporation });
-    recipe.colony(ants, Alike(habits, Stepwise::default()), memory)
+    recipe.colony(ants, Alike(tuning, Stepwise::default()), memory)
 }
 
 /// Table 6.2.

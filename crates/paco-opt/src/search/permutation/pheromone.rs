@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Graded, Graph, Permutations, Quality, Trails};
-use crate::search::{Memory, Random, State, Turn, best_of};
+use crate::search::{Context, Memory, Random, State, best_of};
 
 /// What a rule learns from.
-pub struct Lesson<'a> {
+pub struct Feedback<'a> {
     /// The iteration's solutions; at least one.
     pub ants: &'a [Graded],
     /// The best of them.
@@ -25,7 +25,7 @@ pub trait Rule: Send + 'static {
     fn initial(&self, graph: &Graph) -> f32;
 
     /// Evaporates and deposits.
-    fn update(&mut self, trails: &mut Trails, lesson: Lesson);
+    fn update(&mut self, trails: &mut Trails, feedback: Feedback);
 
     /// Whatever it carries from one iteration to the next.
     fn save(&self) -> State {
@@ -67,18 +67,18 @@ impl<R: Rule> Pheromone<R> {
 }
 
 impl<R: Rule> Memory<Permutations> for Pheromone<R> {
-    fn update(&mut self, turn: &Turn<Permutations>, ants: &[Graded]) {
+    fn update(&mut self, context: &Context<Permutations>, ants: &[Graded]) {
         let Some(winner) = best_of(ants) else { return };
         winner.breaks(&mut self.best);
         let best = self.best.as_ref().unwrap_or(winner);
-        let lesson = Lesson {
+        let feedback = Feedback {
             ants,
             winner,
             best,
             quality: self.quality,
-            random: turn.random(0),
+            random: context.random(0),
         };
-        self.rule.update(&mut self.trails, lesson);
+        self.rule.update(&mut self.trails, feedback);
     }
 
     fn members(&self) -> Vec<&Graded> {
@@ -86,8 +86,8 @@ impl<R: Rule> Memory<Permutations> for Pheromone<R> {
     }
 
     /// A map can hold solutions only as pheromone, so they count as an iteration of their own.
-    fn welcome(&mut self, turn: &Turn<Permutations>, members: &[Graded]) {
-        self.update(turn, members);
+    fn inject(&mut self, context: &Context<Permutations>, members: &[Graded]) {
+        self.update(context, members);
     }
 
     fn save(&self) -> State {

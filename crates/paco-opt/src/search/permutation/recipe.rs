@@ -6,7 +6,9 @@ use super::{Ants, Choice, Graph, Permutations, Pheromone, Quality, Rule};
 use crate::local::{Improver, Method, Stop, TABU_SWAPS};
 use crate::problem::Problem;
 use crate::search::Algorithm;
-use crate::search::{Colony, Construct, Crew, Error, Improve, Memory, Parameters, Space, Turn};
+use crate::search::{
+    Colony, Construct, Context, Error, Improve, Memory, Parameters, Space, WorkerPool,
+};
 
 /// No table or iteration of a preset has more entries: about 4 GB in all.
 const MOST_ENTRIES: usize = 1 << 28;
@@ -14,7 +16,7 @@ const MOST_ENTRIES: usize = 1 << 28;
 /// One of [`local`](crate::local)'s searches as a part.
 pub struct LocalSearch {
     improver: Improver,
-    crew: Crew<Improver>,
+    workers: WorkerPool<Improver>,
 }
 
 debug_fields!(LocalSearch { improver });
@@ -23,20 +25,20 @@ impl From<Improver> for LocalSearch {
     fn from(improver: Improver) -> Self {
         Self {
             improver,
-            crew: Crew::default(),
+            workers: WorkerPool::default(),
         }
     }
 }
 
 impl<P: Space<Solution = Vec<u32>>> Improve<P> for LocalSearch {
-    fn improve(&mut self, turn: &Turn<P>, solutions: &mut [Vec<u32>]) {
-        self.crew.map(
-            turn.threads,
+    fn improve(&mut self, context: &Context<P>, solutions: &mut [Vec<u32>]) {
+        self.workers.map(
+            context.threads,
             solutions,
             || self.improver.clone(),
             |improver, solution| {
-                if !turn.must_stop() {
-                    improver.unchecked_improve(solution, &|| turn.must_stop());
+                if !context.must_stop() {
+                    improver.unchecked_improve(solution, &|| context.must_stop());
                 }
             },
         );

@@ -1,30 +1,31 @@
-//! The ants of Ant Colony System, which wear down the trail as they go (Angus, equation 3.4.6).
+//! The ants of Ant Colony System, which make the local pheromone update as they go (Angus,
+//! equation 3.4.6).
 //!
 //! Each sees what the others did a step ago, so they move in lock step on one thread.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::lanes::TEAM;
+use super::batch::{Batch, Weighting};
+use super::lanes::BATCH;
 use super::look_ahead::LookAhead;
 use super::rules::ColonySystem;
-use super::team::{Mind, Team};
 use super::visited::Visited;
 use super::walk::{Start, Walk};
 use super::{Choice, Graph, Permutations, Pheromone, Rule, Trails};
 use crate::local::{Stop, go_on};
 use crate::problem::Problem;
-use crate::search::{Construct, Random, Turn};
+use crate::search::{Construct, Context, Random};
 use crate::vector::{LANES, Vector, vectorised};
 
 /// One ant's parameters.
 #[derive(Clone, Copy)]
-pub(super) struct Habits {
+pub(super) struct AntParameters {
     pub choice: Choice,
     pub local_evaporation: f32,
 }
 
-/// Walks ants, each with habits of its own.
+/// Walks ants, each with parameters of its own.
 #[derive(Default)]
 pub(super) struct Stepwise {
     /// The heuristic's powers, by the bits of the exponent.
@@ -34,14 +35,14 @@ pub(super) struct Stepwise {
     mirror: Vec<Option<u32>>,
 }
 
-/// A team, with the habits of each ant and its powers of the heuristic.
-struct Party<'a> {
-    team: Team,
-    ants: Vec<(Habits, &'a [f32])>,
+/// A batch, with the parameters of each ant and its powers of the heuristic.
+struct AcsBatch<'a> {
+    batch: Batch,
+    ants: Vec<(AntParameters, &'a [f32])>,
 }
 
 /// What all steps of an iteration share.
-struct Ground<'a> {
+struct SharedState<'a> {
     trails: &'a mut Trails,
     initial: f32,
     look_ahead: Option<&'a mut LookAhead>,
@@ -50,17 +51,17 @@ struct Ground<'a> {
     weights: Vec<Vector>,
 }
 
-impl Mind for (&mut Ground<'_>, &[(Habits, &[f32])]) {
+impl Weighting for (&mut SharedState<'_>, &[(AntParameters, &[f32])]) {
     #[inline(always)]
     fn weigh(&mut self, ant: usize, walk: &Walk, visited: Visited, cells: Range<usize>) -> &[f32] {
-        let (ground, (Habits { choice, .. }, heuristic)) = (&mut *self.0, &self.1[ant]);
-        let heuristic = match &mut ground.look_ahead {
+        let (shared, (AntParameters { choice, .. }, heuristic)) = (&mut *self.0, &self.1[ant]);
+        let heuristic = match &mut shared.look_ahead {
             Some(ahead) if choice.beta > 0.0 => ahead.heuristic(walk, visited, choice.beta),
             _ => &heuristic[cells.clone()],
         };
-        let (levels, vectors) = (&ground.trails.listed()[cells], ground.weights.len());
-        choice.weigh(&mut ground.weights, levels, heuristic, vectors);
-        ground.weights.as_flattened()
+        let (levels, vectors) = (&shared.trails.listed()[cells], shared.weights.len());
+        choice.weigh(&mut shared.weights, levels, heuristic, vectors);
+        shared.weights.as_flattened()
     }
 
     #[inline(always)]
@@ -70,31 +71,34 @@ impl Mind for (&mut Ground<'_>, &[(Habits, &[f32])]) {
 
     #[inline(always)]
     fn passed(&mut self, ant: usize, (row, end): (u32, u32), cell: Option<usize>) {
-        let (ground, habits) = (&mut *self.0, &self.1[ant].0);
-        let (levels, wear) = (ground.trails.listed_mut(), habits.wear(ground.initial));
-        match cell.map(|cell| (cell, ground.mirror.get(cell))) {
-            Some((cell, None)) => levels[cell] = wear(levels[cell]),
+        let (shared, tuning) = (&mut *self.0, &self.1[ant].0);
+        let (levels, local_update) = (
+            shared.trails.listed_mut(),
+            tuning.local_update(shared.initial),
+        );
+        match cell.map(|cell| (cell, shared.mirror.get(cell))) {
+            Some((cell, None)) => levels[cell] = local_update(levels[cell]),
             Some((cell, Some(&Some(back)))) => {
-                levels[cell] = wear(levels[cell]);
-                levels[back as usize] = wear(levels[back as usize]);
+                levels[cell] = local_update(levels[cell]);
+                levels[back as usize] = local_update(levels[back as usize]);
             }
-            _ => ground.trails.change(row, end, wear),
+            _ => shared.trails.change(row, end, local_update),
         }
     }
 }
 
-impl Ground<'_> {
-    /// In each round the ants of a party all choose, and then all wear their edges down.
+impl SharedState<'_> {
+    /// In each round the ants of a batch all choose, and then all make the local update.
     #[inline(always)]
-    fn tour(&mut self, graph: &Graph, parties: &mut [Party], stop: Stop) -> Option<()> {
-        for round in 0..parties
+    fn tour(&mut self, graph: &Graph, groups: &mut [AcsBatch], stop: Stop) -> Option<()> {
+        for round in 0..groups
             .first()
-            .map_or(0, |party| party.team.decisions().end)
+            .map_or(0, |group| group.batch.decisions().end)
         {
             go_on(round as u32, stop)?;
-            for Party { team, ants } in &mut *parties {
-                team.draw();
-                team.step(0..ants.len(), graph, (&mut *self, &ants[..]));
+            for AcsBatch { batch, ants } in &mut *groups {
+                batch.draw();
+                batch.step(0..ants.len(), graph, (&mut *self, &ants[..]));
             }
         }
         Some(())
@@ -103,30 +107,30 @@ impl Ground<'_> {
     /// All ants place the facilities in one order. Each is a step behind the one before it, so
     /// that it sees that one's choice.
     #[inline(always)]
-    fn assign(&mut self, graph: &Graph, parties: &mut [Party], stop: Stop) -> Option<()> {
-        for Party { team, ants } in parties {
+    fn assign(&mut self, graph: &Graph, groups: &mut [AcsBatch], stop: Stop) -> Option<()> {
+        for AcsBatch { batch, ants } in groups {
             for begun in 1..graph.size() + ants.len() {
                 go_on(begun as u32, stop)?;
                 let under_way = begun.saturating_sub(graph.size())..begun.min(ants.len());
-                team.draw();
-                team.step(under_way, graph, (&mut *self, &ants[..]));
+                batch.draw();
+                batch.step(under_way, graph, (&mut *self, &ants[..]));
             }
         }
         Some(())
     }
 
     /// `None` if it must stop before the ants have arrived.
-    fn march(&mut self, graph: &Graph, parties: &mut [Party], stop: Stop) -> Option<()> {
+    fn march(&mut self, graph: &Graph, groups: &mut [AcsBatch], stop: Stop) -> Option<()> {
         vectorised!(match graph.problem() {
-            Problem::Tsp(_) => self.tour(graph, parties, stop),
-            Problem::Qap(_) => self.assign(graph, parties, stop),
+            Problem::Tsp(_) => self.tour(graph, groups, stop),
+            Problem::Qap(_) => self.assign(graph, groups, stop),
         })
     }
 }
 
-impl Habits {
+impl AntParameters {
     #[inline(always)]
-    fn wear(&self, initial: f32) -> impl Fn(f32) -> f32 + use<> {
+    fn local_update(&self, initial: f32) -> impl Fn(f32) -> f32 + use<> {
         let rate = self.local_evaporation;
         move |level| level + rate * (initial - level)
     }
@@ -136,12 +140,12 @@ impl Stepwise {
     pub fn walk(
         &mut self,
         memory: &mut Pheromone<ColonySystem>,
-        ants: Vec<(Habits, Random)>,
+        ants: Vec<(AntParameters, Random)>,
         stop: Stop,
     ) -> Vec<Vec<u32>> {
         let graph = memory.trails.graph().clone();
-        for (habits, _) in &ants {
-            let beta = habits.choice.beta;
+        for (tuning, _) in &ants {
+            let beta = tuning.choice.beta;
             let powers = self.heuristics.entry(beta.to_bits());
             powers.or_insert_with(|| graph.heuristic(beta));
         }
@@ -150,52 +154,54 @@ impl Stepwise {
         } else if graph.is_undirected() && self.mirror.is_empty() {
             self.mirror = graph.mirror();
         }
-        let powers = |habits: &Habits| &self.heuristics[&habits.choice.beta.to_bits()][..];
-        let party = |ants: &[(Habits, Random)]| Party {
-            team: Team::new(
+        let powers = |tuning: &AntParameters| &self.heuristics[&tuning.choice.beta.to_bits()][..];
+        let group = |ants: &[(AntParameters, Random)]| AcsBatch {
+            batch: Batch::new(
                 &graph,
                 ants.iter()
                     .map(|ant| (Start::InOrder, ant.0.choice.q0, ant.1.clone())),
             ),
             ants: ants.iter().map(|ant| (ant.0, powers(&ant.0))).collect(),
         };
-        let mut parties: Vec<_> = ants.chunks(TEAM).map(party).collect();
+        let mut groups: Vec<_> = ants.chunks(BATCH).map(group).collect();
         let initial = memory.rule.initial(&graph);
-        let mut ground = Ground {
+        let mut shared = SharedState {
             trails: &mut memory.trails,
             initial,
             look_ahead: self.look_ahead.as_mut(),
             mirror: &self.mirror,
             weights: vec![[0.0; LANES]; graph.width() / LANES],
         };
-        if ground.march(&graph, &mut parties, stop).is_none() {
-            (parties.iter_mut()).for_each(|party| party.team.hurry(&graph));
+        if shared.march(&graph, &mut groups, stop).is_none() {
+            (groups.iter_mut()).for_each(|group| group.batch.hurry(&graph));
         }
-        let solutions = parties.into_iter().flat_map(|party| party.team.solutions());
+        let solutions = groups.into_iter().flat_map(|group| group.batch.solutions());
         let solutions: Vec<_> = solutions.collect();
         if matches!(graph.problem(), Problem::Tsp(tsp) if !tsp.is_open()) {
-            for ((habits, _), tour) in ants.iter().zip(&solutions) {
-                (memory.trails).change(tour[tour.len() - 1], tour[0], habits.wear(initial));
+            for ((tuning, _), tour) in ants.iter().zip(&solutions) {
+                (memory.trails).change(tour[tour.len() - 1], tour[0], tuning.local_update(initial));
             }
         }
         solutions
     }
 }
 
-/// Ant Colony System's construction, in which all ants have the same habits.
-pub(super) struct Alike(pub Habits, pub Stepwise);
+/// Ant Colony System's construction, in which all ants have the same parameters.
+pub(super) struct Alike(pub AntParameters, pub Stepwise);
 
 impl Construct<Permutations, Pheromone<ColonySystem>> for Alike {
     fn build(
         &mut self,
-        turn: &Turn<Permutations>,
+        context: &Context<Permutations>,
         memory: &mut Pheromone<ColonySystem>,
         count: usize,
     ) -> Vec<Vec<u32>> {
         self.1.walk(
             memory,
-            (0..count).map(|ant| (self.0, turn.random(ant))).collect(),
-            &|| turn.must_stop(),
+            (0..count)
+                .map(|ant| (self.0, context.random(ant)))
+                .collect(),
+            &|| context.must_stop(),
         )
     }
 }
@@ -224,14 +230,14 @@ mod tests {
                 memory
             });
             let (alpha, beta, q0) = (1.0, 2.0, 0.5);
-            let habits = Habits {
+            let tuning = AntParameters {
                 choice: Choice { alpha, beta, q0 },
                 local_evaporation: 0.1,
             };
-            let ants = (0..TEAM + 3).map(|ant| (habits, Turn::new(&(), 1, 0).random(ant)));
-            let wear = habits.wear(memory.rule.initial(&graph));
+            let ants = (0..BATCH + 3).map(|ant| (tuning, Context::new(&(), 1, 0).random(ant)));
+            let local_update = tuning.local_update(memory.rule.initial(&graph));
             for solution in Stepwise::default().walk(&mut memory, ants.collect(), &|| false) {
-                expected.trails.change_along(&solution, &wear);
+                expected.trails.change_along(&solution, &local_update);
             }
             assert_eq!(memory.trails.listed(), expected.trails.listed());
         }

@@ -9,7 +9,7 @@ use crate::problem::{Problem, Tsp, check_permutation, generate};
 use crate::run::{Budget, Cost};
 use crate::search::niche::Sharing;
 use crate::search::replacement::Age;
-use crate::search::{Intake, Memory, Objective, Parameters, Population, Search, Space, Turn};
+use crate::search::{Context, Intake, Memory, Objective, Parameters, Population, Search, Space};
 
 /// The three tours of four cities. From city 0, A and B share the edge to 1, A and C that to 3,
 /// and B and C that to 2.
@@ -44,7 +44,7 @@ pub fn teach(memory: &mut impl Memory<Permutations>, ants: &[([u32; 4], i64)]) {
         .iter()
         .map(|&(tour, cost)| graded(tour, cost))
         .collect();
-    memory.update(&Turn::new(&square(), 1, 0), &ants);
+    memory.update(&Context::new(&square(), 1, 0), &ants);
 }
 
 /// The levels, either way, of the edges in A and B, in A and C, and in B and C.
@@ -83,7 +83,7 @@ fn a_population_lays_its_own_trails_and_no_others() {
         (Deposit::Quality(QUALITY), [3.0, 2.0, 2.0]),
         (Deposit::Shared(QUALITY, sharing), [2.5, 2.0, 1.5]),
     ] {
-        deposit.lay(&mut trails, &Turn::new(&square(), 0, 0), &population);
+        deposit.lay(&mut trails, &Context::new(&square(), 0, 0), &population);
         assert_levels(&trails, expected);
     }
 }
@@ -103,9 +103,9 @@ fn an_ant_follows_pheromone_beyond_its_candidates() {
     // Each city's one candidate is in this tour, but its other edge need not be short.
     let tour = graph.plain_solution(0, &|| false);
     trails.deposit(&tour, 1e9);
-    let turn = Turn::new(&space, 1, 0);
+    let context = Context::new(&space, 1, 0);
     let least = |trails: &Trails| {
-        let built = Ants::new(&graph, choice).build_from(&turn, trails, 20);
+        let built = Ants::new(&graph, choice).build_from(&context, trails, 20);
         built
             .iter()
             .map(|other| space.difference(&tour, other))

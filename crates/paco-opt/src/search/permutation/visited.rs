@@ -1,6 +1,6 @@
 //! The set of items that an ant has visited.
 
-/// The items that one ant has visited. A team shares its marks, which then fit the nearest cache.
+/// The items that one ant has visited. A batch shares its marks, which then fit the nearest cache.
 #[derive(Clone, Copy)]
 pub(super) struct Visited<'a> {
     /// For each item, a bit for each ant. Those of the padding of rows are all set.

@@ -24,7 +24,7 @@ pub(super) enum Start {
 pub(super) struct Walk {
     /// The city that it stands on, or the facility that it places next.
     pub row: u32,
-    /// Its bit in the team's marks.
+    /// Its bit in the batch's marks.
     bit: u32,
     pub solution: Vec<u32>,
     /// The last cities of a path with a fixed end, which no ant may choose before.

@@ -1,4 +1,4 @@
-//! The roulettes of a team, side by side: each vector holds one slot of eight ants.
+//! The roulettes of a batch, side by side: each vector holds one slot of eight ants.
 //!
 //! No step goes across a vector's lanes and no branch depends on a draw, so the compiler needs no
 //! help with it, and every processor adds in the same order.
@@ -34,7 +34,7 @@ pub(super) fn spin(weights: impl Slots, shares: Vector) -> Vector<u32> {
 
 /// The same, but a lane whose share is [`GREEDY`] gets the first of its heaviest slots.
 #[inline(always)]
-pub(super) fn spin_or_grab(weights: impl Slots, shares: Vector) -> Vector<u32> {
+pub(super) fn spin_or_greedy(weights: impl Slots, shares: Vector) -> Vector<u32> {
     let (mut tops, mut slots) = ([0; LANES], [weights.len() as u32; LANES]);
     let blend = |is_first: bool, first: u32, second: u32| {
         second ^ (first ^ second) & u32::from(is_first).wrapping_neg()
@@ -72,7 +72,7 @@ mod tests {
                     true => GREEDY,
                     false => random.random(),
                 });
-                for slot in spin_or_grab(wheels.clone(), shares) {
+                for slot in spin_or_greedy(wheels.clone(), shares) {
                     counts[slot as usize] += 1.0;
                 }
             }
@@ -96,12 +96,12 @@ mod tests {
             let wheels = [[0.0; LANES], weight, [0.0; LANES]];
             for share in [0.0, last, GREEDY] {
                 assert_eq!(
-                    spin_or_grab(wheels.into_iter(), [share; LANES]),
+                    spin_or_greedy(wheels.into_iter(), [share; LANES]),
                     [1; LANES],
                     "{seed}"
                 );
                 assert_eq!(
-                    spin_or_grab(wheels.into_iter().take(1), [share; LANES]),
+                    spin_or_greedy(wheels.into_iter().take(1), [share; LANES]),
                     [1; LANES]
                 );
             }

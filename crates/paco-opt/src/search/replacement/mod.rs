@@ -37,12 +37,12 @@ pub fn chosen<P: Space>(
 mod tests {
     use super::*;
     use crate::search::tests::{Line, member};
-    use crate::search::{Member, Turn};
+    use crate::search::{Context, Member};
 
     /// How often each member leaves in 6,000 offers, and last how often the newcomer is refused.
     fn leavers(strategy: impl Replacement<Line>, new: Member<Line>) -> [usize; 4] {
         let members = [member(0.0, 2.0), member(5.0, 9.0), member(8.0, 1.0)];
-        let mut random = Turn::new(&Line, 1, 0).random(0);
+        let mut random = Context::new(&Line, 1, 0).random(0);
         let mut counts = [0; 4];
         for _ in 0..6000 {
             counts[strategy

@@ -2,12 +2,12 @@
 
 use rand::RngExt;
 
-use super::ants::{Context, Guide};
+use super::ants::{Guidance, Guide};
 use super::trail::{Sides, Trail};
 use super::walk::Tables;
 use super::{Tour, Tours};
 use crate::search::front::{Archive, ranks};
-use crate::search::{Memory, Population, Random, Turn};
+use crate::search::{Context, Memory, Population, Random};
 
 /// PACO-MO (Angus 4.4): a random member of the archive and those with the most edges in common.
 pub(super) struct Neighbourhood {
@@ -22,12 +22,12 @@ impl Guide<Archive<Tours>> for Neighbourhood {
 
     fn prepare(
         &self,
-        turn: &Turn<Tours>,
+        context: &Context<Tours>,
         tables: &Tables,
         archive: &Archive<Tours>,
     ) -> Self::Shared {
-        let (space, members) = (turn.space, archive.queue());
-        let centre = &members[turn.random(0).random_range(0..members.len())];
+        let (space, members) = (context.space, archive.queue());
+        let centre = &members[context.random(0).random_range(0..members.len())];
         let centre = Sides::of(space.frame(), &centre.solution);
         let away = |member: &Tour| centre.lacking(space.frame(), &member.solution) as f64;
         let chosen = least(members, self.size, away);
@@ -48,11 +48,11 @@ impl Guide<Archive<Tours>> for Neighbourhood {
 
     fn lead(
         &self,
-        context: &Context<Archive<Tours>, Self::Shared>,
+        guidance: &Guidance<Archive<Tours>, Self::Shared>,
         random: &mut Random,
         walk: impl FnOnce(&Trail, &[f32], &mut Random) -> Vec<u32>,
     ) -> Vec<u32> {
-        walk(&context.shared.0, &context.shared.1, random)
+        walk(&guidance.shared.0, &guidance.shared.1, random)
     }
 }
 
@@ -68,24 +68,24 @@ impl Guide<Population<Tours>> for Ranked {
 
     fn prepare(
         &self,
-        turn: &Turn<Tours>,
+        context: &Context<Tours>,
         tables: &Tables,
         population: &Population<Tours>,
     ) -> Trail {
         let members = population.members();
         let tours = members.iter().zip(ranks(&members));
         let tours = tours.map(|(at, rank)| (&at.solution[..], self.amount / (rank + 1) as f32));
-        tables.weighed(Trail::of(turn.space.frame(), tours))
+        tables.weighed(Trail::of(context.space.frame(), tours))
     }
 
     fn lead(
         &self,
-        context: &Context<Population<Tours>, Trail>,
+        guidance: &Guidance<Population<Tours>, Trail>,
         random: &mut Random,
         walk: impl FnOnce(&Trail, &[f32], &mut Random) -> Vec<u32>,
     ) -> Vec<u32> {
-        let weights = random_weights(context.space, self.margin, random);
-        walk(&context.shared, &weights, random)
+        let weights = random_weights(guidance.space, self.margin, random);
+        walk(&guidance.shared, &weights, random)
     }
 }
 
@@ -101,22 +101,22 @@ pub(super) struct Aimed {
 impl Guide<Archive<Tours>> for Aimed {
     type Shared = ();
 
-    fn prepare(&self, _: &Turn<Tours>, _: &Tables, _: &Archive<Tours>) {}
+    fn prepare(&self, _: &Context<Tours>, _: &Tables, _: &Archive<Tours>) {}
 
     fn lead(
         &self,
-        context: &Context<Archive<Tours>, ()>,
+        guidance: &Guidance<Archive<Tours>, ()>,
         random: &mut Random,
         walk: impl FnOnce(&Trail, &[f32], &mut Random) -> Vec<u32>,
     ) -> Vec<u32> {
-        let Context { space, tables, .. } = context;
+        let Guidance { space, tables, .. } = guidance;
         let weights = random_weights(space, self.margin, random);
         let cost = |member: &Tour| {
             let terms = member.score.costs.iter().zip(&tables.units).zip(&weights);
             let terms = terms.map(|((cost, unit), &weight)| cost / unit * f64::from(weight));
             terms.sum()
         };
-        let chosen = least(context.memory.queue(), self.size, cost);
+        let chosen = least(guidance.memory.queue(), self.size, cost);
         let tours = chosen.iter().map(|at| (&at.solution[..], self.amount));
         let trail = tables.weighed(Trail::of(space.frame(), tours));
         walk(&trail, &weights, random)

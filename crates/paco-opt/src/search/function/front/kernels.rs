@@ -1,8 +1,9 @@
-//! Our default for a front. An ant follows one member, and draws from one of three kernels on it.
-//! Some look for the [edge](super::edge) of the constraints instead.
+//! Our default for a front. An ant follows one member, and draws from one of three Gaussian kernels
+//! on it. Some look for the [edge](super::edge) of the constraints instead.
 //!
-//! The population is the pheromone: differences between members give a kernel its width and its
-//! direction, so steps shrink by themselves and no budget need be known.
+//! Only the stepwise kernel is that of ACO for continuous domains; the others are a differential
+//! and a Gaussian mutation, and members survive as in SMS-EMOA. Differences between members give a
+//! kernel its width and its direction, so steps shrink by themselves and no budget need be known.
 
 use libm::exp2;
 use rand::{Rng, RngExt};
@@ -14,7 +15,7 @@ use crate::search::front::{Selection, Survivors, Watched, costs};
 use crate::search::function::sampling::in_time;
 use crate::search::function::sampling::normal;
 use crate::search::function::{Built, Points, Recipe, Sample};
-use crate::search::{Colony, Construct, Random, State, Turn};
+use crate::search::{Colony, Construct, Context, Random, State};
 
 /// A guide is the best ranked of up to this many members, and of those the least crowded. Against
 /// two by rank alone, that lifts the hypervolume of ZDT3 after 5,000 evaluations from 1.28 to 1.32.
@@ -28,7 +29,7 @@ const STEPWISE_WIDTH: f64 = 0.2;
 /// A jump's deviation is drawn from this many halvings of the widest.
 const JUMP_OCTAVES: f64 = 6.0;
 /// The deviation along a difference between neighbours, over its length.
-const VALLEY_WIDTH: f64 = 0.5;
+const DIFFERENTIAL_WIDTH: f64 = 0.5;
 /// As a share of the variable's range.
 const WIDEST_JUMP: f64 = 0.5;
 /// The share of stepwise ants that also jump.
@@ -45,7 +46,7 @@ pub(super) fn make(recipe: &mut Recipe) -> Built {
         capacity: members,
         tournament: (members / (MEMBERS_PER_END * ends)).clamp(2, LARGEST_TOURNAMENT),
         edge: Edge::default(),
-        valley: share(
+        differential: share(
             "valley",
             0.3,
             "the share of ants that move all variables together",
@@ -69,12 +70,12 @@ struct Kernels {
     capacity: usize,
     tournament: usize,
     edge: Edge,
-    valley: f64,
+    differential: f64,
     jump: f64,
 }
 
 /// The population as one iteration's ants see it.
-struct Scene<'a> {
+struct Parents<'a> {
     variables: &'a [Variable],
     members: &'a [Sample],
     /// One over the range of each objective.
@@ -84,15 +85,15 @@ struct Scene<'a> {
 impl Construct<Points, Survivors<Points>> for Kernels {
     fn build(
         &mut self,
-        turn: &Turn<Points>,
+        context: &Context<Points>,
         population: &mut Survivors<Points>,
         count: usize,
     ) -> Vec<Vec<f64>> {
         let members = population.queue();
         let computed = members.iter().filter(|member| !member.score.is_failed());
         let scale = |(low, high): (f64, f64)| if high > low { 1.0 / (high - low) } else { 0.0 };
-        let scene = Scene {
-            variables: turn.space.variables(),
+        let parents = Parents {
+            variables: context.space.variables(),
             members,
             scales: extents(&costs(computed)).into_iter().map(scale).collect(),
         };
@@ -101,19 +102,19 @@ impl Construct<Points, Survivors<Points>> for Kernels {
         let jump = if is_full { self.jump } else { self.jump / 10.0 };
         let feasible: Vec<_> = members.iter().filter(|at| at.score.is_feasible()).collect();
         let ant = |ant| {
-            let random = &mut turn.random(ant);
-            if let Some(point) = self.edge.draw(turn.space, &feasible, random) {
+            let random = &mut context.random(ant);
+            if let Some(point) = self.edge.draw(context.space, &feasible, random) {
                 return point;
             }
             let guide = population.tournament(self.tournament, random);
             let mut point = guide.solution.clone();
             for _ in 0..MOST_DRAWS {
-                if random.random_bool(self.valley) {
-                    scene.along_valley(guide, &mut point, random);
+                if random.random_bool(self.differential) {
+                    parents.along_valley(guide, &mut point, random);
                 } else if random.random_bool(jump) {
-                    scene.jump(&mut point, random);
+                    parents.jump(&mut point, random);
                 } else {
-                    scene.stepwise(guide, &mut point, random);
+                    parents.stepwise(guide, &mut point, random);
                 }
                 if point != guide.solution {
                     break;
@@ -121,10 +122,10 @@ impl Construct<Points, Survivors<Points>> for Kernels {
             }
             point
         };
-        in_time(turn, count).map(ant).collect()
+        in_time(context, count).map(ant).collect()
     }
 
-    fn learn(&mut self, _: &Turn<Points>, population: &mut Survivors<Points>, ants: &[Sample]) {
+    fn learn(&mut self, _: &Context<Points>, population: &mut Survivors<Points>, ants: &[Sample]) {
         self.edge.learn(population.queue(), ants);
     }
 
@@ -137,7 +138,7 @@ impl Construct<Points, Survivors<Points>> for Kernels {
     }
 }
 
-impl Scene<'_> {
+impl Parents<'_> {
     /// Of `draws` random members, the one whose objectives are nearest to those of `guide`.
     fn near(&self, guide: &Sample, draws: usize, random: &mut Random) -> &[f64] {
         let away = |member: &Sample| -> f64 {
@@ -162,7 +163,7 @@ impl Scene<'_> {
     /// rotated.
     fn along_valley(&self, guide: &Sample, point: &mut [f64], random: &mut Random) {
         let [a, b, c] = [(); 3].map(|()| self.near(guide, NEIGHBOUR_DRAWS, random));
-        let [first, second] = [(); 2].map(|()| VALLEY_WIDTH * normal(random));
+        let [first, second] = [(); 2].map(|()| DIFFERENTIAL_WIDTH * normal(random));
         for (index, (value, variable)) in point.iter_mut().zip(self.variables).enumerate() {
             let step = first * (a[index] - *value) + second * (b[index] - c[index]);
             *value = variable.nearest(*value + step);

@@ -12,7 +12,7 @@ impl Preset {
     pub const FRONTS: &[Self] = &[
         Self {
             name: "front",
-            about: "P-ACO with kernels shaped by a member's neighbours, thinned by hypervolume",
+            about: "a hybrid of P-ACO's kernels, differential mutation and selection by hypervolume",
             make: kernels::make,
         },
         Self {

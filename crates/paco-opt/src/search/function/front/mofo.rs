@@ -7,7 +7,7 @@ use crate::search::front::{FrontCrowding, Watched, costs, ranks};
 use crate::search::function::sampling::{Wheel, in_time, shrinking, stepwise};
 use crate::search::function::{Built, Points, Recipe};
 use crate::search::niche::Sharing;
-use crate::search::{Colony, Construct, Intake, Memory, Population, Turn};
+use crate::search::{Colony, Construct, Context, Intake, Memory, Population};
 
 pub(super) fn make(recipe: &mut Recipe) -> Built {
     let members = recipe.members(50, 2)?;
@@ -53,21 +53,21 @@ struct Shared {
 impl Construct<Points, Population<Points>> for Shared {
     fn build(
         &mut self,
-        turn: &Turn<Points>,
+        context: &Context<Points>,
         population: &mut Population<Points>,
         count: usize,
     ) -> Vec<Vec<f64>> {
         let members = population.members();
         let places = normalised(&costs(members.iter().copied()));
         let apart = |a: usize, b: usize| squared_distance(&places[a], &places[b]).sqrt();
-        let counts = self.sharing.counts(turn.threads, members.len(), apart);
+        let counts = self.sharing.counts(context.threads, members.len(), apart);
         let fitness = |(rank, count): (usize, f64)| pow((rank + 1) as f64 * count, -self.alpha);
         let wheel = Wheel::new(ranks(&members).into_iter().zip(counts).map(fitness));
-        let deviation = shrinking(turn.evaluations, self.horizon);
+        let deviation = shrinking(context.evaluations, self.horizon);
         let ant = |ant| {
-            let random = &mut turn.random(ant);
-            stepwise(turn.space, population.queue(), &wheel, deviation, random)
+            let random = &mut context.random(ant);
+            stepwise(context.space, population.queue(), &wheel, deviation, random)
         };
-        in_time(turn, count).map(ant).collect()
+        in_time(context, count).map(ant).collect()
     }
 }

@@ -7,7 +7,7 @@ use crate::problem::function::Variable;
 use crate::search::front::{Selection, Survivors, Watched};
 use crate::search::function::sampling::gaussian;
 use crate::search::function::{Built, Points, Recipe};
-use crate::search::{Colony, Random, Turn};
+use crate::search::{Colony, Context, Random};
 
 pub(super) fn make(recipe: &mut Recipe) -> Built {
     let members = recipe.members(100, 2)?;
@@ -37,9 +37,10 @@ pub(super) fn make(recipe: &mut Recipe) -> Built {
             "above 0, Gaussian mutations of this share of the range",
         ),
     };
-    let construct = move |turn: &Turn<Points>, parents: &Survivors<Points>, random: &mut Random| {
-        breeding.child(turn.space, parents, random)
-    };
+    let construct =
+        move |context: &Context<Points>, parents: &Survivors<Points>, random: &mut Random| {
+            breeding.child(context.space, parents, random)
+        };
     let population = Survivors::new(members, members, Selection::CrowdingDistance);
     let colony = Colony::new(ants, construct, population);
     Ok(Watched::boxed(Box::new(colony)))

@@ -1,43 +1,46 @@
-//! The population of the search for every optimum: one member for each peak that it has climbed.
+//! The population of the search for every optimum: one member for each peak that it has found.
 
 use serde::{Deserialize, Serialize};
 
-use crate::search::function::climb::height;
+use crate::search::function::cma::fitness;
 use crate::search::function::{Points, Sample};
 use crate::search::{Random, Space, roulette};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Peak {
     pub top: Sample,
-    /// The kernel's width when the climb ended.
-    pub blur: f64,
-    /// Whether the climb went on until it converged.
+    /// The deviation when the run ended.
+    #[serde(rename = "blur")]
+    pub final_width: f64,
+    /// Whether the run went on until it converged.
     pub is_settled: bool,
     /// The distance to the nearest peak that has come before it in the archive, or 1.
     pub isolation: f64,
-    pub lore: Lore,
+    #[serde(rename = "lore")]
+    pub hints: Hints,
 }
 
 /// What helps to look for a better peak nearby.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Lore {
-    /// The kernel's width at the start of the climb.
+pub(super) struct Hints {
+    /// The deviation at the start of the run.
     pub origin: f64,
-    /// Its width when the heights last differed by as much as they fell short of the best.
+    /// Its width when the fitnesses last differed by as much as they fell short of the best.
     pub reach: f64,
-    /// The searches that have set out from it; a hop counts 1.
+    /// The searches that have set out from it; a basin hop counts 1.
     pub effort: f64,
     /// A factor on its chance to be chosen for another.
-    pub vigour: f64,
+    #[serde(rename = "vigour")]
+    pub priority: f64,
 }
 
-impl Lore {
+impl Hints {
     pub fn new(width: f64) -> Self {
         Self {
             origin: width,
             reach: width,
             effort: 0.0,
-            vigour: 1.0,
+            priority: 1.0,
         }
     }
 }
@@ -47,20 +50,21 @@ impl Lore {
 pub(super) struct Archive {
     pub peaks: Vec<Peak>,
     pub capacity: usize,
-    /// How much the heights of uniform points differ.
-    pub relief: f64,
+    /// How much the fitnesses of uniform points differ.
+    #[serde(rename = "relief")]
+    pub fitness_scale: f64,
 }
 
 impl Archive {
-    /// Measures the relief on uniform points: from the best to the end of the best quarter.
+    /// Measures the fitness scale on uniform points: from the best to the end of the best quarter.
     pub fn survey(&mut self, samples: &[Sample]) {
         let has_feasible = samples.iter().any(|at| at.score.is_feasible());
         let scores = samples.iter().map(|sample| &sample.score);
         let alike = scores.filter(|at| at.is_feasible() == has_feasible && !at.is_failed());
-        let mut heights: Vec<_> = alike.map(height).collect();
-        heights.sort_by(f64::total_cmp);
-        if let Some(least) = heights.first() {
-            self.relief = (heights[heights.len() / 4] - least).min(f64::MAX);
+        let mut fitnesses: Vec<_> = alike.map(fitness).collect();
+        fitnesses.sort_by(f64::total_cmp);
+        if let Some(least) = fitnesses.first() {
+            self.fitness_scale = (fitnesses[fitnesses.len() / 4] - least).min(f64::MAX);
         }
     }
 
@@ -71,13 +75,13 @@ impl Archive {
         let weight = |(index, peak): (usize, &Peak)| {
             let share = match index.checked_sub(globals) {
                 None => global / (3 * globals) as f64,
-                Some(rank) => peak.lore.vigour / (rank as f64 + 3.0),
+                Some(rank) => peak.hints.priority / (rank as f64 + 3.0),
             };
-            share * peak.isolation * peak.isolation / (1.0 + peak.lore.effort)
+            share * peak.isolation * peak.isolation / (1.0 + peak.hints.effort)
         };
         let weights: Vec<_> = self.peaks.iter().enumerate().map(weight).collect();
         let chosen = roulette(weights.into_iter(), random)?;
-        self.peaks[chosen].lore.effort += effort;
+        self.peaks[chosen].hints.effort += effort;
         Some(chosen)
     }
 
@@ -85,27 +89,27 @@ impl Archive {
     pub fn merge(&mut self, space: &Points, known: usize, mut peak: Peak) {
         let held = &self.peaks[known];
         if peak.top.beats(&held.top) {
-            peak.lore = held.lore;
+            peak.hints = held.hints;
             peak.is_settled |= held.is_settled
-                && height(&held.top.score) - height(&peak.top.score) < 1e-6 * self.gap(&held.top);
+                && fitness(&held.top.score) - fitness(&peak.top.score) < 1e-6 * self.gap(&held.top);
             self.peaks.remove(known);
             self.insert(space, peak);
         }
     }
 
-    /// A difference in height that is too small to mean anything, near this sample's.
+    /// A difference in fitness that is too small to mean anything, near this sample's.
     pub fn tolerance(&self, sample: &Sample) -> f64 {
-        1e-12 * self.relief + 1e-13 * height(&sample.score).abs()
+        1e-12 * self.fitness_scale + 1e-13 * fitness(&sample.score).abs()
     }
 
     /// How far a sample falls short of the best peak; 0 if it does not.
     pub fn gap(&self, sample: &Sample) -> f64 {
         match self.peaks.first().map(|peak| &peak.top) {
             Some(best) if best.beats(sample) && sample.score.is_feasible() => {
-                height(&sample.score) - height(&best.score)
+                fitness(&sample.score) - fitness(&best.score)
             }
             Some(best) if best.beats(sample) => {
-                (height(&sample.score) - best.score.violation).abs()
+                (fitness(&sample.score) - best.score.violation).abs()
             }
             _ => 0.0,
         }

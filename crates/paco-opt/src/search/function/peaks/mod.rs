@@ -1,39 +1,40 @@
-//! The default for every optimum: short climbs, whose tops form the population.
+//! The default for every optimum: short runs of CMA-ES, whose results form an archive of peaks. It
+//! is no ant algorithm.
 //!
-//! The hill-valley test keeps a climb from starting on a peak that is known, ends one that strays
-//! onto such a peak, and tells whether its top is new. Nothing here knows a radius, the number of
-//! optima, their value or the budget.
+//! The hill-valley test keeps a run from starting on a peak that is known, ends one that strays
+//! onto such a peak, and tells whether its result is new. Nothing here knows a radius, the number
+//! of optima, their value or the budget.
 
 mod archive;
-mod ascent;
-mod leap;
-mod source;
-mod valley;
+mod differential;
+mod hill_valley;
+mod local_run;
+mod seeding;
 
 use serde::{Deserialize, Serialize};
 
 use super::sampling::in_time;
 use super::{Built, Points, Recipe, Sample};
 use crate::problem::function::Outcome;
-use crate::search::{Algorithm, Random, Score, Space, State, Turn};
+use crate::search::{Algorithm, Context, Random, Score, Space, State};
 use archive::{Archive, Peak};
-use ascent::{Ascent, Verdict};
-use leap::Troupe;
-use source::SAME;
-use source::{Seed, Source};
+use differential::DifferentialEvolution;
+use local_run::{LocalRun, Verdict};
+use seeding::SAME;
+use seeding::{Seed, Seeding};
 
-/// The uniform points of the first round of scouts. Each round has twice as many, up to the most.
-const FIRST_SCOUTS: usize = 32;
-const MOST_SCOUTS: usize = 1024;
-/// The points of a round of blends or leaps.
+/// The points of the first uniform sample. Each sample has twice as many, up to the most.
+const FIRST_SAMPLE: usize = 32;
+const LARGEST_SAMPLE: usize = 1024;
+/// The points of a round of recombination or differential evolution.
 const JUMPS: usize = 32;
-/// A source that finds a peak as good as the best gets back this many times what that cost.
+/// A seeding method that finds a peak as good as the best gets back this many times what that cost.
 const REFUND: f64 = 2.0;
 /// How much more attention a peak gets if it improved on the one that it came from.
-const VIGOUR: f64 = 8.0;
+const PRIORITY: f64 = 8.0;
 
 pub(super) fn make(recipe: &mut Recipe) -> Built {
-    let (ants, capacity) = (recipe.climbers()?, recipe.members(1000, 1)?);
+    let (ants, capacity) = (recipe.cma_ants()?, recipe.members(1000, 1)?);
     let about = "the share of the evaluations that finishes lesser optima";
     Ok(Box::new(Peaks {
         ants,
@@ -44,10 +45,10 @@ pub(super) fn make(recipe: &mut Recipe) -> Built {
             ..Archive::default()
         },
         spent: [0.0; _],
-        scouts: FIRST_SCOUTS,
+        sample_size: FIRST_SAMPLE,
         seeds: Vec::new(),
-        trial: Trial::of(Source::Scout),
-        step: Step::Scout,
+        trial: Trial::of(Seeding::NearestBetter),
+        step: Step::NearestBetter,
     }))
 }
 
@@ -58,10 +59,11 @@ struct Peaks {
     variables: usize,
     /// It changes only between trials, so a step can hold a peak's index.
     archive: Archive,
-    /// The evaluations charged to each source.
-    spent: [f64; Source::ALL.len()],
-    scouts: usize,
-    /// What the last scouts found, best last.
+    /// The evaluations charged to each seeding method.
+    spent: [f64; Seeding::ALL.len()],
+    #[serde(rename = "scouts")]
+    sample_size: usize,
+    /// What the last uniform samples found, best last.
     seeds: Vec<Seed>,
     trial: Trial,
     step: Step,
@@ -70,16 +72,17 @@ struct Peaks {
 /// One attempt at a new peak.
 #[derive(Serialize, Deserialize)]
 struct Trial {
-    source: Source,
+    #[serde(rename = "source")]
+    seeding: Seeding,
     evaluations: f64,
     /// The score of the peak that it set out from.
     parent: Option<Outcome>,
 }
 
 impl Trial {
-    fn of(source: Source) -> Self {
+    fn of(seeding: Seeding) -> Self {
         Self {
-            source,
+            seeding,
             evaluations: 0.0,
             parent: None,
         }
@@ -89,10 +92,14 @@ impl Trial {
 /// What the next iteration does.
 #[derive(Serialize, Deserialize)]
 enum Step {
-    Scout,
-    Blend,
-    Leap(Troupe),
-    Climb(Box<Ascent>),
+    #[serde(rename = "Scout")]
+    NearestBetter,
+    #[serde(rename = "Blend")]
+    Recombination,
+    #[serde(rename = "Leap")]
+    Differential(DifferentialEvolution),
+    #[serde(rename = "Climb")]
+    CmaRun(Box<LocalRun>),
     /// A hill-valley test between the peak of this index and a sample.
     Test(usize, Sample, Subject),
 }
@@ -101,29 +108,30 @@ enum Step {
 #[derive(Serialize, Deserialize)]
 enum Subject {
     Seed(Seed),
-    Climb(Box<Ascent>),
+    #[serde(rename = "Climb")]
+    CmaRun(Box<LocalRun>),
     Top(Peak),
 }
 
 impl Peaks {
-    /// The first step of the source that is furthest behind its share and has something to do.
+    /// The first step of the seeding method that is furthest behind its share and has work.
     fn next_trial(&mut self, space: &Points, random: &mut Random) -> Step {
-        let mut sources = Source::ALL;
-        let used = |source: Source| self.spent[source as usize] / source.share(self.polish);
-        sources.sort_by(|&a, &b| used(a).total_cmp(&used(b)));
-        let step = sources.into_iter().find_map(|source| {
-            self.trial = Trial::of(source);
+        let mut seedings = Seeding::ALL;
+        let used = |seeding: Seeding| self.spent[seeding as usize] / seeding.share(self.polish);
+        seedings.sort_by(|&a, &b| used(a).total_cmp(&used(b)));
+        let step = seedings.into_iter().find_map(|seeding| {
+            self.trial = Trial::of(seeding);
             self.begin(space, random)
         });
-        step.expect("scouts always have something to do")
+        step.expect("uniform sampling always has work")
     }
 
     fn begin(&mut self, space: &Points, random: &mut Random) -> Option<Step> {
         let archive = &mut self.archive;
-        let seed = match self.trial.source {
-            Source::Scout => {
+        let seed = match self.trial.seeding {
+            Seeding::NearestBetter => {
                 let Some(seed) = self.seeds.pop() else {
-                    return Some(Step::Scout);
+                    return Some(Step::NearestBetter);
                 };
                 if let Some(sample) = &seed.sample
                     && let Some((_, peak)) =
@@ -133,70 +141,82 @@ impl Peaks {
                 }
                 seed
             }
-            Source::Roam => source::roam(space, archive, random)?,
-            Source::Blend => {
-                return (archive.peaks.len() > 1 && self.variables > 1).then_some(Step::Blend);
+            Seeding::Farthest => seeding::farthest(space, archive, random)?,
+            Seeding::Recombination => {
+                return (archive.peaks.len() > 1 && self.variables > 1)
+                    .then_some(Step::Recombination);
             }
-            Source::Leap => {
+            Seeding::Differential => {
                 let from = archive.leader(0.5, 0.3, random)?;
                 self.trial.parent = Some(archive.peaks[from].top.score.clone());
-                return Troupe::gather(space, archive, from, random).map(Step::Leap);
+                return DifferentialEvolution::gather(space, archive, from, random)
+                    .map(Step::Differential);
             }
-            Source::Hop => {
+            Seeding::BasinHop => {
                 let from = archive.leader(0.1, 1.0, random)?;
                 self.trial.parent = Some(archive.peaks[from].top.score.clone());
-                source::hop(space, &archive.peaks[from], random)
+                seeding::basin_hop(space, &archive.peaks[from], random)
             }
-            Source::Polish => {
-                let rough = archive.peaks.iter().position(|peak| !peak.is_settled)?;
-                let peak = archive.peaks.remove(rough);
+            Seeding::Polish => {
+                let unsettled = archive.peaks.iter().position(|peak| !peak.is_settled)?;
+                let peak = archive.peaks.remove(unsettled);
                 Seed {
-                    lore: peak.lore,
-                    ..Seed::on(&peak.top, peak.blur, 1.0)
+                    hints: peak.hints,
+                    ..Seed::on(&peak.top, peak.final_width, 1.0)
                 }
             }
         };
-        Some(self.ascend(space, seed))
+        Some(self.start_run(space, seed))
     }
 
-    fn ascend(&self, space: &Points, seed: Seed) -> Step {
-        Step::Climb(Ascent::new(space, seed, self.trial.source, self.ants))
+    fn start_run(&self, space: &Points, seed: Seed) -> Step {
+        Step::CmaRun(LocalRun::new(space, seed, self.trial.seeding, self.ants))
     }
 
     /// The step after this one; `None` ends the trial.
     fn advance(&mut self, space: &Points, ants: &[Sample], random: &mut Random) -> Option<Step> {
         let archive = &mut self.archive;
-        let seed = match std::mem::replace(&mut self.step, Step::Scout) {
-            Step::Scout => {
+        let seed = match std::mem::replace(&mut self.step, Step::NearestBetter) {
+            Step::NearestBetter => {
                 archive.survey(ants);
                 // A warm start's seeds are still waiting.
-                self.seeds.splice(..0, source::scouted(space, ants, random));
-                self.scouts = MOST_SCOUTS.min(2 * self.scouts);
+                self.seeds
+                    .splice(..0, seeding::nearest_better(space, ants, random));
+                self.sample_size = LARGEST_SAMPLE.min(2 * self.sample_size);
                 return None;
             }
-            Step::Blend => source::landed(space, archive, ants, source::blended(archive).last()?)?,
-            Step::Leap(mut troupe) => {
-                if troupe.learn(space, ants) {
-                    return Some(Step::Leap(troupe));
-                }
-                source::landed(space, archive, &troupe.members, &archive.peaks[troupe.from])?
+            Step::Recombination => {
+                seeding::promising(space, archive, ants, seeding::parents(archive).last()?)?
             }
-            Step::Climb(mut ascent) => {
-                return match ascent.tell(space, archive, ants) {
-                    Verdict::GoOn => Some(Step::Climb(ascent)),
+            Step::Differential(mut evolution) => {
+                if evolution.learn(space, ants) {
+                    return Some(Step::Differential(evolution));
+                }
+                seeding::promising(
+                    space,
+                    archive,
+                    &evolution.members,
+                    &archive.peaks[evolution.from],
+                )?
+            }
+            Step::CmaRun(mut local_run) => {
+                return match local_run.tell(space, archive, ants) {
+                    Verdict::GoOn => Some(Step::CmaRun(local_run)),
                     Verdict::GiveUp => None,
                     Verdict::Check(peak, best) => {
-                        Some(Step::Test(peak, best, Subject::Climb(ascent)))
+                        Some(Step::Test(peak, best, Subject::CmaRun(local_run)))
                     }
                     Verdict::Top(peak) => self.topped(space, peak),
                 };
             }
             Step::Test(known, sample, subject) => {
                 let ends = [&sample, &archive.peaks[known].top];
-                let is_apart = valley::divides(ends, ants, 10.0 * archive.tolerance(&sample));
+                let is_apart = hill_valley::divides(ends, ants, 10.0 * archive.tolerance(&sample));
                 match subject {
                     Subject::Seed(seed) => is_apart.then_some(seed)?,
-                    Subject::Climb(ascent) => return is_apart.then_some(Step::Climb(ascent)),
+                    Subject::CmaRun(local_run) => {
+                        return is_apart.then_some(Step::CmaRun(local_run));
+                    }
                     Subject::Top(peak) => {
                         self.keep(space, peak, (!is_apart).then_some(known));
                         return None;
@@ -204,7 +224,7 @@ impl Peaks {
                 }
             }
         };
-        Some(self.ascend(space, seed))
+        Some(self.start_run(space, seed))
     }
 
     fn topped(&mut self, space: &Points, peak: Peak) -> Option<Step> {
@@ -224,9 +244,9 @@ impl Peaks {
             return self.archive.merge(space, known, peak);
         }
         if self.archive.is_global(&peak.top) {
-            self.spent[self.trial.source as usize] -= REFUND * self.trial.evaluations;
+            self.spent[self.trial.seeding as usize] -= REFUND * self.trial.evaluations;
         } else if (self.trial.parent.iter()).any(|parent| peak.top.score.beats(parent)) {
-            peak.lore.vigour = VIGOUR;
+            peak.hints.priority = PRIORITY;
         }
         self.archive.insert(space, peak);
     }
@@ -235,37 +255,42 @@ impl Peaks {
 impl Algorithm<Points> for Peaks {
     fn ants(&self) -> usize {
         match &self.step {
-            Step::Scout => self.scouts,
-            Step::Blend | Step::Leap(_) => JUMPS,
-            Step::Climb(ascent) => ascent.climb.ants(),
-            Step::Test(..) => valley::PROBES,
+            Step::NearestBetter => self.sample_size,
+            Step::Recombination | Step::Differential(_) => JUMPS,
+            Step::CmaRun(local_run) => local_run.run.ants(),
+            Step::Test(..) => hill_valley::PROBES,
         }
     }
 
-    fn ask(&mut self, turn: &Turn<Points>, count: usize) -> Vec<Vec<f64>> {
-        let (space, archive, random) = (turn.space, &self.archive, &mut turn.random(0));
+    fn ask(&mut self, context: &Context<Points>, count: usize) -> Vec<Vec<f64>> {
+        let (space, archive, random) = (context.space, &self.archive, &mut context.random(0));
         match &mut self.step {
-            Step::Scout => in_time(turn, count).map(|_| space.random(random)).collect(),
-            Step::Blend => source::blends(space, archive, count, random),
-            Step::Leap(troupe) => (0..count).map(|_| troupe.leap(space, random)).collect(),
-            Step::Climb(ascent) => ascent.climb.ask(turn, count),
+            Step::NearestBetter => in_time(context, count)
+                .map(|_| space.random(random))
+                .collect(),
+            Step::Recombination => seeding::recombinations(space, archive, count, random),
+            Step::Differential(evolution) => {
+                (0..count).map(|_| evolution.trial(space, random)).collect()
+            }
+            Step::CmaRun(local_run) => local_run.run.ask(context, count),
             Step::Test(known, sample, _) => {
-                let probes = valley::probes(space, [sample, &archive.peaks[*known].top], random);
+                let probes =
+                    hill_valley::probes(space, [sample, &archive.peaks[*known].top], random);
                 probes.into_iter().take(count).collect()
             }
         }
     }
 
-    fn tell(&mut self, turn: &Turn<Points>, ants: &[Sample]) {
+    fn tell(&mut self, context: &Context<Points>, ants: &[Sample]) {
         // The budget has ended within a test, which cannot decide on part of its probes.
-        if matches!(self.step, Step::Test(..)) && ants.len() < valley::PROBES {
+        if matches!(self.step, Step::Test(..)) && ants.len() < hill_valley::PROBES {
             return;
         }
-        self.spent[self.trial.source as usize] += ants.len() as f64;
+        self.spent[self.trial.seeding as usize] += ants.len() as f64;
         self.trial.evaluations += ants.len() as f64;
-        let random = &mut turn.fork(0).random(0);
-        let next = self.advance(turn.space, ants, random);
-        self.step = next.unwrap_or_else(|| self.next_trial(turn.space, random));
+        let random = &mut context.fork(0).random(0);
+        let next = self.advance(context.space, ants, random);
+        self.step = next.unwrap_or_else(|| self.next_trial(context.space, random));
     }
 
     fn members(&self) -> Vec<&Sample> {
@@ -273,7 +298,7 @@ impl Algorithm<Points> for Peaks {
         settled.map(|peak| &peak.top).collect()
     }
 
-    fn welcome(&mut self, _: &Turn<Points>, members: &[Sample]) {
+    fn inject(&mut self, _: &Context<Points>, members: &[Sample]) {
         let seeds = members.iter().rev().map(|at| Seed::on(at, 0.01, 1.0));
         self.seeds.extend(seeds);
     }
@@ -286,8 +311,8 @@ impl Algorithm<Points> for Peaks {
         let fits = |saved: &Self| match &saved.step {
             _ if (saved.variables, saved.ants) != (self.variables, self.ants) => false,
             Step::Test(peak, ..) if *peak >= saved.archive.peaks.len() => false,
-            Step::Climb(ascent) | Step::Test(.., Subject::Climb(ascent)) => {
-                ascent.climb.fits(self.variables)
+            Step::CmaRun(local_run) | Step::Test(.., Subject::CmaRun(local_run)) => {
+                local_run.run.fits(self.variables)
             }
             _ => true,
         };

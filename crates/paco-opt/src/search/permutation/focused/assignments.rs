@@ -9,7 +9,7 @@ use crate::search::permutation::recipe::Recipe;
 use crate::search::permutation::walk::Start;
 use crate::search::permutation::{Deposit, Graded, Guided, Permutations};
 use crate::search::replacement::Crowding;
-use crate::search::{Colony, Construct, Intake, Population, State, Turn, best_of};
+use crate::search::{Colony, Construct, Context, Intake, Population, State, best_of};
 
 pub(super) fn make(recipe: &mut Recipe) -> Built {
     let (ants, members) = (recipe.ants(8), recipe.members(8));
@@ -51,7 +51,7 @@ struct Rebuild {
 impl Construct<Permutations, Population<Permutations>> for Rebuild {
     fn build(
         &mut self,
-        turn: &Turn<Permutations>,
+        context: &Context<Permutations>,
         population: &mut Population<Permutations>,
         count: usize,
     ) -> Vec<Vec<u32>> {
@@ -60,8 +60,8 @@ impl Construct<Permutations, Population<Permutations>> for Rebuild {
             trails,
             deposit,
         } = &mut self.guided;
-        deposit.lay(trails, turn, population);
-        ants.finish(turn, trails, count, |random| {
+        deposit.lay(trails, context, population);
+        ants.finish(context, trails, count, |random| {
             let source = population
                 .queue()
                 .choose(random)
@@ -73,7 +73,7 @@ impl Construct<Permutations, Population<Permutations>> for Rebuild {
 
     fn learn(
         &mut self,
-        _: &Turn<Permutations>,
+        _: &Context<Permutations>,
         population: &mut Population<Permutations>,
         ants: &[Graded],
     ) {

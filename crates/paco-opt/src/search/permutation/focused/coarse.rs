@@ -1,8 +1,9 @@
-//! A colony that searches the order of a tour's clusters, beside the one that searches its cities.
+//! The coarse level of a multilevel search: a colony that orders a tour's clusters, beside the one
+//! that orders its cities.
 
 use crate::local::Clusters;
 use crate::search::permutation::Permutations;
-use crate::search::{Algorithm, Member, Objective, Space, State, Turn, best_of};
+use crate::search::{Algorithm, Context, Member, Objective, Space, State, best_of};
 
 /// The level that has little to gain does one part in this many of its usual work.
 const RESTING: usize = 8;
@@ -40,19 +41,19 @@ impl Coarse {
     }
 
     /// Searches on, and gives the best order if it is new. The search starts from `tour`.
-    pub fn advance(&mut self, turn: &Turn<Permutations>, tour: &[u32]) -> Option<&[u32]> {
+    pub fn advance(&mut self, context: &Context<Permutations>, tour: &[u32]) -> Option<&[u32]> {
         let Self { space, colony, .. } = self;
-        let own_turn = |iteration| Turn {
+        let own_context = |iteration| Context {
             space: &*space,
             iteration,
-            ..turn.fork(0)
+            ..context.fork(0)
         };
         let scored = |solution| Member {
             score: space.score(&solution),
             solution,
         };
         if self.iterations == 0 {
-            colony.welcome(&own_turn(0), &[scored(self.clusters.order(tour))]);
+            colony.inject(&own_context(0), &[scored(self.clusters.order(tour))]);
         }
         let patience = 200 + 5 * self.clusters.coarse.size();
         let steps = match self.idle > patience && !self.clusters.are_repeats {
@@ -60,13 +61,13 @@ impl Coarse {
             false => self.pace,
         };
         let mut is_new = self.iterations == 0;
-        for _ in (0..steps).take_while(|&step| step == 0 || !turn.must_stop()) {
-            let turn = own_turn(self.iterations);
-            let solutions = colony.ask(&turn, colony.ants());
+        for _ in (0..steps).take_while(|&step| step == 0 || !context.must_stop()) {
+            let context = own_context(self.iterations);
+            let solutions = colony.ask(&context, colony.ants());
             let ants: Vec<_> = solutions.into_iter().map(scored).collect();
             let is_better =
                 best_of(colony.members()).is_none_or(|best| ants.iter().any(|ant| ant.beats(best)));
-            colony.tell(&turn, &ants);
+            colony.tell(&context, &ants);
             self.iterations += 1;
             self.idle = if is_better { 0 } else { self.idle + 1 };
             is_new |= is_better;

@@ -20,15 +20,15 @@ use crate::search::permutation::recipe::Recipe;
 use crate::search::permutation::{Choice, Deposit, Graph, Guided, Permutations};
 use crate::search::replacement::Age;
 use crate::search::{
-    Algorithm, Colony, Construct, Crew, Intake, Memory, Objective, Population, Random, Score,
-    State, Turn, roulette,
+    Algorithm, Colony, Construct, Context, Intake, Memory, Objective, Population, Random, Score,
+    State, WorkerPool, roulette,
 };
 
 /// The iterations of a cycle, and the first of them, in which no loss is kept.
 const CYCLE: u64 = 100;
 const COLD: u64 = 20;
 /// Cycles take turns at these multiples of the temperature, as no one of them suits every tour.
-const WARMTH: [f64; 3] = [1.0, 2.0, 4.0];
+const TEMPERATURE_FACTORS: [f64; 3] = [1.0, 2.0, 4.0];
 
 pub(super) fn make(recipe: &mut Recipe, tsp: &Tsp) -> Built {
     let (ants, members) = (recipe.ants(8), recipe.members(2));
@@ -38,7 +38,7 @@ pub(super) fn make(recipe: &mut Recipe, tsp: &Tsp) -> Built {
         usual_places(recipe.size)
     };
     let parameters = &mut *recipe.parameters;
-    let habits = Habits {
+    let tuning = AntParameters {
         places: parameters.count(
             "places",
             usual,
@@ -69,7 +69,7 @@ pub(super) fn make(recipe: &mut Recipe, tsp: &Tsp) -> Built {
         ants,
         members,
         deposit,
-        habits,
+        tuning,
     };
     Ok(design.colony(tsp))
 }
@@ -88,15 +88,15 @@ struct Design {
     deposit: Deposit,
     method: Method,
     seeks_clusters: bool,
-    habits: Habits,
+    tuning: AntParameters,
 }
 
 impl Design {
     /// The same design for the smaller tour among `clusters`.
     fn coarse(self, clusters: Clusters) -> Coarse {
         let mut own = self;
-        own.habits.places = usual_places(clusters.coarse.size()).min(self.habits.places);
-        let pace = self.habits.places / own.habits.places;
+        own.tuning.places = usual_places(clusters.coarse.size()).min(self.tuning.places);
+        let pace = self.tuning.places / own.tuning.places;
         Coarse::new(own.colony(&clusters.coarse), pace, clusters)
     }
 
@@ -129,11 +129,11 @@ struct Rebuild {
 struct Tools {
     guided: Guided,
     editor: Box<dyn Editor>,
-    crew: Crew<Box<dyn Editor>>,
+    workers: WorkerPool<Box<dyn Editor>>,
 }
 
 #[derive(Clone, Copy)]
-struct Habits {
+struct AntParameters {
     places: usize,
     edges: usize,
     segment: u32,
@@ -141,13 +141,13 @@ struct Habits {
 }
 
 /// What every ant of an iteration works with.
-struct Site<'a> {
-    turn: &'a Turn<'a, Permutations>,
+struct Iteration<'a> {
+    context: &'a Context<'a, Permutations>,
     graph: &'a Graph,
     weights: &'a [f32],
-    habits: Habits,
+    tuning: AntParameters,
     /// A loss of this much is kept with a probability of 1 / e.
-    heat: f64,
+    temperature: f64,
 }
 
 /// An ant's work.
@@ -157,11 +157,11 @@ struct Outcome {
     changes: Vec<Vec<Flip>>,
 }
 
-impl Site<'_> {
+impl Iteration<'_> {
     /// Chooses new edges, one after the other, from a random city.
     fn rebuild(&self, editor: &mut dyn Editor, edges: usize, random: &mut Random) {
         let (size, forward) = (self.graph.size() as u32, random.random());
-        let longest = self.habits.segment.min(size.div_ceil(3));
+        let longest = self.tuning.segment.min(size.div_ceil(3));
         let mut city = random.random_range(0..size);
         for _ in 0..edges {
             let (ends, beside) = (self.graph.ends(city), editor.beside(city));
@@ -193,13 +193,16 @@ impl Site<'_> {
             changes: Vec::new(),
         };
         editor.load(source);
-        let stop = &|| self.turn.must_stop();
-        for _ in (0..self.habits.places).take_while(|place| place % 8 != 7 || !stop()) {
-            self.rebuild(editor, self.habits.edges, random);
+        let stop = &|| self.context.must_stop();
+        for _ in (0..self.tuning.places).take_while(|place| place % 8 != 7 || !stop()) {
+            self.rebuild(editor, self.tuning.edges, random);
             match editor.settle(stop) {
                 // Most often the search has only led back to the same tour.
                 0 => drop(editor.keep()),
-                saving if saving > 0 || saving as f64 > self.heat * libm::log(random.random()) => {
+                saving
+                    if saving > 0
+                        || saving as f64 > self.temperature * libm::log(random.random()) =>
+                {
                     outcome.saving += saving;
                     outcome.changes.push(editor.keep());
                 }
@@ -219,13 +222,13 @@ impl Site<'_> {
     ) -> Vec<u32> {
         let mut tour = source.to_vec();
         editor.load(source);
-        for _ in 0..self.habits.places {
+        for _ in 0..self.tuning.places {
             self.rebuild(
                 editor,
-                random.random_range(1..=self.habits.edges as u32) as usize,
+                random.random_range(1..=self.tuning.edges as u32) as usize,
                 random,
             );
-            editor.settle(&|| self.turn.must_stop());
+            editor.settle(&|| self.context.must_stop());
         }
         editor.store(&mut tour);
         // Such a cost may depend on where a tour starts, and on its direction.
@@ -259,37 +262,37 @@ impl Rebuild {
         Some(Tools {
             guided: Guided::new(Arc::new(graph), design.choice, design.deposit),
             editor,
-            crew: Crew::default(),
+            workers: WorkerPool::default(),
         })
     }
 
     /// The elite of a warm start, or else a nearest-neighbour tour.
     fn first_tour(
         &mut self,
-        turn: &Turn<Permutations>,
+        context: &Context<Permutations>,
         population: &Population<Permutations>,
     ) -> Vec<u32> {
         if let Some(elite) = population.elite() {
             return elite.solution.clone();
         }
-        let start = turn.random(0).random_range(0..self.tsp.size() as u32);
-        (self.near()).nearest_neighbour_tour(start, &|| turn.must_stop())
+        let start = context.random(0).random_range(0..self.tsp.size() as u32);
+        (self.near()).nearest_neighbour_tour(start, &|| context.must_stop())
     }
 
     /// Searches the order of the clusters. If a new order improves `best`, ants go on from that.
-    fn reorder(&mut self, turn: &Turn<Permutations>, best: &[u32]) {
+    fn reorder(&mut self, context: &Context<Permutations>, best: &[u32]) {
         let (Some(coarse), Some(tools)) = (&mut self.coarse, &mut self.tools) else {
             return;
         };
-        let Some(order) = coarse.advance(turn, best).map(<[u32]>::to_vec) else {
+        let Some(order) = coarse.advance(context, best).map(<[u32]>::to_vec) else {
             return;
         };
         let mut tour = coarse.clusters.arrange(best, &order);
-        (tools.editor).improve_since(best, &mut tour, &|| turn.must_stop());
-        if turn
+        (tools.editor).improve_since(best, &mut tour, &|| context.must_stop());
+        if context
             .space
             .score(&tour)
-            .beats(&turn.space.score(&best.to_vec()))
+            .beats(&context.space.score(&best.to_vec()))
         {
             self.current = tour;
         }
@@ -327,13 +330,13 @@ impl Tools {
 impl Construct<Permutations, Population<Permutations>> for Rebuild {
     fn build(
         &mut self,
-        turn: &Turn<Permutations>,
+        context: &Context<Permutations>,
         population: &mut Population<Permutations>,
         count: usize,
     ) -> Vec<Vec<u32>> {
-        let (is_first, stop) = (self.current.is_empty(), &|| turn.must_stop());
+        let (is_first, stop) = (self.current.is_empty(), &|| context.must_stop());
         if is_first {
-            self.current = self.first_tour(turn, population);
+            self.current = self.first_tour(context, population);
         }
         if self.tools.is_none() {
             self.tools = self.set_up(stop);
@@ -347,25 +350,26 @@ impl Construct<Permutations, Population<Permutations>> for Rebuild {
         };
         if is_first {
             tools.editor.improve(&mut self.current, stop);
-            self.reorder(turn, &self.current.clone());
+            self.reorder(context, &self.current.clone());
             return vec![self.current.clone()];
         }
-        let (cycle, phase) = (turn.iteration / CYCLE, turn.iteration % CYCLE);
-        let is_ahead = |score| phase == COLD && score < turn.space.score(&self.current);
+        let (cycle, phase) = (context.iteration / CYCLE, context.iteration % CYCLE);
+        let is_ahead = |score| phase == COLD && score < context.space.score(&self.current);
         if let Some(elite) = population.elite().filter(|elite| is_ahead(elite.score)) {
             self.current.clone_from(&elite.solution);
         }
-        let mut habits = self.design.habits;
+        let mut tuning = self.design.tuning;
         if let Some((coarse, elite)) = self.coarse.as_ref().zip(population.elite()) {
-            habits.places = coarse.fine_places(habits.places);
-            self.reorder(turn, &elite.solution);
+            tuning.places = coarse.fine_places(tuning.places);
+            self.reorder(context, &elite.solution);
         }
-        let heat = if phase < COLD {
+        let temperature = if phase < COLD {
             0.0
         } else {
-            let warmth = WARMTH[cycle as usize % WARMTH.len()] * (CYCLE - phase) as f64
+            let factor = TEMPERATURE_FACTORS[cycle as usize % TEMPERATURE_FACTORS.len()]
+                * (CYCLE - phase) as f64
                 / (CYCLE - COLD) as f64;
-            habits.temperature * warmth * self.mean_edge()
+            tuning.temperature * factor * self.mean_edge()
         };
         let tools = self.tools.as_mut().expect("they were set up above");
         let Guided {
@@ -373,29 +377,31 @@ impl Construct<Permutations, Population<Permutations>> for Rebuild {
             trails,
             deposit,
         } = &mut tools.guided;
-        deposit.lay(trails, turn, population);
-        let site = Site {
-            turn,
+        deposit.lay(trails, context, population);
+        let iteration = Iteration {
+            context,
             graph: trails.graph(),
             weights: ants.weigh(trails),
-            habits,
-            heat,
+            tuning,
+            temperature,
         };
         let twin = || tools.editor.twin();
-        if turn.space.has_own_cost() {
+        if context.space.has_own_cost() {
             let members = population.members();
-            return tools.crew.map(turn.threads, 0..count, twin, |editor, ant| {
-                let mut random = turn.random(ant);
-                let source = members
-                    .choose(&mut random)
-                    .map_or(&self.current, |member| &member.solution);
-                site.work_blindly(&mut **editor, source, &mut random)
-            });
+            return tools
+                .workers
+                .map(context.threads, 0..count, twin, |editor, ant| {
+                    let mut random = context.random(ant);
+                    let source = members
+                        .choose(&mut random)
+                        .map_or(&self.current, |member| &member.solution);
+                    iteration.work_blindly(&mut **editor, source, &mut random)
+                });
         }
         let work = |editor: &mut Box<dyn Editor>, ant| {
-            site.work(&mut **editor, &self.current, &mut turn.random(ant))
+            iteration.work(&mut **editor, &self.current, &mut context.random(ant))
         };
-        let mut outcomes = tools.crew.map(turn.threads, 0..count, twin, work);
+        let mut outcomes = tools.workers.map(context.threads, 0..count, twin, work);
         self.current.clone_from(tools.merge(&mut outcomes));
         outcomes.into_iter().map(|outcome| outcome.tour).collect()
     }

@@ -1,6 +1,6 @@
 //! Ant System (Angus 3.4.1).
 
-use crate::search::permutation::{Graph, Lesson, Rule, Trails};
+use crate::search::permutation::{Feedback, Graph, Rule, Trails};
 
 /// Everything evaporates, and every ant deposits its quality.
 pub struct AntSystem {
@@ -15,10 +15,10 @@ impl Rule for AntSystem {
         self.ants as f32
     }
 
-    fn update(&mut self, trails: &mut Trails, lesson: Lesson) {
+    fn update(&mut self, trails: &mut Trails, feedback: Feedback) {
         trails.change_all(|level| level * (1.0 - self.evaporation));
-        for ant in lesson.ants {
-            trails.deposit(&ant.solution, lesson.quality.of(&ant.score));
+        for ant in feedback.ants {
+            trails.deposit(&ant.solution, feedback.quality.of(&ant.score));
         }
     }
 }

@@ -5,7 +5,7 @@ use rand::seq::index::sample;
 
 use super::AntSystem;
 use crate::search::Random;
-use crate::search::permutation::{Graph, Lesson, Rule, Trails};
+use crate::search::permutation::{Feedback, Graph, Rule, Trails};
 
 /// Lloyd's iteration ends far sooner, unless ties make it circle.
 const MOST_ROUNDS: usize = 100;
@@ -102,18 +102,22 @@ impl Rule for Clustered {
         self.system.initial(graph)
     }
 
-    fn update(&mut self, trails: &mut Trails, mut lesson: Lesson) {
-        let mut ants: Vec<_> = lesson.ants.iter().collect();
+    fn update(&mut self, trails: &mut Trails, mut feedback: Feedback) {
+        let mut ants: Vec<_> = feedback.ants.iter().collect();
         ants.sort_by(|a, b| a.score.cost.real().total_cmp(&b.score.cost.real()));
         let costs: Vec<_> = ants.iter().map(|ant| ant.score.cost.real()).collect();
-        let labels = self.clustering.label(&costs, &mut lesson.random);
-        let quality = lesson.quality;
-        let own = if self.is_secondary { lesson.ants } else { &[] };
+        let labels = self.clustering.label(&costs, &mut feedback.random);
+        let quality = feedback.quality;
+        let own = if self.is_secondary {
+            feedback.ants
+        } else {
+            &[]
+        };
         self.system.update(
             trails,
-            Lesson {
+            Feedback {
                 ants: own,
-                ..lesson
+                ..feedback
             },
         );
         for (ant, label) in ants.iter().zip(&labels) {
@@ -132,7 +136,10 @@ mod tests {
     use crate::search::permutation::tests::{A, B, C, assert_levels, memory, teach};
 
     fn sizes(clustering: Clustering, costs: &[f64], seed: u64) -> Vec<usize> {
-        let labels = clustering.label(costs, &mut crate::search::Turn::new(&(), seed, 0).random(0));
+        let labels = clustering.label(
+            costs,
+            &mut crate::search::Context::new(&(), seed, 0).random(0),
+        );
         labels.chunk_by(usize::eq).map(<[_]>::len).collect()
     }
 

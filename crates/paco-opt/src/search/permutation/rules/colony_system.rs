@@ -1,6 +1,6 @@
 //! Ant Colony System's global update (Angus, equation 3.4.7). Its ants make the local one.
 
-use crate::search::permutation::{Graph, Lesson, Rule, Trails};
+use crate::search::permutation::{Feedback, Graph, Rule, Trails};
 
 /// Only the components of the best solution so far change: they move towards its quality.
 pub struct ColonySystem {
@@ -13,9 +13,9 @@ impl Rule for ColonySystem {
         1.0 / graph.size() as f32
     }
 
-    fn update(&mut self, trails: &mut Trails, lesson: Lesson) {
-        let quality = lesson.quality.of(&lesson.best.score);
-        trails.change_along(&lesson.best.solution, |level| {
+    fn update(&mut self, trails: &mut Trails, feedback: Feedback) {
+        let quality = feedback.quality.of(&feedback.best.score);
+        trails.change_along(&feedback.best.solution, |level| {
             level + self.evaporation * (quality - level)
         });
     }
@@ -24,9 +24,9 @@ impl Rule for ColonySystem {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::Turn;
+    use crate::search::Context;
     use crate::search::permutation::Choice;
-    use crate::search::permutation::stepwise::{Habits, Stepwise};
+    use crate::search::permutation::stepwise::{AntParameters, Stepwise};
     use crate::search::permutation::tests::{A, B, assert_levels, memory, teach};
 
     #[test]
@@ -42,11 +42,11 @@ mod tests {
             q0: 1.0,
         };
         let ant = (
-            Habits {
+            AntParameters {
                 choice,
                 local_evaporation: 0.2,
             },
-            Turn::new(&(), 1, 0).random(0),
+            Context::new(&(), 1, 0).random(0),
         );
         Stepwise::default().walk(&mut memory, vec![ant], &|| false);
         assert_levels(&memory.trails, [0.7, 0.7, 0.25]);

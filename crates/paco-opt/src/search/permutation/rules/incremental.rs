@@ -4,7 +4,7 @@
 
 use rand::RngExt;
 
-use crate::search::permutation::{Graph, Lesson, Rule, Trails};
+use crate::search::permutation::{Feedback, Graph, Rule, Trails};
 
 /// Every row moves towards the iteration's best solution, and a few towards a random candidate.
 pub struct Incremental {
@@ -22,17 +22,17 @@ impl Rule for Incremental {
         (1.0 + f32::from(graph.is_undirected())) / graph.neighbours() as f32
     }
 
-    fn update(&mut self, trails: &mut Trails, mut lesson: Lesson) {
+    fn update(&mut self, trails: &mut Trails, mut feedback: Feedback) {
         trails.change_all(|level| level * (1.0 - self.learning_rate));
-        trails.deposit(&lesson.winner.solution, self.learning_rate);
+        trails.deposit(&feedback.winner.solution, self.learning_rate);
         let graph = trails.graph().clone();
         for row in trails.listed_mut().chunks_mut(graph.width()) {
-            if lesson.random.random_bool(self.mutation) {
+            if feedback.random.random_bool(self.mutation) {
                 let row = &mut row[..graph.neighbours()];
                 let moved = row.iter().sum::<f32>() * self.mutation_shift;
                 row.iter_mut()
                     .for_each(|level| *level *= 1.0 - self.mutation_shift);
-                row[lesson.random.random_range(0..graph.neighbours() as u32) as usize] += moved;
+                row[feedback.random.random_range(0..graph.neighbours() as u32) as usize] += moved;
             }
         }
     }

@@ -1,7 +1,7 @@
 //! MAX-MIN Ant System (Angus 3.4.3).
 
 use crate::search::State;
-use crate::search::permutation::{Graded, Graph, Lesson, Rule, Trails};
+use crate::search::permutation::{Feedback, Graded, Graph, Rule, Trails};
 
 /// A component counts as in use if it stands this share of the way from its row's lowest level
 /// to its highest.
@@ -78,11 +78,12 @@ impl Rule for MaxMin {
         self.limits(graph, 1.0).1
     }
 
-    fn update(&mut self, trails: &mut Trails, lesson: Lesson) {
-        let (lowest, highest) = self.limits(trails.graph(), lesson.quality.of(&lesson.best.score));
+    fn update(&mut self, trails: &mut Trails, feedback: Feedback) {
+        let (lowest, highest) =
+            self.limits(trails.graph(), feedback.quality.of(&feedback.best.score));
         let (record, age, idle) = &mut self.record;
         *age += 1;
-        *idle = if lesson.winner.breaks(record) {
+        *idle = if feedback.winner.breaks(record) {
             0
         } else {
             *idle + 1
@@ -90,8 +91,8 @@ impl Rule for MaxMin {
         let teacher = record
             .as_ref()
             .filter(|_| age.is_multiple_of(self.best_every))
-            .unwrap_or(lesson.winner);
-        let quality = lesson.quality.of(&teacher.score);
+            .unwrap_or(feedback.winner);
+        let quality = feedback.quality.of(&teacher.score);
         trails.change_all(|level| (level * (1.0 - self.evaporation)).max(lowest).min(highest));
         trails.change_along(&teacher.solution, |level| (level + quality).min(highest));
         // The test reads the whole map, so it is not made in every iteration.

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::search::permutation::{Graph, Lesson, Rule, Trails};
+use crate::search::permutation::{Feedback, Graph, Rule, Trails};
 
 /// The best so far deposits with weight `ranks`, and the iteration's best with one less each.
 pub struct RankBased {
@@ -18,16 +18,19 @@ impl Rule for RankBased {
         (self.ranks * (self.ranks + 1) / 2) as f32 / self.evaporation.max(1e-3)
     }
 
-    fn update(&mut self, trails: &mut Trails, lesson: Lesson) {
+    fn update(&mut self, trails: &mut Trails, feedback: Feedback) {
         trails.change_all(|level| level * (1.0 - self.evaporation));
-        let mut ranked: Vec<_> = lesson.ants.iter().collect();
+        let mut ranked: Vec<_> = feedback.ants.iter().collect();
         ranked.sort_by(|a, b| a.score.partial_cmp(&b.score).unwrap_or(Ordering::Equal));
-        for (ant, weight) in [lesson.best]
+        for (ant, weight) in [feedback.best]
             .into_iter()
             .chain(ranked)
             .zip((1..=self.ranks).rev())
         {
-            trails.deposit(&ant.solution, weight as f32 * lesson.quality.of(&ant.score));
+            trails.deposit(
+                &ant.solution,
+                weight as f32 * feedback.quality.of(&ant.score),
+            );
         }
     }
 }

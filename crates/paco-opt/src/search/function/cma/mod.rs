@@ -1,8 +1,10 @@
-//! One colony's way to one optimum: a kernel, the best point that it drew, and when it is done.
+//! One run of CMA-ES, with the best point that it drew and its termination criteria.
+//!
+//! Its offspring are called ants, as the solutions of every algorithm's iteration are.
 
 mod axis;
-mod kernel;
-mod shape;
+mod covariance;
+mod distribution;
 
 use std::collections::VecDeque;
 
@@ -11,17 +13,18 @@ use serde::{Deserialize, Serialize};
 use super::sampling::in_time;
 use super::{Points, Sample};
 use crate::problem::function::Outcome;
-use crate::search::Turn;
-use kernel::Kernel;
+use crate::search::Context;
+use distribution::Distribution;
 
 /// Costs that differ by less than this share of their size differ only by rounding.
 const ROUNDING: f64 = 1e-14;
-/// A kernel this narrow, as a share of the ranges, has run out of digits.
+/// A distribution this narrow, as a share of the ranges, has run out of digits.
 const NARROWEST: f64 = 1e-16;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Climb {
-    kernel: Kernel,
+pub(super) struct CmaRun {
+    #[serde(rename = "kernel")]
+    distribution: Distribution,
     best: Option<Sample>,
     /// The best and the median height of the last few iterations.
     recent: VecDeque<[f64; 2]>,
@@ -32,7 +35,7 @@ pub(super) struct Climb {
     is_lenient: bool,
 }
 
-/// The usual ants of a climb. A multiple of four keeps two or four workers busy.
+/// The usual ants of a run. A multiple of four keeps two or four workers busy.
 pub(super) fn usual_ants(space: &Points) -> usize {
     let variables = space.variables().len() as f64;
     (4 + (3.0 * libm::log(variables)) as usize)
@@ -40,19 +43,19 @@ pub(super) fn usual_ants(space: &Points) -> usize {
         .max(8)
 }
 
-/// What a climb lowers: the violation, and once there is none, the cost.
-pub(super) fn height(outcome: &Outcome) -> f64 {
+/// What a run lowers: the violation, and once there is none, the cost.
+pub(super) fn fitness(outcome: &Outcome) -> f64 {
     match outcome.is_feasible() {
         true => outcome.costs[0],
         false => outcome.violation,
     }
 }
 
-impl Climb {
+impl CmaRun {
     /// Starts around a point, with a deviation of `width` of each range, and at least four ants.
     pub fn new(space: &Points, point: &[f64], width: f64, ants: usize) -> Self {
         Self {
-            kernel: Kernel::new(space, point, width, ants),
+            distribution: Distribution::new(space, point, width, ants),
             best: None,
             recent: VecDeque::new(),
             best_median: None,
@@ -63,16 +66,16 @@ impl Climb {
     }
 
     /// Until it has a feasible point, the half with the least violation is ranked by cost. A strict
-    /// climb collapses onto an equality before it has seen the objective; a lenient one may stop
+    /// run collapses onto an equality before it has seen the objective; a lenient one may stop
     /// short of a small feasible region. So a search needs both.
     pub fn lenient(mut self) -> Self {
         self.is_lenient = true;
         self
     }
 
-    /// Whether a climb from a checkpoint can be one of this many variables.
+    /// Whether a run from a checkpoint can be one of this many variables.
     pub fn fits(&self, variables: usize) -> bool {
-        self.kernel.fits(variables)
+        self.distribution.fits(variables)
             && self
                 .best
                 .iter()
@@ -84,15 +87,15 @@ impl Climb {
     }
 
     pub fn ants(&self) -> usize {
-        self.kernel.ants()
+        self.distribution.ants()
     }
 
-    pub fn age(&self) -> u64 {
-        self.kernel.age()
+    pub fn generation(&self) -> u64 {
+        self.distribution.generation()
     }
 
     pub fn width(&self) -> f64 {
-        self.kernel.width()
+        self.distribution.width()
     }
 
     pub fn best(&self) -> Option<&Sample> {
@@ -104,10 +107,11 @@ impl Climb {
         self.is_done
     }
 
-    /// How much the recent heights differ; infinite until there are enough to tell.
+    /// How much the recent fitnesses differ; infinite until there are enough to tell.
     pub fn spread(&self, space: &Points) -> f64 {
-        let heights = self.recent.iter().flatten().copied();
-        let spread = heights.clone().fold(f64::MIN, f64::max) - heights.fold(f64::MAX, f64::min);
+        let fitnesses = self.recent.iter().flatten().copied();
+        let spread =
+            fitnesses.clone().fold(f64::MIN, f64::max) - fitnesses.fold(f64::MAX, f64::min);
         match self.recent.len() < self.memory(space) {
             true => f64::INFINITY,
             false => spread,
@@ -118,9 +122,12 @@ impl Climb {
         3 + 4 * space.variables().len().min(100) / self.ants()
     }
 
-    pub fn ask(&mut self, turn: &Turn<Points>, count: usize) -> Vec<Vec<f64>> {
-        let draw = |ant| self.kernel.draw(turn.space, ant, &mut turn.random(ant));
-        in_time(turn, count).map(draw).collect()
+    pub fn ask(&mut self, context: &Context<Points>, count: usize) -> Vec<Vec<f64>> {
+        let sample = |ant| {
+            self.distribution
+                .sample(context.space, ant, &mut context.random(ant))
+        };
+        in_time(context, count).map(sample).collect()
     }
 
     pub fn tell(&mut self, space: &Points, ants: &[Sample]) {
@@ -142,8 +149,8 @@ impl Climb {
         let is_alike = |ant: &&Sample| ant.score.is_feasible() == first.score.is_feasible();
         let better = order[..=ants.len() / 2].iter().map(|&ant| &ants[ant]);
         let last = better.filter(is_alike).rfind(|ant| !ant.score.is_failed());
-        let heights = [first, last.unwrap_or(first)].map(|ant| height(&ant.score));
-        self.recent.push_front(heights);
+        let fitnesses = [first, last.unwrap_or(first)].map(|ant| fitness(&ant.score));
+        self.recent.push_front(fitnesses);
         self.recent.truncate(self.memory(space));
 
         let is_outside = self.best().is_some_and(|best| !best.score.is_feasible());
@@ -152,9 +159,9 @@ impl Climb {
             parents.sort_by(|&a, &b| ants[a].score.costs[0].total_cmp(&ants[b].score.costs[0]));
         }
         let patience = 30 + 100 * space.variables().len() / self.ants();
-        self.is_done = !self.kernel.learn(&order)
+        self.is_done = !self.distribution.update(&order)
             || self.idle > patience
-            || self.spread(space) <= ROUNDING * heights[0].abs()
+            || self.spread(space) <= ROUNDING * fitnesses[0].abs()
             || self.width() < NARROWEST && self.idle > self.memory(space);
     }
 }

@@ -7,23 +7,23 @@ use super::Threads;
 /// The generator of every search. Its stream is the same on every platform.
 pub type Random = rand_xoshiro::Xoshiro256PlusPlus;
 
-/// One iteration's surroundings.
-pub struct Turn<'a, P> {
+/// What every part is given in one iteration.
+pub struct Context<'a, P> {
     /// The problem as it is now.
     pub space: &'a P,
     /// Counted from 0.
     pub iteration: u64,
     /// Solutions scored before this iteration.
     pub evaluations: u64,
-    /// The threads that a [`Crew`](super::Crew) may use.
+    /// The threads that a [`WorkerPool`](super::WorkerPool) may use.
     pub threads: &'a Threads,
     pub(super) seed: u64,
 }
 
-debug_fields!(Turn<'a, P> { iteration, evaluations, seed } for 'a, P);
+debug_fields!(Context<'a, P> { iteration, evaluations, seed } for 'a, P);
 
-impl<'a, P> Turn<'a, P> {
-    /// A turn outside a [`Search`](super::Search), to try a part on its own.
+impl<'a, P> Context<'a, P> {
+    /// A context outside a [`Search`](super::Search), to try a part on its own.
     pub fn new(space: &'a P, seed: u64, iteration: u64) -> Self {
         Self {
             space,
@@ -39,7 +39,7 @@ impl<'a, P> Turn<'a, P> {
         Random::seed_from_u64(mix(mix(self.seed, self.iteration), index as u64))
     }
 
-    /// The same turn with streams of its own, for one of several parts or islands.
+    /// The same context with streams of its own, for one of several parts or islands.
     pub fn fork(&self, part: usize) -> Self {
         Self {
             seed: mix(self.seed, !(part as u64)),

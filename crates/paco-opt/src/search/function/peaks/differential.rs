@@ -1,22 +1,23 @@
-//! Leaps among neighbouring peaks. Peaks often repeat at intervals, and then one of them plus the
-//! difference of two others is a peak too, for the price of one evaluation and no climb.
+//! Differential evolution among neighbouring peaks, with a factor of 1 and no crossover. Peaks
+//! often repeat at intervals, and then one of them plus the difference of two others is a peak too,
+//! for one evaluation.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 use super::archive::Archive;
-use super::source::between;
+use super::seeding::between;
 use crate::search::function::{Points, Sample};
 use crate::search::{Random, Space};
 
 const MOST_ITERATIONS: usize = 30;
-/// It stops after this many iterations in which no leap has joined its better half.
+/// It stops after this many iterations in which no trial point has joined its better half.
 const PATIENCE: usize = 3;
 
 /// A small population that begins as a peak and its lesser neighbours, best first.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Troupe {
+pub(super) struct DifferentialEvolution {
     /// The index of that peak.
     pub from: usize,
     pub members: Vec<Sample>,
@@ -28,7 +29,7 @@ pub(super) struct Troupe {
     idle: usize,
 }
 
-impl Troupe {
+impl DifferentialEvolution {
     /// From one of the best peaks there is no way up, so it looks once for another as good.
     pub fn gather(
         space: &Points,
@@ -58,7 +59,7 @@ impl Troupe {
         })
     }
 
-    pub fn leap(&self, space: &Points, random: &mut Random) -> Vec<f64> {
+    pub fn trial(&self, space: &Points, random: &mut Random) -> Vec<f64> {
         let mut pick = || {
             let share: f64 = random.random();
             &self.members[(share * share.sqrt() * self.members.len() as f64) as usize].solution
@@ -74,18 +75,18 @@ impl Troupe {
         (variables.map(|(i, variable)| variable.nearest(base[i] + (a[i] - b[i])))).collect()
     }
 
-    /// Takes in the leaps that are new and good enough. False once it is time to stop.
-    pub fn learn(&mut self, space: &Points, leaps: &[Sample]) -> bool {
+    /// Takes in the trial points that are new and good enough. False once it is time to stop.
+    pub fn learn(&mut self, space: &Points, trials: &[Sample]) -> bool {
         self.idle += 1;
-        for leap in leaps {
-            let place = self.members.partition_point(|member| !leap.beats(member));
+        for trial in trials {
+            let place = self.members.partition_point(|member| !trial.beats(member));
             let is_known =
-                |member: &Sample| space.difference(&member.solution, &leap.solution) <= self.grain;
+                |member: &Sample| space.difference(&member.solution, &trial.solution) <= self.grain;
             if place < self.size && !self.members.iter().any(is_known) {
                 if place < self.members.len() / 2 {
                     self.idle = 0;
                 }
-                self.members.insert(place, leap.clone());
+                self.members.insert(place, trial.clone());
                 self.members.truncate(self.size);
             }
         }

@@ -1,4 +1,4 @@
-//! A variable as an endless line, folded into its bounds so that a kernel need not know of them.
+//! Box constraints for CMA-ES: a variable as an endless line, folded into its bounds.
 //!
 //! The line is mirrored at each bound, and flattened just before it. An optimum on a bound is then
 //! an ordinary smooth one.

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use rand::RngExt;
 
-use super::dice::Dice;
 use super::graph::BUNCH;
-use super::lanes::{Abreast, TEAM};
+use super::lanes::{BATCH, Lanes};
+use super::simd_rng::SimdRng;
 use super::visited::Visited;
 use super::walk::{Start, Walk};
 use super::wheel;
@@ -18,8 +18,8 @@ use crate::local::{Stop, go_on};
 use crate::search::Random;
 use crate::vector::{LANES, vectorised};
 
-/// What a team's ants go by.
-pub(super) trait Mind {
+/// The weights by which a batch's ants choose.
+pub(super) trait Weighting {
     /// The weights in the cells of an ant's row. Those of visited ones do not matter.
     fn weigh(&mut self, ant: usize, walk: &Walk, visited: Visited, cells: Range<usize>) -> &[f32];
 
@@ -30,41 +30,41 @@ pub(super) trait Mind {
     fn passed(&mut self, _ant: usize, _component: (u32, u32), _cell: Option<usize>) {}
 }
 
-pub(super) struct Team {
+pub(super) struct Batch {
     walks: Vec<Walk>,
     marks: Vec<u32>,
-    dice: Dice,
+    simd_rng: SimdRng,
     /// Each ant's chance of a greedy choice, unless all are 0.
-    q0: Option<Abreast>,
+    q0: Option<Lanes>,
     /// For each ant's next decision: what it has drawn, the weights of its row's unvisited
     /// candidates, its slot among them, and that slot's item.
-    draws: Abreast,
-    open: Vec<Abreast>,
-    slots: [u32; TEAM],
-    ends: [u32; TEAM],
+    draws: Lanes,
+    open: Vec<Lanes>,
+    slots: [u32; BATCH],
+    ends: [u32; BATCH],
 }
 
-impl Team {
-    /// Up to [`TEAM`] ants, each with its `q0` and its stream.
+impl Batch {
+    /// Up to [`BATCH`] ants, each with its `q0` and its stream.
     pub fn new(graph: &Graph, ants: impl Iterator<Item = (Start, f64, Random)>) -> Self {
         let mut marks = vec![0; graph.size() + LANES];
         marks[graph.size()..].fill(u32::MAX);
-        let (mut walks, mut dice, mut chances) =
-            (Vec::with_capacity(TEAM), Dice::default(), [0.0; TEAM]);
+        let (mut walks, mut simd_rng, mut chances) =
+            (Vec::with_capacity(BATCH), SimdRng::default(), [0.0; BATCH]);
         for (ant, (start, q0, mut random)) in ants.enumerate() {
-            dice.seed(ant, random.random());
+            simd_rng.seed(ant, random.random());
             chances[ant] = q0 as f32;
             walks.push(Walk::new(graph, start, random, &mut marks, 1 << ant));
         }
         Self {
-            open: vec![[0.0; TEAM]; graph.neighbours().next_multiple_of(BUNCH)],
+            open: vec![[0.0; BATCH]; graph.neighbours().next_multiple_of(BUNCH)],
             walks,
             marks,
-            dice,
-            q0: (chances != [0.0; TEAM]).then_some(chances),
-            draws: [0.0; TEAM],
-            slots: [0; TEAM],
-            ends: [0; TEAM],
+            simd_rng,
+            q0: (chances != [0.0; BATCH]).then_some(chances),
+            draws: [0.0; BATCH],
+            slots: [0; BATCH],
+            ends: [0; BATCH],
         }
     }
 
@@ -78,36 +78,42 @@ impl Team {
     /// Comes before each round of decisions.
     #[inline(always)]
     pub fn draw(&mut self) {
-        self.dice.draw(&mut self.draws, self.q0.as_ref());
+        self.simd_rng.draw(&mut self.draws, self.q0.as_ref());
     }
 
     /// Has some of the ants choose, and then move.
     #[inline(always)]
-    pub fn step(&mut self, ants: Range<usize>, graph: &Graph, mind: impl Mind) {
+    pub fn step(&mut self, ants: Range<usize>, graph: &Graph, weighting: impl Weighting) {
         // The usual numbers of neighbours get loops of their own, unrolled.
         match self.open.len() {
-            8 => self.step_among(8, ants, graph, mind),
-            20 => self.step_among(20, ants, graph, mind),
-            count => self.step_among(count, ants, graph, mind),
+            8 => self.step_among(8, ants, graph, weighting),
+            20 => self.step_among(20, ants, graph, weighting),
+            count => self.step_among(count, ants, graph, weighting),
         }
     }
 
     #[inline(always)]
-    fn step_among(&mut self, count: usize, ants: Range<usize>, graph: &Graph, mut mind: impl Mind) {
+    fn step_among(
+        &mut self,
+        count: usize,
+        ants: Range<usize>,
+        graph: &Graph,
+        mut weighting: impl Weighting,
+    ) {
         let (rows, width) = (graph.rows(), count.next_multiple_of(LANES));
         let (marks, walks) = (&mut self.marks[..], &mut self.walks[ants.clone()]);
         let open = &mut self.open[..count];
         for (ant, walk) in (ants.start..).zip(&*walks) {
             let (first, visited) = (walk.row as usize * width, walk.visited(marks));
-            let weights = mind.weigh(ant, walk, visited, first..first + width);
+            let weights = weighting.weigh(ant, walk, visited, first..first + width);
             rows.open(open, ant, weights, first, visited);
         }
         for group in ants.start / LANES..ants.end.div_ceil(LANES) {
-            let own = |all: &Abreast| all.as_chunks().0[group];
+            let own = |all: &Lanes| all.as_chunks().0[group];
             let (weights, draws) = (open.iter().map(own), own(&self.draws));
             self.slots.as_chunks_mut().0[group] = match self.q0 {
                 None => wheel::spin(weights, draws),
-                Some(_) => wheel::spin_or_grab(weights, draws),
+                Some(_) => wheel::spin_or_greedy(weights, draws),
             };
         }
         let slots = &self.slots[ants.clone()];
@@ -118,12 +124,12 @@ impl Team {
         }
         while stuck != 0 {
             let index = stuck.trailing_zeros() as usize;
-            ends[index] = walks[index].fall_back(mind.beyond(ants.start + index), marks);
+            ends[index] = walks[index].fall_back(weighting.beyond(ants.start + index), marks);
             stuck &= stuck - 1;
         }
         for ((ant, walk), (&slot, &end)) in ants.zip(&*walks).zip(slots.iter().zip(&*ends)) {
             let cell = walk.row as usize * width + slot as usize;
-            mind.passed(
+            weighting.passed(
                 ant,
                 (walk.row, end),
                 ((slot as usize) < count).then_some(cell),
@@ -141,7 +147,7 @@ impl Team {
     }
 
     /// Takes every ant to the end, each as it would walk alone, or in a hurry if it must stop.
-    pub fn finish(&mut self, map: Map, stop: Stop) {
+    pub fn finish(&mut self, map: FixedWeights, stop: Stop) {
         vectorised!({
             let (graph, decisions) = (&**map.trails.graph(), self.decisions());
             for round in 0..decisions.start {
@@ -181,14 +187,14 @@ impl Team {
 
 /// Pheromone that stands still, so that its weights are known in advance.
 #[derive(Clone, Copy)]
-pub(super) struct Map<'a> {
+pub(super) struct FixedWeights<'a> {
     pub trails: &'a Trails,
     /// One for each candidate of each row.
     pub weights: &'a [f32],
     pub choice: &'a Choice,
 }
 
-impl Mind for Map<'_> {
+impl Weighting for FixedWeights<'_> {
     #[inline(always)]
     fn weigh(&mut self, _: usize, _: &Walk, _: Visited, cells: Range<usize>) -> &[f32] {
         &self.weights[cells]
@@ -206,7 +212,7 @@ mod tests {
 
     use super::*;
     use crate::problem::{check_permutation, generate};
-    use crate::search::Turn;
+    use crate::search::Context;
 
     #[test]
     fn ants_in_a_hurry_keep_fixed_edges_and_ends() {
@@ -217,15 +223,15 @@ mod tests {
             let path = path.unwrap();
             let graph = Arc::new(Graph::new(&path.clone().into(), 5));
             let (alpha, beta, q0) = (1.0, 2.0, 0.0);
-            let map = Map {
+            let map = FixedWeights {
                 weights: &graph.heuristic(beta),
                 trails: &Trails::new(graph.clone(), 1.0),
                 choice: &Choice { alpha, beta, q0 },
             };
-            let start = |ant| (Start::Anywhere, q0, Turn::new(&(), 1, 0).random(ant));
-            let mut team = Team::new(&graph, (0..TEAM).map(start));
-            team.finish(map, &|| true);
-            for tour in team.solutions() {
+            let start = |ant| (Start::Anywhere, q0, Context::new(&(), 1, 0).random(ant));
+            let mut batch = Batch::new(&graph, (0..BATCH).map(start));
+            batch.finish(map, &|| true);
+            for tour in batch.solutions() {
                 assert_eq!(path.violations(&tour).unwrap().count(), 0);
             }
         }
@@ -246,18 +252,18 @@ mod tests {
             let graph = Arc::new(Graph::new(problem, neighbours));
             let (trails, weights) = (Trails::new(graph.clone(), 1.0), graph.heuristic(2.0));
             let (alpha, beta) = (1.0, 2.0);
-            let map = Map {
+            let map = FixedWeights {
                 weights: &weights,
                 trails: &trails,
                 choice: &Choice { alpha, beta, q0 },
             };
             let walk = |ants: Range<usize>| {
-                let start = |ant| (Start::Anywhere, q0, Turn::new(&(), 1, 0).random(ant));
-                let mut team = Team::new(&graph, ants.map(start));
-                team.finish(map, &|| false);
-                team.solutions()
+                let start = |ant| (Start::Anywhere, q0, Context::new(&(), 1, 0).random(ant));
+                let mut batch = Batch::new(&graph, ants.map(start));
+                batch.finish(map, &|| false);
+                batch.solutions()
             };
-            for (ant, solution) in walk(0..TEAM).enumerate() {
+            for (ant, solution) in walk(0..BATCH).enumerate() {
                 check_permutation(&solution, graph.size()).unwrap();
                 assert!(walk(ant..ant + 1).eq([solution]));
             }

@@ -81,14 +81,14 @@ impl Threads {
 /// Runs one kind of task on many items, with a scratch value for each thread.
 ///
 /// Any thread may get any item, so a task's result must not depend on what its scratch has seen.
-pub struct Crew<T> {
+pub struct WorkerPool<T> {
     scratch: Vec<T>,
     /// What an item took last time.
     pace: Option<Duration>,
     sampler: Sampler,
 }
 
-debug_fields!(Crew<T> {  } for T);
+debug_fields!(WorkerPool<T> {  } for T);
 
 /// Asks whether to stop before each slow task, and seldom among cheap ones.
 #[derive(Default)]
@@ -115,7 +115,7 @@ impl Sampler {
     }
 }
 
-impl<T> Default for Crew<T> {
+impl<T> Default for WorkerPool<T> {
     fn default() -> Self {
         Self {
             scratch: Vec::new(),
@@ -125,16 +125,16 @@ impl<T> Default for Crew<T> {
     }
 }
 
-impl<T: Send> Crew<T> {
-    /// The task's result for each item, in order. `hire` makes a thread's scratch, once.
+impl<T: Send> WorkerPool<T> {
+    /// The task's result for each item, in order. `init` makes a thread's scratch, once.
     pub fn map<I: Send, R: Send>(
         &mut self,
         threads: &Threads,
         items: impl IntoIterator<Item = I, IntoIter: ExactSizeIterator + Send>,
-        hire: impl Fn() -> T,
+        init: impl Fn() -> T,
         task: impl Fn(&mut T, I) -> R + Sync,
     ) -> Vec<R> {
-        self.work::<false, _, _>(threads, items.into_iter(), hire, task)
+        self.work::<false, _, _>(threads, items.into_iter(), init, task)
     }
 
     /// The same, but no item is begun once the threads [must stop](Threads::must_stop). The
@@ -143,17 +143,17 @@ impl<T: Send> Crew<T> {
         &mut self,
         threads: &Threads,
         items: impl IntoIterator<Item = I, IntoIter: ExactSizeIterator + Send>,
-        hire: impl Fn() -> T,
+        init: impl Fn() -> T,
         task: impl Fn(&mut T, I) -> R + Sync,
     ) -> Vec<R> {
-        self.work::<true, _, _>(threads, items.into_iter(), hire, task)
+        self.work::<true, _, _>(threads, items.into_iter(), init, task)
     }
 
     fn work<const MAY_STOP: bool, I: Send, R: Send>(
         &mut self,
         threads: &Threads,
         items: impl ExactSizeIterator<Item = I> + Send,
-        hire: impl Fn() -> T,
+        init: impl Fn() -> T,
         task: impl Fn(&mut T, I) -> R + Sync,
     ) -> Vec<R> {
         let count = items.len();
@@ -163,7 +163,7 @@ impl<T: Send> Crew<T> {
         let helpers = (is_long && count > 1).then(|| threads.helpers()).flatten();
         let hands = helpers.map_or(1, |_| threads.count.min(count));
         if self.scratch.len() < hands {
-            self.scratch.resize_with(hands, hire);
+            self.scratch.resize_with(hands, init);
         }
         let (own, others) = self.scratch[..hands].split_at_mut(1);
         let sampler = &mut self.sampler;

@@ -1,5 +1,5 @@
-//! The heuristic that narrows the ranges (Angus 8.4.1): a rough fit, one variable at a time, and a
-//! window around it in which each variable can make up for all the error that is left.
+//! The heuristic that narrows the ranges (Angus 8.4.1): a coordinate search on ever finer grids,
+//! and a window around its result in which each variable can make up for all the error left.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,9 +10,9 @@ const SWEEPS: usize = 3;
 const GRIDS: usize = 3;
 pub(super) const PROBES: usize = 12;
 
-/// A rough fit under way. Each step is one iteration, on one variable.
+/// A coordinate search under way. Each step is one iteration, on one variable.
 #[derive(Serialize, Deserialize)]
-pub(super) struct RoughFit {
+pub(super) struct CoordinateSearch {
     /// The best point so far, or before there is one the middle of the first window.
     pub centre: Vec<f64>,
     /// Half the window's side in each variable.
@@ -22,7 +22,7 @@ pub(super) struct RoughFit {
     costs: Vec<f64>,
 }
 
-impl RoughFit {
+impl CoordinateSearch {
     pub fn new(centre: Vec<f64>, reaches: Vec<f64>) -> Self {
         Self {
             centre,

@@ -1,41 +1,46 @@
-//! Where the next climb starts. The constants come from runs on the CEC 2013 suite.
+//! Where the next run of CMA-ES starts. The constants come from runs on the CEC 2013 suite.
 
 use libm::pow;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::archive::{Archive, Lore, Peak};
+use super::archive::{Archive, Hints, Peak};
 use crate::problem::function::Variable;
 use crate::search::function::sampling::{Wheel, gaussian, stepwise};
 use crate::search::function::{Points, Sample};
 use crate::search::{Random, Space};
 
-/// No climb starts narrower than this share of the ranges, or it could not move.
+/// No run starts narrower than this share of the ranges, or it could not move.
 const NARROWEST: f64 = 1e-14;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Source {
-    /// Uniform points that have no better one nearby.
-    Scout,
-    /// A point far from every peak, however poor: rugged ground hides its depth from scouts.
-    Roam,
+pub(super) enum Seeding {
+    /// Uniform points that have no better one nearby, as in nearest-better clustering.
+    #[serde(rename = "Scout")]
+    NearestBetter,
+    /// A point far from every peak, however poor: rugged ground hides its depth from samples.
+    #[serde(rename = "Roam")]
+    Farthest,
     /// Points that take each coordinate from another good peak (Angus, Algorithm 6).
-    Blend,
-    /// See [`leap`](super::leap).
-    Leap,
-    /// Beside a lesser peak that leads its region, in case there is a better one.
-    Hop,
-    /// The best peak whose climb was cut short.
+    #[serde(rename = "Blend")]
+    Recombination,
+    /// [Differential evolution](super::differential) among peaks.
+    #[serde(rename = "Leap")]
+    Differential,
+    /// Basin hopping: beside a lesser peak that leads its region, in case there is a better one.
+    #[serde(rename = "Hop")]
+    BasinHop,
+    /// The best peak whose run was cut short.
     Polish,
 }
 
-impl Source {
+impl Seeding {
     pub const ALL: [Self; 6] = [
-        Self::Scout,
-        Self::Roam,
-        Self::Blend,
-        Self::Leap,
-        Self::Hop,
+        Self::NearestBetter,
+        Self::Farthest,
+        Self::Recombination,
+        Self::Differential,
+        Self::BasinHop,
         Self::Polish,
     ];
 
@@ -43,26 +48,27 @@ impl Source {
     pub fn share(self, polish: f64) -> f64 {
         let share = match self {
             Self::Polish => return polish,
-            Self::Scout => 0.25,
-            Self::Roam => 0.15,
-            Self::Blend => 0.03,
-            Self::Leap => 0.2,
-            Self::Hop => 0.37,
+            Self::NearestBetter => 0.25,
+            Self::Farthest => 0.15,
+            Self::Recombination => 0.03,
+            Self::Differential => 0.2,
+            Self::BasinHop => 0.37,
         };
         share * (1.0 - polish)
     }
 }
 
-/// The start of a climb.
+/// The start of a run.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Seed {
     pub point: Vec<f64>,
     /// That point, if it has been evaluated.
     pub sample: Option<Sample>,
     pub width: f64,
-    /// The climb has this many times the usual ants.
+    /// The run has this many times the usual ants.
     pub crowd: usize,
-    pub lore: Lore,
+    #[serde(rename = "lore")]
+    pub hints: Hints,
 }
 
 impl Seed {
@@ -73,7 +79,7 @@ impl Seed {
             sample: None,
             width,
             crowd: crowd.round() as usize,
-            lore: Lore::new(width),
+            hints: Hints::new(width),
         }
     }
 
@@ -91,7 +97,7 @@ pub(super) fn between(low: f64, high: f64, random: &mut Random) -> f64 {
 }
 
 /// Of the better half of the samples, the tenth that are furthest from a better one; best last.
-pub(super) fn scouted(space: &Points, samples: &[Sample], random: &mut Random) -> Vec<Seed> {
+pub(super) fn nearest_better(space: &Points, samples: &[Sample], random: &mut Random) -> Vec<Seed> {
     let mut better: Vec<_> = samples.iter().filter(|at| !at.score.is_failed()).collect();
     better.sort_by(|a, b| a.score.order(&b.score));
     better.truncate(samples.len() / 2 + 1);
@@ -115,7 +121,7 @@ pub(super) fn scouted(space: &Points, samples: &[Sample], random: &mut Random) -
     seeds.rev().map(seed).collect()
 }
 
-pub(super) fn roam(space: &Points, archive: &Archive, random: &mut Random) -> Option<Seed> {
+pub(super) fn farthest(space: &Points, archive: &Archive, random: &mut Random) -> Option<Seed> {
     let placed = |_| {
         let point = space.random(random);
         Some((archive.nearest(space, &point, usize::MAX)?.0, point))
@@ -127,55 +133,56 @@ pub(super) fn roam(space: &Points, archive: &Archive, random: &mut Random) -> Op
     Some(Seed::at(point, width, between(1.0, 3.0, random)))
 }
 
-/// The peaks that are blended: those as good as the best, and a few more.
-pub(super) fn blended(archive: &Archive) -> &[Peak] {
+/// The peaks that are recombined: those as good as the best, and a few more.
+pub(super) fn parents(archive: &Archive) -> &[Peak] {
     &archive.peaks[..archive.peaks.len().min(archive.globals() * 5 / 4 + 4)]
 }
 
-pub(super) fn blends(
+pub(super) fn recombinations(
     space: &Points,
     archive: &Archive,
     count: usize,
     random: &mut Random,
 ) -> Vec<Vec<f64>> {
-    let tops: Vec<_> = blended(archive)
+    let tops: Vec<_> = parents(archive)
         .iter()
         .map(|peak| peak.top.clone())
         .collect();
     let wheel = Wheel::new(tops.iter().map(|_| 1.0));
-    let blend = |_| stepwise(space, &tops, &wheel, 0.0, random);
-    (0..count).map(blend).collect()
+    let recombine = |_| stepwise(space, &tops, &wheel, 0.0, random);
+    (0..count).map(recombine).collect()
 }
 
-/// The best of some blends or leaps that is on no known top, if it beats `bar` or nearly equals the
+/// The best of some samples that is on no known top, if it beats `bar` or nearly equals the
 /// best peak. It is probably close to a top of its own.
-pub(super) fn landed(
+pub(super) fn promising(
     space: &Points,
     archive: &Archive,
     samples: &[Sample],
     bar: &Peak,
 ) -> Option<Seed> {
-    let is_good = |at: &&Sample| at.beats(&bar.top) || archive.gap(at) < 1e-6 * archive.relief;
+    let is_good =
+        |at: &&Sample| at.beats(&bar.top) || archive.gap(at) < 1e-6 * archive.fitness_scale;
     let mut good: Vec<_> = samples.iter().filter(is_good).collect();
     good.sort_by(|a, b| a.score.order(&b.score));
     good.into_iter().find_map(|sample| {
         let (away, nearest) = archive.nearest(space, &sample.solution, usize::MAX)?;
-        (away > SAME.max(10.0 * archive.peaks[nearest].blur)).then(|| Seed {
-            lore: Lore::new(bar.lore.origin),
+        (away > SAME.max(10.0 * archive.peaks[nearest].final_width)).then(|| Seed {
+            hints: Hints::new(bar.hints.origin),
             ..Seed::on(sample, away / 1000.0, 1.0)
         })
     })
 }
 
-/// A better peak may be about as far away as the climb to this one was wide, or in its fine detail.
-/// The more hops have failed, the more ants the next may have.
-pub(super) fn hop(space: &Points, peak: &Peak, random: &mut Random) -> Seed {
+/// A better peak may be about as far away as the run to this one was wide, or in its fine detail.
+/// The more basin hops have failed, the more ants the next may have.
+pub(super) fn basin_hop(space: &Points, peak: &Peak, random: &mut Random) -> Seed {
     let width = match random.random_bool(0.25) {
-        true => peak.lore.reach * between(0.2, 2.0, random),
-        false => peak.lore.origin * between(0.5, 3.0, random),
+        true => peak.hints.reach * between(0.2, 2.0, random),
+        false => peak.hints.origin * between(0.5, 3.0, random),
     };
     let width = width.min(0.3 * peak.isolation).min(0.2);
-    let most = (2.0 * (1.0 + peak.lore.effort)).min(16.0);
+    let most = (2.0 * (1.0 + peak.hints.effort)).min(16.0);
     let crowd = between(1.0, most, random);
     let kick = |(variable, &x): (&Variable, _)| {
         gaussian(variable, x, 1.5 * width * variable.range(), random)

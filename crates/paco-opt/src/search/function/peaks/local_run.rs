@@ -1,20 +1,22 @@
-//! A climb on the way to a new peak, which is cut short once it cannot match the best.
+//! A run on the way to a new peak, which is cut short once it cannot match the best.
 
 use serde::{Deserialize, Serialize};
 
 use super::archive::{Archive, Peak};
-use super::source::{Seed, Source};
-use crate::search::function::climb::Climb;
+use super::seeding::{Seed, Seeding};
+use crate::search::function::cma::CmaRun;
 use crate::search::function::{Points, Sample};
 
 /// Iterations between two looks at whether it has strayed onto a known peak.
 const CHECK_INTERVAL: u64 = 5;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Ascent {
-    pub climb: Climb,
+pub(super) struct LocalRun {
+    #[serde(rename = "climb")]
+    pub run: CmaRun,
     seed: Seed,
-    source: Source,
+    #[serde(rename = "source")]
+    seeding: Seeding,
 }
 
 /// What follows an iteration.
@@ -27,49 +29,49 @@ pub(super) enum Verdict {
     Top(Peak),
 }
 
-impl Ascent {
-    pub fn new(space: &Points, seed: Seed, source: Source, ants: usize) -> Box<Self> {
-        let climb = Climb::new(space, &seed.point, seed.width, ants * seed.crowd);
+impl LocalRun {
+    pub fn new(space: &Points, seed: Seed, seeding: Seeding, ants: usize) -> Box<Self> {
+        let run = CmaRun::new(space, &seed.point, seed.width, ants * seed.crowd);
         Box::new(Self {
-            climb: if source == Source::Roam {
-                climb.lenient()
+            run: if seeding == Seeding::Farthest {
+                run.lenient()
             } else {
-                climb
+                run
             },
             seed,
-            source,
+            seeding,
         })
     }
 
     pub fn tell(&mut self, space: &Points, archive: &Archive, ants: &[Sample]) -> Verdict {
-        self.climb.tell(space, ants);
-        let climb = &self.climb;
-        let Some(best) = climb.best() else {
+        self.run.tell(space, ants);
+        let run = &self.run;
+        let Some(best) = run.best() else {
             return Verdict::GiveUp;
         };
-        let (spread, gap, width) = (climb.spread(space), archive.gap(best), climb.width());
-        let is_local = matches!(self.source, Source::Roam | Source::Hop);
+        let (spread, gap, width) = (run.spread(space), archive.gap(best), run.width());
+        let is_local = matches!(self.seeding, Seeding::Farthest | Seeding::BasinHop);
         if is_local && gap > 0.0 && width > 4.0 * self.seed.width {
             return Verdict::GiveUp;
         }
-        let may_be_cut = self.source != Source::Polish;
+        let may_be_cut = self.seeding != Seeding::Polish;
         if may_be_cut && gap > 0.0 && spread > gap {
-            self.seed.lore.reach = width;
+            self.seed.hints.reach = width;
         }
         let is_settled =
-            climb.is_done() || width < 1e-6 && spread <= archive.tolerance(best).max(1e-8 * gap);
+            run.is_done() || width < 1e-6 && spread <= archive.tolerance(best).max(1e-8 * gap);
         if is_settled || may_be_cut && spread < 0.01 * gap {
             let start = self.seed.sample.as_ref().filter(|start| start.beats(best));
             return Verdict::Top(Peak {
                 top: start.unwrap_or(best).clone(),
-                blur: width,
+                final_width: width,
                 is_settled,
                 isolation: 1.0,
-                lore: self.seed.lore,
+                hints: self.seed.hints,
             });
         }
-        // A climb onto a lesser peak is soon cut short anyway.
-        let rivals = climb.age().is_multiple_of(CHECK_INTERVAL);
+        // A run onto a lesser peak is soon cut short anyway.
+        let rivals = run.generation().is_multiple_of(CHECK_INTERVAL);
         let rivals = rivals.then(|| archive.rank(best).min(archive.globals()));
         match rivals.and_then(|count| archive.nearest(space, &best.solution, count)) {
             Some((away, peak)) if away < 2.0 * width => Verdict::Check(peak, best.clone()),

@@ -1,15 +1,15 @@
-//! The random streams of a team's ants: Blackman and Vigna's xoshiro128+, a vector of ants at once.
+//! A SIMD generator for a batch's ants: Blackman and Vigna's xoshiro128+, with a stream in each lane.
 
 use std::hint::select_unpredictable;
 
-use super::lanes::{Abreast, TEAM};
+use super::lanes::{BATCH, Lanes};
 use super::wheel::GREEDY;
 
 /// Each word of the state, for every ant.
 #[derive(Default)]
-pub(super) struct Dice([[u32; TEAM]; 4]);
+pub(super) struct SimdRng([[u32; BATCH]; 4]);
 
-impl Dice {
+impl SimdRng {
     pub fn seed(&mut self, ant: usize, state: [u32; 4]) {
         for (words, word) in self.0.iter_mut().zip(state) {
             words[ant] = word;
@@ -19,7 +19,7 @@ impl Dice {
     /// The next number of an ant's stream, from 0 to below 1. It has the top 24 bits, which are the
     /// generator's good ones.
     #[inline(always)]
-    fn roll(&mut self, ant: usize) -> f32 {
+    fn next(&mut self, ant: usize) -> f32 {
         let [a, b, c, d] = &mut self.0;
         let (sum, shifted) = (a[ant].wrapping_add(d[ant]), b[ant] << 9);
         c[ant] ^= a[ant];
@@ -33,13 +33,13 @@ impl Dice {
 
     /// Gives each ant a share of the wheel; or, with its probability `q0`, [`GREEDY`] (Angus 3.4.2).
     #[inline(always)]
-    pub fn draw(&mut self, shares: &mut Abreast, q0: Option<&Abreast>) {
+    pub fn draw(&mut self, shares: &mut Lanes, q0: Option<&Lanes>) {
         for (ant, share) in shares.iter_mut().enumerate() {
-            *share = self.roll(ant);
+            *share = self.next(ant);
         }
         let Some(q0) = q0 else { return };
         for (ant, share) in shares.iter_mut().enumerate() {
-            *share = select_unpredictable(self.roll(ant) < q0[ant], GREEDY, *share);
+            *share = select_unpredictable(self.next(ant) < q0[ant], GREEDY, *share);
         }
     }
 }
@@ -57,12 +57,12 @@ mod tests {
     fn each_stream_is_that_of_the_generator() {
         let state = |ant: usize| [1, 77, ant as u32, 0xdead_beef];
         let seed = |ant| from_fn(|byte| state(ant)[byte / 4].to_le_bytes()[byte % 4]);
-        let mut plain: [_; TEAM] = from_fn(|ant| Xoshiro128Plus::from_seed(seed(ant)));
-        let mut dice = Dice::default();
-        (0..TEAM).for_each(|ant| dice.seed(ant, state(ant)));
+        let mut plain: [_; BATCH] = from_fn(|ant| Xoshiro128Plus::from_seed(seed(ant)));
+        let mut simd_rng = SimdRng::default();
+        (0..BATCH).for_each(|ant| simd_rng.seed(ant, state(ant)));
         for _ in 0..100 {
-            let mut shares = [0.0; TEAM];
-            dice.draw(&mut shares, None);
+            let mut shares = [0.0; BATCH];
+            simd_rng.draw(&mut shares, None);
             let rolled = shares.map(|share| (share * 16_777_216.0) as u32);
             assert_eq!(rolled, plain.each_mut().map(|plain| plain.next_u32() >> 8));
         }

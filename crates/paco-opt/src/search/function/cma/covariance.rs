@@ -1,4 +1,5 @@
-//! A kernel's covariance, with the triangular factor that turns round noise into its shape.
+//! The covariance matrix of CMA-ES, with its Cholesky factor. For many variables it is diagonal, as
+//! in sep-CMA-ES .
 
 use serde::{Deserialize, Serialize};
 
@@ -6,7 +7,7 @@ use serde::{Deserialize, Serialize};
 const MOST_CORRELATED: usize = 100;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Shape {
+pub(super) struct Covariance {
     /// Row `i` holds the columns up to `i`; without correlations, only column `i`.
     covariance: Vec<Vec<f64>>,
     factor: Vec<Vec<f64>>,
@@ -21,8 +22,8 @@ fn beside<'a>(vector: &'a [f64], index: usize, row: &[f64]) -> &'a [f64] {
     &vector[index + 1 - row.len()..=index]
 }
 
-impl Shape {
-    pub fn round(size: usize) -> Self {
+impl Covariance {
+    pub fn identity(size: usize) -> Self {
         let row = |index: usize| {
             let mut row = vec![0.0; if size > MOST_CORRELATED { 0 } else { index }];
             row.push(1.0);
@@ -37,13 +38,14 @@ impl Shape {
 
     /// Whether its rows are those of this many variables.
     pub fn fits(&self, size: usize) -> bool {
-        let round = Self::round(size).factor;
-        let is_like = |rows: &[Vec<f64>]| rows.iter().map(Vec::len).eq(round.iter().map(Vec::len));
+        let identity = Self::identity(size).factor;
+        let is_like =
+            |rows: &[Vec<f64>]| rows.iter().map(Vec::len).eq(identity.iter().map(Vec::len));
         is_like(&self.covariance) && is_like(&self.factor)
     }
 
-    /// How much faster than a full matrix it may learn (Ros and Hansen, 2008).
-    pub fn haste(&self) -> f64 {
+    /// How much faster than a full matrix it may learn.
+    pub fn learning_rate_scale(&self) -> f64 {
         match self.covariance.len() {
             ..=MOST_CORRELATED => 1.0,
             size => (size as f64 + 2.0) / 3.0,
@@ -59,19 +61,19 @@ impl Shape {
         rows.map(|(index, row)| dot(row, beside(noise, index, row)))
     }
 
-    pub fn evaporate(&mut self, kept: f64) {
+    pub fn decay(&mut self, kept: f64) {
         (self.covariance.iter_mut().flatten()).for_each(|entry| *entry *= kept);
     }
 
-    /// Stretches it along a step, or with a negative weight shrinks it.
-    pub fn deposit(&mut self, step: &[f64], weight: f64) {
+    /// Adds `weight` times the outer product of a step with itself.
+    pub fn add_outer_product(&mut self, step: &[f64], weight: f64) {
         for (index, row) in self.covariance.iter_mut().enumerate() {
             let (others, own) = (beside(step, index, row), weight * step[index]);
             (row.iter_mut().zip(others)).for_each(|(entry, other)| *entry += own * other);
         }
     }
 
-    /// Brings the factor up to date, by Cholesky's method. False if the shape has collapsed.
+    /// Brings the factor up to date, by Cholesky's method. False if the matrix has collapsed.
     pub fn refactor(&mut self) -> bool {
         for (index, wanted) in self.covariance.iter().enumerate() {
             let (above, rest) = self.factor.split_at_mut(index);
@@ -95,12 +97,12 @@ mod tests {
 
     #[test]
     fn the_factor_reproduces_the_covariance() {
-        let mut shape = Shape::round(2);
-        shape.deposit(&[1.0, 2.0], 3.0);
-        assert!(shape.refactor());
-        assert_eq!(shape.factor, [vec![2.0], vec![3.0, 2.0]]);
-        assert_eq!(shape.apply(&[1.0, -1.0]).collect::<Vec<_>>(), [2.0, 1.0]);
-        shape.deposit(&[1.0, 0.0], -4.0);
-        assert!(!shape.refactor());
+        let mut matrix = Covariance::identity(2);
+        matrix.add_outer_product(&[1.0, 2.0], 3.0);
+        assert!(matrix.refactor());
+        assert_eq!(matrix.factor, [vec![2.0], vec![3.0, 2.0]]);
+        assert_eq!(matrix.apply(&[1.0, -1.0]).collect::<Vec<_>>(), [2.0, 1.0]);
+        matrix.add_outer_product(&[1.0, 0.0], -4.0);
+        assert!(!matrix.refactor());
     }
 }

@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use crate::problem::function::Variable;
 use crate::search::Random;
-use crate::search::function::climb::height;
+use crate::search::function::cma::fitness;
 use crate::search::function::{Points, Sample};
 
 /// The points of one test.
@@ -33,7 +33,8 @@ pub(super) fn divides(ends: [&Sample; 2], probes: &[Sample], tolerance: f64) -> 
     let [worse, _] = worse_first(ends);
     probes.iter().any(|probe| {
         let is_alike = probe.score.is_feasible() == worse.score.is_feasible();
-        worse.beats(probe) && (!is_alike || height(&probe.score) - height(&worse.score) > tolerance)
+        worse.beats(probe)
+            && (!is_alike || fitness(&probe.score) - fitness(&worse.score) > tolerance)
     })
 }
 
