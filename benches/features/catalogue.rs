@@ -248,7 +248,7 @@ fn others() -> Vec<Feature> {
         )
     };
     let mut features = vec![
-        function("rastrigin", "kernel", ""),
+        function("rastrigin", "cma-es", ""),
         function("rastrigin", "acocd", ""),
         function("rastrigin", "peaks", " --optima"),
         function("rastrigin", "crowding", " --optima"),
@@ -259,7 +259,7 @@ fn others() -> Vec<Feature> {
             .push(function("zdt1", algorithm, "").beside("python", "peers.py front SIZE 20000"));
     }
     features.push(search(
-        ("delays.csv", "kernel"),
+        ("delays.csv", "cma-es"),
         [4, 12],
         20_000,
         |_, settings| {
