@@ -231,15 +231,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 /// A set's volume is exact if that is affordable or asked for, and else estimated.
 fn hypervolume(input: &Input, sets: &Sets, reference: &[f64], exact: bool) -> anyhow::Result<()> {
     let comparisons = if exact { u64::MAX } else { MOST_COMPARISONS };
-    let volume =
-        |set: &Vec<Vec<f64>>| match measure::hypervolume_within(set, reference, comparisons)? {
-            Some(value) => Ok((value, 0.0)),
-            None => {
-                let samples = (SAMPLED_POINTS / set.len()).clamp(10_000, 1_000_000);
-                let estimate = measure::estimate_hypervolume(set, reference, samples);
-                estimate.map(|estimate| (estimate.value, estimate.standard_error))
-            }
-        };
+    let volume = |set: &Vec<Vec<f64>>| volume_and_error(set, reference, comparisons);
     let both: Result<(Vec<_>, Vec<_>), _> = sets.costs().iter().map(volume).collect();
     let (values, mut errors) = both.with_context(|| named(&input.files))?;
     match errors.iter().copied().fold(0.0, f64::max) {
@@ -249,6 +241,20 @@ fn hypervolume(input: &Input, sets: &Sets, reference: &[f64], exact: bool) -> an
         )),
     }
     print_values(input.style, "hypervolume", sets, values, errors)
+}
+
+/// A set's volume, and its standard error: 0, unless `comparisons` are too few for the exact one.
+fn volume_and_error(
+    set: &[Vec<f64>],
+    reference: &[f64],
+    comparisons: u64,
+) -> Result<(f64, f64), measure::Error> {
+    if let Some(value) = measure::hypervolume_within(set, reference, comparisons)? {
+        return Ok((value, 0.0));
+    }
+    let samples = (SAMPLED_POINTS / set.len()).clamp(10_000, 1_000_000);
+    let estimate = measure::estimate_hypervolume(set, reference, samples)?;
+    Ok((estimate.value, estimate.standard_error))
 }
 
 fn peak_ratio(optima: &Optima) -> anyhow::Result<()> {
@@ -415,5 +421,21 @@ impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut values = self.values.iter();
         values.try_for_each(|&value| writeln!(out, "{}", Cost::Real(value)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_volume_that_cannot_be_afforded_is_estimated() {
+        let point = |at: usize| Vec::from_iter((0..6).map(|axis| ((at + axis) % 6) as f64));
+        let set = Vec::from_iter((0..6).map(point));
+        let (exact, none) = volume_and_error(&set, &[7.0; 6], u64::MAX).unwrap();
+        let (estimate, error) = volume_and_error(&set, &[7.0; 6], 0).unwrap();
+        assert_eq!(none, 0.0);
+        assert!(error > 0.0 && error < exact / 1000.0);
+        assert!((estimate - exact).abs() < 4.0 * error);
     }
 }

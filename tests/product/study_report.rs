@@ -121,31 +121,14 @@ fn fifteen_objectives_get_a_report() {
 }
 
 #[test]
-#[cfg_attr(
-    debug_assertions,
-    ignore = "the exact attempt needs an optimised build"
-)]
-fn the_indicator_estimates_what_it_cannot_afford() {
-    // No exact algorithm ends on points that are spread over a simplex in 15 objectives.
-    let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
-    let line = |_| {
-        let point: [f64; 15] = random.random();
-        let sum: f64 = point.iter().sum();
-        point.map(|value| (value / sum).to_string()).join(" ") + "\n"
-    };
-    let scratch = Scratch::with(&[("front.txt", &String::from_iter((0..300).map(line)))]);
-    let reference = ["1"; 15].join(",");
-    let report = scratch.json(
-        &format!("indicator hypervolume front.txt --reference {reference}"),
-        0,
-    );
-    let [value, error] =
-        [&report["value"], &report["standard_errors"][0]].map(|at| at.as_f64().unwrap());
-    // Each point alone has about 1/e.
-    assert!(
-        (0.4..1.0).contains(&value) && error > 0.0 && error < 1e-3,
-        "{report}"
-    );
+fn the_indicator_is_exact_where_it_can_afford_to_be() {
+    let scratch = Scratch::with(&[("front.txt", "0 1 1 1\n1 0 1 1\n1 1 0 1\n")]);
+    for option in ["", " --exact"] {
+        let run = format!("indicator hypervolume front.txt --reference 2,2,2,2{option}");
+        let report = scratch.json(&run, 0);
+        assert_eq!(report["value"].as_f64(), Some(4.0));
+        assert!(report["standard_errors"].is_null());
+    }
 }
 
 #[test]
