@@ -61,7 +61,10 @@ fn a_full_disk_spares_the_result_and_every_old_file() {
     let scratch = inputs();
     let outputs = "-o best.csv --history history.csv --plot plot.svg --checkpoint state";
     for run in RUNS {
-        let _ = fs::remove_file(scratch.path("state"));
+        // An output replaces only one of its own kind.
+        for name in ["state", "best.csv"] {
+            let _ = fs::remove_file(scratch.path(name));
+        }
         scratch.run(&format!("{run} --seed 1 --iterations 1 {outputs}"), 0);
         let before = contents(&scratch, ".");
         let output = cramped(&scratch, 0, &format!("{run} {BRIEFLY} {outputs} --json"));
@@ -90,7 +93,7 @@ fn a_run_outlives_its_waveform() {
         let expected = scratch.json(&format!("{run} {BRIEFLY}"), 0);
         for kind in ["vcd", "fst"] {
             fs::write(scratch.path("wave"), "old").unwrap();
-            let arguments = format!("{run} {BRIEFLY} --{kind} wave --json");
+            let arguments = format!("{run} {BRIEFLY} --{kind} wave --force --json");
             let found = result(&cramped(&scratch, 128, &arguments));
             assert_eq!(found["signature"], expected["signature"]);
             assert_eq!(fs::read(scratch.path("wave")).unwrap(), b"old");
