@@ -276,3 +276,10 @@ fn a_plan_settles_its_tables() {
     let results = std::fs::read_to_string(scratch.path("out/results.csv")).unwrap();
     assert!(results.contains("44.142"), "{results}");
 }
+
+#[test]
+fn a_row_that_is_commented_out_is_listed_as_skipped() {
+    let scratch = Scratch::with(&[("a.csv", "name,x,y\na,0,0\n# 2 Store,3,0\nb,0,4\n# end\n")]);
+    let table = &scratch.json("eval a.csv", 0)["table"];
+    assert_eq!(table["skipped_lines"], serde_json::json!([3]));
+}

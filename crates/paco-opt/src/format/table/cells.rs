@@ -126,6 +126,10 @@ impl<'a> Table<'a> {
             let cells = cells.map(|cell| cell.trim_start_matches(['#', ' ']).into());
             self.remark = Some((offset, cells.collect()));
         }
+        // Among the rows, a remark with numbers may be a city whose name begins with the mark.
+        if is_remark && row > 0 && self.has_number(row) {
+            self.dropped.push(offset as u32);
+        }
         if is_remark || self.text.len() == length {
             self.rows.pop();
             self.bounds.truncate(stored.first_cell as usize + 1);
