@@ -54,10 +54,10 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     let [wait, count, claim, mix, offer] = m.states(["waiting", "count", "claim", "mix", "offer"]);
     let state = m.control("state", wait.width(), 0);
     let ant = m.register("ant", w.ant + 1);
-    let bank = m.control("bank", 1, 0);
+    let bank = m.bit("bank", "The bank of the next ant's iteration.");
     let buffer = m.register("buffer", w.buffer);
     let issued = m.control("issued", 2, 0);
-    let valid = m.control("valid", 1, 0);
+    let valid = m.bit("valid", "The next ant is on offer to the lane.");
     let belongs = m
         .register("belongs", 1)
         .about("`ant` is one of this iteration, not of the next.");

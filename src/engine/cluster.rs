@@ -44,8 +44,12 @@ pub(super) fn describe<D: Datapath>(
     );
     let (activity, trace) = (m.flag("activity", all.activity), all.trace);
     let progress = Progress {
-        unfinished: m.flag("unfinished", all.progress.unfinished),
-        fault: m.flag("fault", all.progress.fault),
+        unfinished: m
+            .flag("unfinished", all.progress.unfinished)
+            .about("A lane still has ants of this bank."),
+        fault: m
+            .flag("fault", all.progress.fault)
+            .about("A lane has lost an ant."),
         answer: m.when(query.valid, || m.delays("answer", all.progress.answer)),
     };
     m.check_latency(query.lane, progress.answer.key, ANSWER_LATENCY);

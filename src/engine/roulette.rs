@@ -152,7 +152,7 @@ impl Wheel {
         if let Some((greedy, heaviest)) = heaviest {
             hits = greedy.select(heaviest, hits);
         }
-        let hits = s.reg("hits", hits);
+        let hits = s.reg("hits", hits).about("A bit for each slot whose prefix sum exceeds the threshold, or that is the heaviest in a greedy spin.");
         let spin = spin.through(s, self.item_bits);
 
         let s = m.stage("pick", spin.valid);
@@ -176,23 +176,36 @@ impl Wheel {
         let total = added.sums.at(added.sums.len() - 1).resize(width);
         let (uniform, range) = (i.uniform, i.range);
         let range = s.reg("range", uniform.select(range.resize(width), total));
-        let uniform = s.reg("uniform", uniform);
+        let uniform = s
+            .reg("uniform", uniform)
+            .about("The spin draws a number below `range`, and ignores the weights.");
         let draw = s.reg("draw", i.draw);
-        let greedy = self.greedy.then(|| s.reg("greedy", i.greedy));
+        let greedy = self.greedy.then(|| {
+            s.reg("greedy", i.greedy)
+                .about("The spin takes the heaviest slot.")
+        });
         let slots = added.through(s);
 
         let s = m.stage("draw", slots.valid);
-        let empty = s.reg("empty", range.is(0));
+        let empty = s
+            .reg("empty", range.is(0))
+            .about("The weights add up to 0.");
         let spin = Spin {
             valid: s.valid,
             items: s.reg("items", slots.items),
-            uniform: s.reg("uniform", uniform),
+            uniform: s
+                .reg("uniform", uniform)
+                .about("The spin draws a number below `range`, and ignores the weights."),
             threshold: s.reg("threshold", draw.times(range).top(width)),
         };
         let heaviest = greedy.map(|greedy| {
             let unbeaten = |so_far, by| so_far & !slots.scores.below(rotated(slots.scores, by));
             let heaviest = (1..slots.scores.len()).fold(!slots.weights.is(0), unbeaten);
-            (s.reg("greedy", greedy), s.reg("heaviest", heaviest))
+            (
+                s.reg("greedy", greedy)
+                    .about("The spin takes the heaviest slot."),
+                s.reg("heaviest", heaviest),
+            )
         });
         Drawn {
             spin,
@@ -235,7 +248,9 @@ impl<'m> Spin<'m> {
         Self {
             valid: s.valid,
             items: s.reg("items", self.items),
-            uniform: s.reg("uniform", self.uniform),
+            uniform: s
+                .reg("uniform", self.uniform)
+                .about("The spin draws a number below `range`, and ignores the weights."),
             threshold: s.reg("threshold", self.threshold.resize(item_bits)),
         }
     }

@@ -92,7 +92,7 @@ pub(super) fn describe(
         .is(0)
         .concat(banks[0].busy.is(0))
         .named("idle");
-    let fault = m.control("fault", 1, 0);
+    let fault = m.bit("fault", "The lane has lost an ant in this run.");
     fault.set((fault | i.report.lost) & i.shell.running);
 
     let outputs = Outputs {
@@ -135,8 +135,12 @@ fn register_report<'m>(
         store.write(buffer.concat(i.report.position), item);
     });
     let reports = placed | i.report.finished;
-    let placed = m.flag("placed", placed);
-    let finished = m.flag("finished", i.report.finished);
+    let placed = m
+        .flag("placed", placed)
+        .about("The lane has placed an item.");
+    let finished = m
+        .flag("finished", i.report.finished)
+        .about("The lane has finished a solution.");
     let with_item = |name, value| m.delay(name, value).valid_with(placed);
     during(m, seldom, reports, || Reported {
         placed,
@@ -171,8 +175,8 @@ fn bank<'m>(
         key: m.register(&name("key"), w.key),
         signature: m.control(&name("signature"), 32, 0),
     };
-    let claims = i.claim.valid & i.claim.bank.is(number);
-    let finishes = report.finished & report.bank.is(number);
+    let claims = (i.claim.valid & i.claim.bank.is(number)).named(&name("claims"));
+    let finishes = (report.finished & report.bank.is(number)).named(&name("finishes"));
     let claimed = one_hot(m, i.claim.buffer, w.buffers);
     let (claimed, ended) = (
         claimed.named("claimed"),
@@ -216,7 +220,8 @@ fn answer<'m>(
 ) -> Answer<'m> {
     m.comment("The answer to the shell's query.");
     let named = i.shell.query.lane.is(i.lane);
-    let (asked, bank) = (m.control("asked", 1, 0), m.control("asked_bank", 1, 0));
+    let asked = m.bit("asked", "The shell has named this lane.");
+    let bank = m.bit("asked_bank", "The bank that the shell asks about.");
     let querying = i.shell.query.valid;
     during(m, seldom, querying | asked, || asked.set(querying & named));
     let of_bank =

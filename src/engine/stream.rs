@@ -72,7 +72,7 @@ pub(super) fn seeder(build: &Build) -> Described<Seed<'static>, Seeded<'static>>
     let rounds = u64::from(SEEDING_ROUNDS);
     let (x, y) = (m.register("x", 32), m.register("y", 32));
     let round = m.register("round", bits_for(rounds - 1));
-    let mixing = m.control("mixing", 1, 0);
+    let mixing = m.bit("mixing", "The rounds are under way.");
 
     m.when(mixing, || {
         let half = round.bit(0).select(i.seed.top(32), i.seed.bits(0, 32));

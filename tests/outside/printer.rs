@@ -65,6 +65,34 @@ fn random_designs_pass_lint() {
     }
 }
 
+#[test]
+fn encoders_multiplexers_and_delay_lines_are_readable_and_pass_lint() {
+    let m = Builder::new("top", "One of each.");
+    let (mut valid, mut word) = (m.input("valid", 1), m.input("word", 8));
+    for name in ["a", "b", "c", "d"] {
+        let stage = m.stage(name, valid);
+        (valid, word) = (stage.valid, stage.reg("word", word));
+    }
+    let first = m.input("hits", Shape::vector(3, 1)).first();
+    m.output("first", first);
+    m.output("chosen", m.constants(8, &[7, 9, 7]).index(first));
+    m.output("same", word.times(m.constant(4, 1)));
+    m.output("double", word.times(m.constant(4, 2)));
+    let top = m.finish().unwrap();
+    let text = verilog::print(&top, "paco").unwrap().remove(0).text;
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    for expected in [
+        "casez (hits_i) 3'b??1: first_value = 2'd0; 3'b?10: first_value = 2'd1; 3'b?00:",
+        "2'd0, 2'd2: chosen_value = 8'd7;",
+        "{b_word_q, c_word_q, d_word_q} <= {a_word_q, b_word_q, c_word_q};",
+        "same_o = {4'd0, d_word_q};",
+        "double_o = {3'd0, d_word_q, 1'b0};",
+    ] {
+        assert!(text.contains(expected), "{expected} in {text}");
+    }
+    run_on(&top, "verilator", &["--lint-only", "-Wall"]).unwrap();
+}
+
 /// The block RAMs and flip-flops that an iCE40 needs for a RAM that is read into a register.
 fn cells(word: Shape, depth: usize, ports: usize, mark: fn(Ram) -> Ram) -> (usize, usize) {
     let m = Builder::new("top", "One RAM.");

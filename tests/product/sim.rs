@@ -249,6 +249,44 @@ fn a_tour_that_needs_a_forbidden_edge_is_a_failure() {
 }
 
 #[test]
+fn the_command_in_a_verilog_header_writes_the_same_file() {
+    let scratch = Scratch::with(&[]);
+    scratch.run("generate tsp --size 30 --seed 1 -o a.tsp", 0);
+    for (folder, options) in [
+        (
+            "a",
+            "a.tsp --open --lanes 3 --set q0=0.5 --set replacement=age-probability",
+        ),
+        (
+            "b",
+            "--problem qap --max-size 9 --set entry_bits=5 --prefix x --bus axi4-lite",
+        ),
+    ] {
+        let first = scratch.json(&format!("verilog {options} -o {folder}"), 0);
+        let text = |folder, file: &str| text(&scratch, &format!("{folder}/{file}"));
+        let files = first["files"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|file| file.as_str().unwrap());
+        let files: Vec<_> = files.filter(|file| file.ends_with(".v")).collect();
+        let head = text(folder, files[0]);
+        let command = head
+            .lines()
+            .find_map(|line| line.strip_prefix("//   paco "))
+            .unwrap();
+        let again = scratch.json(&command.replace("-o .", "-o again"), 0);
+        assert_eq!(again["parameters"], first["parameters"]);
+        for file in files {
+            assert!(
+                text(folder, file).starts_with("// SPDX-License-Identifier: MIT OR Apache-2.0\n")
+            );
+            assert_eq!(text(folder, file), text("again", file));
+        }
+    }
+}
+
+#[test]
 fn the_verilog_in_hdl_is_that_of_the_default_engines() {
     let scratch = Scratch::with(&[]);
     for problem in ["tsp", "qap"] {

@@ -59,14 +59,15 @@ pub(super) fn describe(checksum: &Checksum) -> Described<Inputs<'static>, Output
     let i: Inputs = m.inputs(());
     let code = |name, value: u8| m.label(name, 8, value.into());
     let (end, escape) = (code("frame_end", frame::END), code("escape", frame::ESCAPE));
-    let bit = |name| m.control(name, 1, 0);
-    let escaped = bit("escaped").about("The byte before was an escape.");
-    let arrived = bit("arrived").about("A byte of the body or the checksum has come.");
-    let ended = bit("ended").about("A frame's delimiter has come.");
-    let (stores, offered) = (bit("store"), bit("offered"));
-    let overrun = bit("overrun").about("A byte of this frame found no room.");
+    let escaped = m.bit("escaped", "The byte before was an escape.");
+    let arrived = m.bit("arrived", "A byte of the body or the checksum has come.");
+    let ended = m.bit("ended", "A frame's delimiter has come.");
+    let stores = m.bit("store", "A pulse: `data` goes to the buffer.");
+    let offered = m.bit("offered", "A whole request waits for the sequencer.");
+    let overrun = m.bit("overrun", "A byte of this frame found no room.");
     let (data, length) = (m.control("data", 8, 0), m.control("length", 8, 0));
-    let (body, damaged) = (m.control("body_length", 8, 0), bit("damaged"));
+    let body = m.control("body_length", 8, 0);
+    let damaged = m.bit("damaged", "A frame was dropped since the last greeting.");
 
     let (pins, sum) = m.place("checksum", checksum);
     pins.connect(checksum::Inputs {

@@ -46,10 +46,12 @@ pub(super) fn describe(checksum: &Checksum) -> Described<Inputs<'static>, Output
     let (end, escape) = (code("frame_end", frame::END), code("escape", frame::ESCAPE));
     let [idle, body, check, close] = m.states(["idle", "body", "check", "close"]);
     let (state, sent) = (m.control("state", 2, 0), m.control("check_bytes", 2, 0));
-    let bit = |name| m.control(name, 1, 0);
-    let loaded = bit("loaded").about("`data` is new, and is still to be sent.");
-    let second = bit("second_half").about("The second byte of an escape is still to be sent.");
-    let sends = bit("send");
+    let loaded = m.bit("loaded", "`data` is new, and is still to be sent.");
+    let second = m.bit(
+        "second_half",
+        "The second byte of an escape is still to be sent.",
+    );
+    let sends = m.bit("send", "A pulse: `raw` goes to the transmitter.");
     let (data, raw) = (m.control("data", 8, 0), m.control("raw", 8, 0));
 
     let (pins, sum) = m.place("checksum", checksum);
@@ -60,7 +62,10 @@ pub(super) fn describe(checksum: &Checksum) -> Described<Inputs<'static>, Output
         data,
         clear: state.is(idle),
     });
-    let checking = bit("checking").about("`data` is from the checksum, which is sent inverted.");
+    let checking = m.bit(
+        "checking",
+        "`data` is from the checksum, which is sent inverted.",
+    );
     let plain = checking.select(!data, data).named("plain");
 
     let send = |byte| {

@@ -59,18 +59,22 @@ pub(super) fn describe() -> Described<Inputs<'static>, Outputs<'static>> {
         "head", "tail",
     ]);
     let state = m.control("state", idle.width(), 0);
-    let bit = |name| m.control(name, 1, 0);
     let byte = |name| m.control(name, 8, 0);
-    let open = bit("open").about("Requests other than greetings may run.");
-    let refused = bit("refused").about("The engine refused a transfer of the last request.");
+    let open = m.bit("open", "Requests other than greetings may run.");
+    let refused = m.bit(
+        "refused",
+        "The engine refused a transfer of the last request.",
+    );
     let awaited = byte("awaited").about("The number of the next request to run.");
     let transfers = byte("transfers").about("The transfers of the last request that succeeded.");
     let kept = byte("kept_length");
-    let (executing, replying) = (bit("executing"), bit("replying"));
-    let (wants_reply, greeting) = (bit("wants_reply"), bit("greeting"));
+    let executing = m.bit("executing", "A request is being read from the buffer.");
+    let replying = m.bit("replying", "A reply is being read from the buffer.");
+    let wants_reply = m.bit("wants_reply", "The request asks for a reply.");
+    let greeting = m.bit("greeting", "The request is a greeting.");
     let (cursor, end) = (byte("cursor"), byte("end_of_data"));
     let place = byte("address_and_width").about("The address, plus a value's bytes less one.");
-    let writes = bit("write");
+    let writes = m.bit("write", "The transfers of this group are writes.");
     let count = m
         .control("count", WRITE_BIT, 0)
         .about("The group's transfers still to come after this one.");
@@ -78,9 +82,11 @@ pub(super) fn describe() -> Described<Inputs<'static>, Outputs<'static>> {
         .control("part", 2, 0)
         .about("The byte of the word, or of the reply's head.");
     let word: [_; 4] = std::array::from_fn(|k| m.control(&format!("word{k}"), 8, 0));
-    let (taken, greeted) = (bit("taken"), bit("greeted"));
-    let keeps = bit("keep").about("`keep_byte` waits to join the reply.");
-    let (asks, answered) = (bit("req_valid"), bit("rsp_ready"));
+    let taken = m.bit("taken", "A pulse: the offered request is accepted.");
+    let greeted = m.bit("greeted", "A pulse: a greeting is accepted.");
+    let keeps = m.bit("keep", "`keep_byte` waits to join the reply.");
+    let asks = m.bit("req_valid", "A transfer waits for the bus.");
+    let answered = m.bit("rsp_ready", "A pulse: the bus's response is consumed.");
     let keep_byte = byte("keep_byte");
     let stale = m
         .control("stale", 2, 0)
@@ -94,7 +100,9 @@ pub(super) fn describe() -> Described<Inputs<'static>, Outputs<'static>> {
         fetched.set(buffer.read(replying.concat(cursor)));
         next.set(fetched);
     });
-    let at_end = m.flag("at_end", cursor.is(end));
+    let at_end = m
+        .flag("at_end", cursor.is(end))
+        .about("The cursor has reached the end of the data.");
     stale.set(stale >> 1);
 
     m.comment("An arriving byte goes first. A byte to keep waits for it.");

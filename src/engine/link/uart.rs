@@ -40,8 +40,8 @@ pub(super) fn receiver(clocks_per_bit: u32) -> Described<Line<'static>, Byte<'st
     line.set(unstable);
     before.set(line);
 
-    let active = m.control("active", 1, 0).about("A byte is being received.");
-    let valid = m.control("valid", 1, 0);
+    let active = m.bit("active", "A byte is being received.");
+    let valid = m.bit("valid", "A pulse: a byte has arrived with its stop bit.");
     let timer = m.control("timer", bits_for(period - 1), 0);
     let bit = m
         .control("bit_number", 4, 0)
@@ -79,7 +79,8 @@ pub(super) fn transmitter(clocks_per_bit: u32) -> Described<Byte<'static>, Trans
         m.control("timer", bits_for(period - 1), 0),
         m.control("bits_left", 4, 0),
     );
-    let (bits, ready) = (m.control("bits", 9, 0x1ff), m.control("ready", 1, 1));
+    let bits = m.control("bits", 9, 0x1ff);
+    let ready = m.control("ready", 1, 1).about("No byte is being sent.");
     let await_byte = || {
         timer.set(period - 1);
         left.set(9);

@@ -64,14 +64,14 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         "list", "fetch", "hold", "offer", "pick", "look", "add", "spin", "find", "fill", "mark",
     ]);
     let state = m.control("state", list.width(), 0);
-    let active = m
-        .control("active", 1, 0)
-        .about("An ant is being constructed.");
+    let active = m.bit("active", "An ant is being constructed.");
     let [facility, location, rank] =
         ["facility", "location", "rank"].map(|name| m.control(name, w.item, 0));
     let (member, timer) = (m.control("member", w.member, 0), m.control("timer", 3, 0));
-    let [valid, spun, chosen, complete] =
-        ["valid", "spun", "chosen", "complete"].map(|name| m.control(name, 1, 0));
+    let valid = m.bit("valid", "A pulse: the roulette starts a spin.");
+    let spun = m.bit("spun", "The roulette's item is ready.");
+    let chosen = m.bit("chosen", "A pulse: the facility has its location.");
+    let complete = m.bit("complete", "That facility is the last.");
     let slots = |width| Shape::vector(members as usize + 1, width);
     let items = m.control("items", slots(w.item), 0);
     let free = m

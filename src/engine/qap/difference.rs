@@ -103,7 +103,8 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
 
     let product = product.resize_signed(width);
     let addend = term.doubled.select(product << 1, product).named("addend");
-    let (sum, summed) = (m.control("sum", width, 0), m.control("summed", 1, 0));
+    let sum = m.control("sum", width, 0);
+    let summed = m.bit("summed", "The sum holds its last term.");
     summed.set(term.valid & term.ends & i.valid);
     sum.set(term.valid.select(summed.select(0, sum) + addend, 0));
     m.block(i, Outputs { summed, sum })
@@ -117,7 +118,12 @@ fn address<'m>(m: &'m Builder, build: &Build, i: Inputs<'m>) -> (Term<'m>, [Two<
     let [facilities, locations] =
         [facilities, locations].map(|three| three.map(|(name, item)| stage.reg(name, item)));
     let (turned, directed) = match build.asymmetric {
-        true => (stage.reg("turned", i.turned), i.directed),
+        true => (
+            stage
+                .reg("turned", i.turned)
+                .about("The term is from the transposed matrices."),
+            i.directed,
+        ),
         false => (m.constant(1, 0), m.constant(1, 0)),
     };
     let [r, s, k] = facilities;
@@ -125,7 +131,9 @@ fn address<'m>(m: &'m Builder, build: &Build, i: Inputs<'m>) -> (Term<'m>, [Two<
     let (own, of_row) = ((is_r | is_s).named("own"), r.is(s).named("of_row"));
     let term = Term {
         valid: stage.valid,
-        ends: stage.reg("ends", i.ends),
+        ends: stage
+            .reg("ends", i.ends)
+            .about("The term is the last of its sum."),
         of_row,
         doubled: !(own | of_row | directed),
         skipped: own & turned,
@@ -168,10 +176,18 @@ impl<'m> Term<'m> {
         let s = m.stage(name, self.valid & fed);
         let later = Self {
             valid: s.valid,
-            ends: s.reg("ends", self.ends),
-            of_row: s.reg("of_row", self.of_row),
-            doubled: s.reg("doubled", self.doubled),
-            skipped: s.reg("skipped", self.skipped),
+            ends: s
+                .reg("ends", self.ends)
+                .about("The term is the last of its sum."),
+            of_row: s
+                .reg("of_row", self.of_row)
+                .about("The term is part of a row's cost."),
+            doubled: s
+                .reg("doubled", self.doubled)
+                .about("The term counts twice."),
+            skipped: s
+                .reg("skipped", self.skipped)
+                .about("The term does not count."),
         };
         (later, s)
     }

@@ -60,9 +60,10 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     let [k, last] = ["k", "last"].map(|name| m.control(name, w.item, 0));
     let cost = m.control("cost", w.cost, 0);
     let turned = match build.asymmetric {
-        true => m
-            .control("turned", 1, 0)
-            .about("The pair's terms are asked for again, transposed."),
+        true => m.bit(
+            "turned",
+            "The pair's terms are asked for again, transposed.",
+        ),
         false => m.constant(1, 0),
     };
 

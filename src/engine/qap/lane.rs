@@ -22,12 +22,12 @@ pub(super) fn describe(build: &Build) -> Lane<Sizes> {
     let (construction_pins, construction) =
         m.place("construction", &construction::describe(build)?);
     let (exchange_pins, exchange) = m.place("exchange", &exchange::describe(build)?);
-    let occupied = m.control("occupied", 1, 0).about("The lane has an ant.");
+    let occupied = m.bit("occupied", "The lane has an ant.");
     let stream = Stream {
         x: m.control("x", 32, 0),
         y: m.control("y", 32, 0),
     };
-    let bank = m.control("bank", 1, 0);
+    let bank = m.bit("bank", "The bank of that ant's iteration.");
     let buffer = m.control("buffer", sizes.w.buffer, 0);
 
     let begins = (i.ant.valid & !occupied).named("begins");

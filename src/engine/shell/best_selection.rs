@@ -57,7 +57,8 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     let i: Inputs = m.inputs(w);
     let [idle, scan, turn, fetch] = m.states(["idle", "scan", "turn", "fetch"]);
     let state = m.control("state", idle.width(), 0);
-    let (querying, done) = (m.control("querying", 1, 0), m.control("done", 1, 0));
+    let querying = m.bit("querying", "The lanes are being asked, or are answering.");
+    let done = m.bit("done", "A pulse: the winner is in the store.");
     let (lane, position) = (
         m.control("lane", w.lane, 0),
         m.control("position", w.item, 0),
@@ -65,9 +66,7 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     let asked = m
         .control("asked", item_latency(build), 0)
         .about("A 1 for each query on its way. Bit 1 has its key, and bit 0 its item.");
-    let asking = m
-        .control("asking", 1, 0)
-        .about("A query goes out in this cycle.");
+    let asking = m.bit("asking", "A query goes out in this cycle.");
     let (answer_lane, best_lane) = (
         m.register("answer_lane", w.lane),
         m.register("best_lane", w.lane),

@@ -48,14 +48,13 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         m.control("address", ADDRESS_BITS, 0),
         m.control("data", 32, 0),
     );
-    let write = m.control("write", 1, 0);
-    let refused = m
-        .control("refused", 1, 0)
-        .about("The register map does not allow the request.");
-    let checking = m.control("checking", 1, 0);
-    let answering = m
-        .control("answering", 1, 0)
-        .about("The request takes effect, unless it is refused.");
+    let write = m.bit("write", "The request is a write.");
+    let refused = m.bit("refused", "The register map does not allow the request.");
+    let checking = m.bit("checking", "The request is being checked.");
+    let answering = m.bit(
+        "answering",
+        "The request takes effect, unless it is refused.",
+    );
     let response = m.control("response", 32, 0);
 
     m.case(state, accept, || {

@@ -89,14 +89,23 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         "drain",
     ]);
     let state = m.control("state", idle.width(), 0);
-    let bit = |name| m.control(name, 1, 0);
-    let (busy, done, running) = (bit("busy"), bit("done"), bit("running"));
-    let paused = bit("paused").about("The host has asked for a pause.");
-    let (admits, publishes, selects) = (bit("admit"), bit("publish"), bit("select"));
-    let bank = bit("publish_bank");
-    let wanted = bit("next_wanted").about("The limit allows the next iteration.");
-    let finished = bit("finished").about("Every ant of `iteration` has finished.");
-    let lost = bit("lost").about("A lane has reported a fault.");
+    let busy = m.bit("busy", "A run is under way.");
+    let done = m.bit("done", "A run has ended, and is not yet acknowledged.");
+    let running = m.bit("running", "The lanes may work.");
+    let paused = m.bit("paused", "The host has asked for a pause.");
+    let admits = m.bit(
+        "admit",
+        "A pulse: the population is to take the pending winner.",
+    );
+    let publishes = m.bit(
+        "publish",
+        "A pulse: the members are to be sent to the lanes.",
+    );
+    let selects = m.bit("select", "A pulse: the best ant is to be fetched.");
+    let bank = m.bit("publish_bank", "The bank that gets the members.");
+    let wanted = m.bit("next_wanted", "The limit allows the next iteration.");
+    let finished = m.bit("finished", "Every ant of `iteration` has finished.");
+    let lost = m.bit("lost", "A lane has reported a fault.");
     let open = m.control("open", 2, 0);
     let timer = m
         .control("timer", TIMER_BITS, 0)
@@ -104,7 +113,7 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     let stop = m
         .control("stop", 5, 0)
         .about("Why the run ends, as in STATUS.");
-    let fault = bit("fault");
+    let fault = m.bit("fault", "The run ended because of a lane's fault.");
     let [iteration, stagnation, signature] =
         ["iteration", "stagnation", "signature"].map(|name| m.control(name, 32, 0));
     let (limits, reached) = limits(&m, i, iteration, stagnation);

@@ -83,11 +83,12 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         "idle", "assess", "insert", "replace", "rank", "take", "copy",
     ]);
     let state = m.control("state", idle.width(), 0);
-    let bit = |name| m.control(name, 1, 0);
-    let (settled, copies, chooses) = (bit("settled"), bit("copy"), bit("choose"));
-    let improved = bit("improved");
-    let is_elite = bit("is_elite").about("The winner takes the elite's place.");
-    let restarts = bit("restarts").about("The winner is dropped, and all members too.");
+    let settled = m.bit("settled", "A pulse: the update is complete.");
+    let copies = m.bit("copy", "A pulse: the store is to copy the winner.");
+    let chooses = m.bit("choose", "A pulse: the strategy is to choose who leaves.");
+    let improved = m.bit("improved", "The winner is the best so far.");
+    let is_elite = m.bit("is_elite", "The winner takes the elite's place.");
+    let restarts = m.bit("restarts", "The winner is dropped, and all members too.");
     let costs: Vec<_> = (0..places)
         .map(|place| m.control(&format!("cost{place}"), w.cost, 0))
         .collect();
@@ -106,12 +107,15 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     let rule = RestartRule {
         limit: i.settings.restart.resize(stale_bits),
         record: m.control("record", w.cost, 0),
-        has_record: bit("has_record"),
+        has_record: m.bit(
+            "has_record",
+            "There has been a winner since the last restart.",
+        ),
         stale: m
             .control("stale", stale_bits, 0)
             .about("The winners since the record was set."),
-        exhausted: bit("exhausted").about("`stale` has reached the limit."),
-        beaten: bit("record_beaten").about("The winner sets a new record."),
+        exhausted: m.bit("exhausted", "`stale` has reached the limit."),
+        beaten: m.bit("record_beaten", "The winner sets a new record."),
     };
     let (winner, best) = (costs[members], costs[members + 1]);
     let beats = |place: usize| !present.bit(place as u32) | winner.below(costs[place]);

@@ -76,7 +76,9 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     let left = m
         .register("left", w.size + 1)
         .about("The member's items still to send, less one.");
-    let first = m.register("first", 1);
+    let first = m
+        .register("first", 1)
+        .about("No item of this member has been sent yet.");
     let stale = [0, 1].map(|bank| {
         m.control(&format!("bank{bank}_stale"), members, 0)
             .about("A bit for each member that this bank lacks.")
@@ -102,10 +104,10 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         .about("The item that was just read is to be copied.");
     write(&m, build, i, ram, copying, &fetched);
 
-    let (copied, published) = (
-        m.flag("copied", state.is(finish)),
-        m.control("published", 1, 0),
-    );
+    let copied = m
+        .flag("copied", state.is(finish))
+        .about("A pulse: the copy is complete.");
+    let published = m.bit("published", "A pulse: every changed member has been sent.");
     m.case(state, idle, || {
         published.set(0);
         position.set(0);

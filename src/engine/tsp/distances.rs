@@ -138,7 +138,9 @@ pub(super) fn describe(
         false => granted.shuffle((1..granted.len()).map(Some)),
     };
     let outputs = Outputs {
-        edge_answered: m.flag("edge_answered", to_publisher),
+        edge_answered: m
+            .flag("edge_answered", to_publisher)
+            .about("The distance answers the publisher's request."),
         edge_answered_tag: requester.tag,
         distance_granted: to_lanes,
         distance,

@@ -84,7 +84,10 @@ pub(super) fn describe(
         (read.reg("grant", grant), page)
     });
 
-    let page_granted = m.flag("granted", read.valid.select(grant, 0)).unpack(1);
+    let page_granted = m
+        .flag("granted", read.valid.select(grant, 0))
+        .about("A bit for each lane: the page answers its request.")
+        .unpack(1);
     let page = m.when(read.valid, || m.delay("page", page));
     m.check_latency(requests, page_granted, LATENCY);
     m.check_latency(i.page.city, page, LATENCY);

@@ -46,8 +46,10 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     );
     let i: Inputs = m.inputs(Sizes::of(build));
     let [previous, city, next] = ["previous", "city", "next"].map(|name| m.register(name, w.item));
-    // Whether `city` and `next` belong to the member that arrives.
-    let filled = m.control("filled", 1, 0);
+    let filled = m.bit(
+        "filled",
+        "`city` and `next` belong to the member that arrives.",
+    );
     let (arrives, first) = (i.member.valid, i.member.first);
     let [present, member, bank] = m.when(arrives, || {
         previous.set(city);
@@ -63,8 +65,12 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     });
 
     m.comment("The edge to the successor takes one cycle, and that to the predecessor the next.");
-    let forward = m.flag("forward", arrives & filled & !first);
-    let backward = m.flag("backward", forward);
+    let forward = m
+        .flag("forward", arrives & filled & !first)
+        .about("The edge to the successor is being measured.");
+    let backward = m
+        .flag("backward", forward)
+        .about("The edge to the predecessor is being measured.");
     let slot_bits = bits_for(u64::from(geometry.slots) - 1);
     let slot = member.concat(backward).resize(slot_bits) + u64::from(build.wiring.neighbours);
     let edge = Edge {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::latency::{self, Latency};
 use super::netlist::{Module, Netlist, Node, NodeId, Op, Port, Register, Shape, Statement};
-use super::{Error, Signal, prune, validate};
+use super::{Error, prune, validate};
 
 /// The longest vector; a longer one is surely a mistake, and would exhaust the compiler.
 const MAX_ELEMENTS: u32 = 1 << 12;
@@ -20,6 +20,14 @@ pub struct Builder {
     known: RefCell<HashMap<(Op, Shape), NodeId>>,
     mistake: RefCell<Option<String>>,
     latencies: RefCell<Vec<Latency>>,
+}
+
+/// A value in the module that a [`Builder`] describes.
+#[derive(Debug, Clone, Copy)]
+pub struct Signal<'m> {
+    pub(super) m: &'m Builder,
+    pub(super) id: NodeId,
+    pub(super) shape: Shape,
 }
 
 impl std::fmt::Debug for Builder {
@@ -126,6 +134,12 @@ impl Builder {
     #[track_caller]
     pub fn control(&self, name: &str, shape: impl Into<Shape>, reset: u64) -> Signal<'_> {
         self.declare(name, shape.into(), Some(reset), None)
+    }
+
+    /// A one-bit [`control`](Self::control) register that the reset clears, with what it means.
+    #[track_caller]
+    pub fn bit(&self, name: &str, meaning: &str) -> Signal<'_> {
+        self.control(name, 1, 0).about(meaning)
     }
 
     /// `value` one cycle later, in a data register.

@@ -48,7 +48,7 @@ pub trait Bundle<'m>: Copy {
     /// Gives each of these registers its next value.
     #[track_caller]
     fn assign(self, next: Self) {
-        for (register, value) in self.signals().zip(next.signals()) {
+        for (register, value) in explained(self).signals().zip(next.signals()) {
             register.set(value);
         }
     }
@@ -65,6 +65,17 @@ pub(super) fn ports<'m, B: Bundle<'m>>() -> Vec<Port> {
     let mut ports = Vec::new();
     B::describe(Port::default(), &mut ports);
     ports
+}
+
+/// Gives each of `registers` the comment on its field.
+#[track_caller]
+pub(super) fn explained<'m, B: Bundle<'m>>(registers: B) -> B {
+    for (port, register) in ports::<B>().into_iter().zip(registers.signals()) {
+        if !port.about.is_empty() {
+            register.about(&port.about);
+        }
+    }
+    registers
 }
 
 impl<'m> Bundle<'m> for Signal<'m> {

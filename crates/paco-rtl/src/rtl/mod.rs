@@ -16,6 +16,7 @@
 
 mod builder;
 mod bundles;
+mod error;
 mod latency;
 mod names;
 pub mod netlist;
@@ -32,27 +33,13 @@ pub mod verilog;
 
 #[doc(inline)]
 pub use crate::bundle;
-pub use builder::Builder;
+pub use builder::{Builder, Signal};
 pub use bundles::{Bundle, Shaped};
+pub use error::Error;
 pub use names::Part;
 pub(crate) use names::is_identifier;
-pub use netlist::{Module, Shape};
+pub use netlist::{Module, Shape, bits_for};
 pub use parts::{Child, Ram};
 pub use ports::{Block, Pins};
-pub use signal::{Operand, Signal};
+pub use signal::Operand;
 pub use stage::Stage;
-
-/// A mistake in the description of a module.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("module {module}: {cause}")]
-pub struct Error {
-    /// The module that was being built.
-    pub module: String,
-    /// What is wrong, and where in the Rust source if that is known.
-    pub cause: String,
-}
-
-/// The bits needed to hold `largest`; never zero, so that no signal is empty.
-pub fn bits_for(largest: u64) -> u32 {
-    (u64::BITS - largest.leading_zeros()).max(1)
-}

@@ -40,8 +40,16 @@ impl From<u32> for Shape {
     }
 }
 
+/// The bits needed to hold `largest`; never zero, so that no signal is empty.
+pub fn bits_for(largest: u64) -> u32 {
+    (u64::BITS - largest.leading_zeros()).max(1)
+}
+
 /// An index into [`Netlist::nodes`].
 pub type NodeId = usize;
+
+/// Stands for an instance's input until it is connected.
+pub(super) const UNCONNECTED: NodeId = NodeId::MAX;
 
 /// An operation on two operands of one shape, element by element.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

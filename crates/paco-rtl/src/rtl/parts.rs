@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::netlist::{Instance, Memory, Module, Netlist, NodeId, Op, Shape, Statement};
+use super::netlist::{
+    Instance, Memory, Module, Netlist, NodeId, Op, Shape, Statement, UNCONNECTED,
+};
 use super::{Builder, Operand, Signal, bits_for};
-
-/// Stands for an instance's input until it is connected.
-pub(super) const UNCONNECTED: NodeId = NodeId::MAX;
 
 /// A RAM with one write port and any number of read ports.
 #[derive(Debug, Clone, Copy)]

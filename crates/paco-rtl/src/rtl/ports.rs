@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::bundles::ports;
+use super::bundles::{explained, ports};
 use super::netlist::{Op, Port};
 use super::{Builder, Bundle, Child, Error, Module, Shape, Shaped, Stage};
 
@@ -138,12 +138,12 @@ impl<'m, I: Bundle<'m>> Pins<'m, I> {
 impl<'m> Stage<'m> {
     /// [`reg`](Self::reg) for each signal of a bundle.
     pub fn regs<B: Bundle<'m>>(self, bundle: B) -> B {
-        bundle.map_named(|name, value| self.reg(name, value))
+        explained(bundle.map_named(|name, value| self.reg(name, value)))
     }
 
     /// [`raw`](Self::raw) for each signal of a bundle.
     pub fn raws<B: Bundle<'m>>(self, bundle: B) -> B {
-        bundle.map_named(|name, value| self.raw(name, value))
+        explained(bundle.map_named(|name, value| self.raw(name, value)))
     }
 }
 

@@ -2,15 +2,7 @@
 //! every element. Widths never change by themselves.
 
 use super::netlist::{Binary, NodeId, Op, Shape, Shift, Statement};
-use super::{Builder, bits_for};
-
-/// A value in the module that a [`Builder`] describes.
-#[derive(Debug, Clone, Copy)]
-pub struct Signal<'m> {
-    pub(super) m: &'m Builder,
-    pub(super) id: NodeId,
-    pub(super) shape: Shape,
-}
+use super::{Builder, Signal, bits_for};
 
 /// A signal, or a number that takes the width of the signal beside it.
 pub trait Operand<'m>: Copy {

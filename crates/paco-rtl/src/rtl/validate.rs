@@ -3,8 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::netlist::{Module, Netlist, NodeId, Op, Statement};
-use super::parts::UNCONNECTED;
+use super::netlist::{Module, Netlist, NodeId, Op, Statement, UNCONNECTED};
 use super::{Part, is_identifier};
 
 /// Every register and instance input is driven, and every RAM has one write port.

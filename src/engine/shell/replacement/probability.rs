@@ -28,10 +28,8 @@ pub(super) fn describe(
 
     let [idle, bound, centre, add, scale, find] =
         m.states(["idle", "bound", "centre", "add", "scale", "find"]);
-    let (state, chosen) = (
-        m.control("state", idle.width(), 0),
-        m.control("chosen", 1, 0),
-    );
+    let state = m.control("state", idle.width(), 0);
+    let chosen = m.bit("chosen", "A pulse: the candidate that leaves is known.");
     let candidate = m.register("candidate", bits_for(last));
     let step = m
         .register("step", 5)

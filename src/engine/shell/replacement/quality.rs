@@ -17,8 +17,12 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         m.register("member", bits_for(last)),
         m.register("leaving", bits_for(last)),
     );
-    let (worst, leaves) = (m.register("worst", costs.width()), m.register("leaves", 1));
-    let (scanning, chosen) = (m.control("scanning", 1, 0), m.control("chosen", 1, 0));
+    let worst = m.register("worst", costs.width());
+    let leaves = m
+        .register("leaves", 1)
+        .about("A member is worse than the winner.");
+    let scanning = m.bit("scanning", "The members' costs are being compared.");
+    let chosen = m.bit("chosen", "A pulse: the last member has been compared.");
 
     chosen.set(0);
     m.when(i.choose, || {

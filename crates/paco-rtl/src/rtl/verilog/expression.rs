@@ -1,6 +1,6 @@
 //! The text of a term, with the brackets that a careful engineer would write.
 
-use super::layout::Text;
+use super::layout::{Text, literal};
 use super::naming::Names;
 use super::term::{Kind, Term, TermId};
 use crate::rtl::Module;
@@ -11,14 +11,6 @@ pub(super) struct Expressions<'a> {
     pub module: &'a Module,
     pub terms: &'a [Term],
     pub names: &'a Names,
-}
-
-pub(super) fn literal(value: u64, width: u32) -> String {
-    match (width, value) {
-        (1, _) => format!("1'b{value}"),
-        (_, ..1024) => format!("{width}'d{value}"),
-        _ => format!("{width}'h{value:x}"),
-    }
 }
 
 /// `[7:4]` or `[4]`.
@@ -57,7 +49,7 @@ impl<'a> Expressions<'a> {
         let Term { kind, width, .. } = &self.terms[id];
         match *kind {
             Kind::Literal(value) | Kind::Label(_, value) => Text::Atom(literal(value, *width)),
-            Kind::Variable(_) | Kind::Pin(..) => self.text(id),
+            Kind::Variable(_) | Kind::Pin(..) | Kind::Case(..) => self.text(id),
             Kind::Wire(_, value) => self.text(value),
             Kind::Word(memory, address) => {
                 let name = &self.module.memories[memory].name;

@@ -88,6 +88,15 @@ impl Text {
     }
 }
 
+/// A sized number, in the base that suits it.
+pub(super) fn literal(value: u64, width: u32) -> String {
+    match (width, value) {
+        (1, _) => format!("1'b{value}"),
+        (_, ..1024) => format!("{width}'d{value}"),
+        _ => format!("{width}'h{value:x}"),
+    }
+}
+
 /// `text` as `//` lines.
 pub(super) fn comment(text: &str, indent: usize) -> String {
     let mut lines = Vec::new();

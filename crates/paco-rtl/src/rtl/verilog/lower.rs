@@ -1,11 +1,9 @@
 //! Turns each node of a netlist into terms, one for each of its variables (see [`Part::of`]).
 
+use super::layout::literal;
 use super::term::{Kind, TermId, Terms};
 use crate::rtl::netlist::{Binary, NodeId, Op, Shift};
 use crate::rtl::{Module, Part, Shape, bits_for};
-
-/// A priority encoder of more bits than this is a tree, so that its depth grows slowly.
-const LONGEST_CHAIN: u32 = 4;
 
 pub(super) struct Lowered<'a> {
     module: &'a Module,
@@ -136,7 +134,7 @@ impl<'a> Lowered<'a> {
             Op::Reduce(Binary::Add, a) if bits => self.terms.reduce(Binary::Xor, self.parts[a][0]),
             Op::Reduce(kind, a) if bits => self.terms.reduce(kind, self.parts[a][0]),
             Op::Reduce(kind, a) => self.terms.combine(kind, &self.parts[a]),
-            Op::First(a) => self.first(self.parts[a][0], 0, len(a), shape.width),
+            Op::First(a) => self.priority_encoder(self.parts[a][0], shape.width),
             _ => return self.each(shape, |this, i| this.lower_element(op, shape.width, i)),
         };
         if bits {
@@ -178,42 +176,29 @@ impl<'a> Lowered<'a> {
             }
             Op::Select(..) => terms.select(a, operands[1], operands[2]),
             Op::Bits(_, low) => terms.slice(a, low, width),
-            Op::Extend(_, signed) => {
-                let fill = match signed {
-                    true => terms.slice(a, terms.width(a) - 1, 1),
-                    false => terms.zeros(1),
-                };
-                let fill = terms.repeat(fill, width - terms.width(a));
-                terms.concat(vec![a, fill])
-            }
+            Op::Extend(_, signed) => terms.extend(a, width, signed),
             Op::Concat(..) => terms.concat(vec![operands[1], a]),
             _ => unreachable!("{op:?} is lowered as a whole"),
         }
     }
 
-    /// A tree of multiplexers: a part-select at `index * width` would synthesise as a shifter.
+    /// A multiplexer: a part-select at `index * width` would synthesise as a shifter.
     fn index(&mut self, table: NodeId, index: TermId) -> TermId {
         let shape = self.module.nodes[table].shape;
         let given = self.terms.width(index);
         let needed = bits_for(u64::from(shape.len) - 1).min(given);
         let (reach, zero) = (shape.len.min(1 << needed), self.terms.zeros(shape.width));
         let low = self.terms.slice(index, 0, needed);
-        let chosen = if shape.width == 1 && self.terms.value(low).is_none() {
+        let is_zero = self.terms.value(self.parts[table][0]) == Some(0);
+        let chosen = if shape.width == 1 && !is_zero && self.terms.value(low).is_none() {
             let mut padded = vec![self.terms.slice(self.parts[table][0], 0, reach)];
             padded.resize(1 + (1 << needed) - reach as usize, zero);
             let padded = self.terms.concat(padded);
             self.terms.shared(Kind::Bit(padded, low), 1)
         } else {
-            let mut level: Vec<_> = (0..reach).map(|i| self.element(table, i)).collect();
-            for position in 0..needed {
-                let bit = self.terms.slice(low, position, 1);
-                let choose = |pair: &[TermId]| {
-                    self.terms
-                        .select(bit, *pair.get(1).unwrap_or(&zero), pair[0])
-                };
-                level = level.chunks(2).map(choose).collect();
-            }
-            level[0]
+            let mut choices: Vec<_> = (0..reach).map(|i| self.element(table, i)).collect();
+            choices.resize(1 << needed, zero);
+            self.multiplexer(low, &choices)
         };
         if given == needed {
             return chosen;
@@ -223,17 +208,39 @@ impl<'a> Lowered<'a> {
         self.terms.select(outside, zero, chosen)
     }
 
-    /// The position of the first 1 among `count` of `bits`, starting at `from`.
-    fn first(&mut self, bits: TermId, from: u32, count: u32, width: u32) -> TermId {
-        let half = match count {
-            1 => return self.terms.literal(from.into(), width),
-            ..=LONGEST_CHAIN => 1,
-            _ => count.next_power_of_two() / 2,
+    /// `choices[index]`, with one choice for each value of `index`. Equal choices share an arm.
+    fn multiplexer(&mut self, index: TermId, choices: &[TermId]) -> TermId {
+        let mut arms: Vec<(Vec<String>, TermId)> = Vec::new();
+        for (value, &choice) in (0..).zip(choices) {
+            let label = literal(value, self.terms.width(index));
+            match arms.iter_mut().find(|arm| arm.1 == choice) {
+                Some((labels, _)) => labels.push(label),
+                None => arms.push((vec![label], choice)),
+            }
+        }
+        let width = self.terms.width(choices[0]);
+        match (self.terms.value(index), choices) {
+            (Some(value), _) => choices[value as usize],
+            (_, &[zero, one]) => self.terms.select(index, one, zero),
+            _ if arms.len() == 1 => choices[0],
+            _ => self.terms.shared(Kind::Case(index, arms), width),
+        }
+    }
+
+    /// The position of the lowest 1 in `bits`, or the highest position if there is none.
+    fn priority_encoder(&mut self, bits: TermId, width: u32) -> TermId {
+        let len = self.terms.width(bits);
+        if let Some(value) = self.terms.value(bits).or((len == 1).then_some(0)) {
+            let position = value.trailing_zeros().min(len - 1);
+            return self.terms.literal(position.into(), width);
+        }
+        let arm = |position: u32| {
+            let own = if position + 1 < len { "1" } else { "?" };
+            let (len, zeros) = (len as usize, "0".repeat(position as usize));
+            let pattern = format!("{len}'b{:?>len$}", format!("{own}{zeros}"));
+            (vec![pattern], self.terms.literal(position.into(), width))
         };
-        let low = self.terms.slice(bits, from, half);
-        let found = self.terms.reduce(Binary::Or, low);
-        let low = self.first(bits, from, half, width);
-        let high = self.first(bits, from + half, count - half, width);
-        self.terms.select(found, low, high)
+        let arms = (0..len).map(arm).collect();
+        self.terms.shared(Kind::Case(bits, arms), width)
     }
 }

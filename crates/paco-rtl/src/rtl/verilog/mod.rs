@@ -13,7 +13,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod delay;
 mod expression;
+mod file;
 mod layout;
 mod lower;
 mod naming;
@@ -25,33 +27,11 @@ mod unused;
 use std::sync::Arc;
 
 use super::{Module, is_identifier};
+pub use file::{module_name, with_directives};
 
 /// The longest prefix: file names stay far below every file system's limit, and Verilator
 /// replaces names of more than 127 characters by hashes.
 const MAX_PREFIX: usize = 64;
-
-/// `module` between the directives that every file needs.
-///
-/// Most simulators want a time scale in each file. Verilator wants one in all files or in none,
-/// and the user's may have either, so there ours have none and are excused from that check.
-pub fn with_directives(module: &str) -> String {
-    format!(
-        "`ifdef VERILATOR
-/* verilator lint_save */
-/* verilator lint_off TIMESCALEMOD */
-`else
-`timescale 1ns / 1ps
-`endif
-`default_nettype none
-
-{module}
-`default_nettype wire
-`ifdef VERILATOR
-/* verilator lint_restore */
-`endif
-"
-    )
-}
 
 /// The Verilog of one module.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -69,11 +49,6 @@ pub struct File {
      {MAX_PREFIX} letters, digits and single underscores between them, and make no keyword"
 )]
 pub struct BadPrefix(pub String);
-
-/// What `module` is called in Verilog.
-pub fn module_name(module: &Module, prefix: &str) -> String {
-    format!("{prefix}_{}", module.name)
-}
 
 /// The files of `top` and of each module below it, every module after those that it uses.
 pub fn print(top: &Arc<Module>, prefix: &str) -> Result<Vec<File>, BadPrefix> {

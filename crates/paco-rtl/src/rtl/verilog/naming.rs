@@ -12,7 +12,10 @@ use crate::rtl::netlist::{Binary, NodeId, Op, Statement};
 use crate::rtl::{Module, is_identifier};
 
 /// Levels of operators in one expression, beyond which it is hard to read.
-const DEEPEST: u32 = 6;
+const DEEPEST: u32 = 4;
+
+/// Characters in a name that is made of others, beyond which it is no help.
+const LONGEST_DESCRIPTION: usize = 40;
 
 pub(super) struct Names {
     /// For each term, the identifier that stands for it.
@@ -30,6 +33,14 @@ impl Names {
             _ => None,
         };
         let mut of: Vec<_> = tree.terms.iter().map(given).collect();
+        // A `case` assigns the variable that the design named, with no wire between.
+        for term in &tree.terms {
+            if let Kind::Wire(ref name, value) = term.kind
+                && matches!(tree.terms[value].kind, Kind::Case(..))
+            {
+                of[value].get_or_insert_with(|| name.clone());
+            }
+        }
         let memories = module.memories.iter().map(|memory| memory.name.clone());
         let instances = module.instances.iter().map(|child| child.name.clone());
         let others = memories.chain(instances).chain([module_name.into()]);
@@ -37,7 +48,7 @@ impl Names {
 
         let (live, wired) = wires(tree);
         let purposes = purposes(module);
-        let mut families: HashMap<(NodeId, &str), String> = HashMap::new();
+        let mut families: HashMap<(NodeId, String), String> = HashMap::new();
         for (id, term) in tree.terms.iter().enumerate() {
             if let Kind::Pin(instance, output) = term.kind {
                 let instance = &module.instances[instance];
@@ -46,12 +57,15 @@ impl Names {
             } else if wired[id] && of[id].is_none() {
                 let (node, element) = term.origin;
                 let (purpose, given_role) = &purposes[node];
+                // An element's wire is named after its family, whatever it reads.
+                let own = (element.is_none() && given_role.is_none_or(|role| role == "enable"))
+                    .then(|| description(&term.kind, purpose, &of));
                 let role = given_role.unwrap_or_else(|| role(term));
-                let name = format!("{purpose}_{role}");
+                let name = own.flatten().unwrap_or(format!("{purpose}_{role}"));
                 of[id] = Some(match element {
                     None => taken.claim(name),
                     Some(element) => {
-                        let family = families.entry((node, role));
+                        let family = families.entry((node, name.clone()));
                         let family = family.or_insert_with(|| taken.claim(name));
                         taken.claim(format!("{family}_{element}"))
                     }
@@ -66,13 +80,13 @@ impl Names {
 struct Taken(HashSet<String>);
 
 impl Taken {
-    /// `wish`, or if that is taken, the first free one of `wish2`, `wish3` and so on.
-    fn claim(&mut self, mut wish: String) -> String {
-        while wish.contains("__") {
-            wish = wish.replace("__", "_");
+    /// `wanted`, or if that is taken, the first free one of `wanted2`, `wanted3` and so on.
+    fn claim(&mut self, mut wanted: String) -> String {
+        while wanted.contains("__") {
+            wanted = wanted.replace("__", "_");
         }
-        let numbered = (2..).map(|number: u32| format!("{wish}{number}"));
-        let mut names = [wish.clone()].into_iter().chain(numbered);
+        let numbered = (2..).map(|number: u32| format!("{wanted}{number}"));
+        let mut names = [wanted.clone()].into_iter().chain(numbered);
         let name = names.find(|name| !self.0.contains(name) && is_identifier(name));
         let name = name.expect("some number is free");
         self.0.insert(name.clone());
@@ -94,6 +108,7 @@ fn wires(tree: &Tree) -> (Vec<bool>, Vec<bool>) {
     tree.roots().into_iter().for_each(|id| uses[id] += 1);
     // A product takes its width from the left side of an assignment; nothing else gives it one.
     let is_product = |id: TermId| matches!(terms[id].kind, Kind::Product(..));
+    let is_select = |id: TermId| matches!(terms[id].kind, Kind::Select(..));
     // Tools differ in how wide they compute an index, and a product widens its operands.
     let is_open = |id: TermId| {
         use Kind::{Chain, Not, Select, Shift};
@@ -102,9 +117,11 @@ fn wires(tree: &Tree) -> (Vec<bool>, Vec<bool>) {
     for (id, term) in terms.iter().enumerate().rev() {
         let declared = matches!(term.kind, Kind::Wire(..) | Kind::Pin(..));
         wired[id] |= declared || matches!(term.kind, Kind::Variable(_) | Kind::Label(..));
+        wired[id] |= matches!(term.kind, Kind::Case(..));
         // A write's target is not among the uses, but has an address too.
         if let Kind::Word(_, address) = term.kind {
             wired[address] |= is_open(address) || is_product(address);
+            wired[address] |= terms[address].kind.operands().into_iter().any(is_select);
         }
         if uses[id] == 0 && !declared {
             continue;
@@ -116,7 +133,13 @@ fn wires(tree: &Tree) -> (Vec<bool>, Vec<bool>) {
                 Kind::Slice(..) => true,
                 Kind::Bit(bits, _) if operand == bits => true,
                 Kind::Bit(..) | Kind::Product(..) => is_open(operand) || is_product(operand),
-                _ => is_product(operand),
+                Kind::Case(..) => {
+                    !matches!(terms[operand].kind, Kind::Literal(_) | Kind::Slice(..))
+                }
+                // Conditionals may follow each other, or be masked terms of a sum, but never nest.
+                Kind::Select(.., otherwise) if operand == otherwise => is_product(operand),
+                Kind::Chain(Binary::Or, _) | Kind::Concat(_) => is_product(operand),
+                _ => is_product(operand) || is_select(operand),
             };
         }
     }
@@ -124,10 +147,14 @@ fn wires(tree: &Tree) -> (Vec<bool>, Vec<bool>) {
         wired[id] |= is_product(id);
     }
 
-    let mut depth = vec![0; terms.len()];
+    let mut depth = vec![0_u32; terms.len()];
     for (id, term) in terms.iter().enumerate() {
         let operands = term.kind.operands();
         let below = operands.iter().map(|&id| depth[id]).max().unwrap_or(0);
+        // A chain of conditionals takes a line for each, and is no harder to read when it is long.
+        let continues =
+            matches!(term.kind, Kind::Select(.., rest) if is_select(rest) && depth[rest] == below);
+        let below = below.saturating_sub(continues.into());
         let is_literal = |id: &TermId| matches!(terms[*id].kind, Kind::Literal(_));
         // Repeating these is clearer than a name would be.
         let plain = match term.kind {
@@ -151,6 +178,22 @@ fn wires(tree: &Tree) -> (Vec<bool>, Vec<bool>) {
     (live, wired)
 }
 
+/// A name that says what a comparison or a multiplexer computes, if what it reads has names.
+fn description(kind: &Kind, purpose: &str, names: &[Option<String>]) -> Option<String> {
+    let name = |id: TermId| Some(stem(names[id].as_ref()?).to_lowercase());
+    let description = match *kind {
+        Kind::Chain(Binary::Equal, ref pair) => format!("{}_is_{}", name(pair[0])?, name(pair[1])?),
+        Kind::Chain(Binary::Less, ref pair) => {
+            format!("{}_below_{}", name(pair[0])?, name(pair[1])?)
+        }
+        Kind::Select(selector, ..) | Kind::Case(selector, _) => {
+            format!("{purpose}_by_{}", name(selector)?)
+        }
+        _ => return None,
+    };
+    (description.len() <= LONGEST_DESCRIPTION).then_some(description)
+}
+
 /// What kind of value a term is.
 fn role(term: &Term) -> &'static str {
     match (&term.kind, term.width) {
@@ -166,7 +209,7 @@ fn role(term: &Term) -> &'static str {
         (Kind::Reduce(Binary::And, _), _) => "all",
         (Kind::Product(..), _) => "product",
         (Kind::Shift(..), _) => "shifted",
-        (Kind::Select(..) | Kind::Bit(..), _) => "choice",
+        (Kind::Select(..) | Kind::Case(..) | Kind::Bit(..), _) => "choice",
         (Kind::Not(_), 2..) => "inverse",
         (_, 1) => "condition",
         _ => "bits",

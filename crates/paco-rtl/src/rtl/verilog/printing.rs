@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::expression::{Expressions, bit_range};
+use super::file::{module_name, with_directives};
 use super::layout::{Text, comment};
 use super::naming::Names;
 use super::term::{Kind, TermId};
 use super::tree::{Action, Block, Connections, Tree};
-use super::{module_name, with_directives};
 use crate::rtl::netlist::{Instance, Memory, Port};
 use crate::rtl::{Module, Part};
 
@@ -25,6 +25,7 @@ pub(super) fn print(module: &Module, tree: &Tree, names: &Names, prefix: &str) -
     };
     let mut paragraphs = vec![printer.labels()];
     paragraphs.extend(printer.registers());
+    paragraphs.push(printer.delay_lines());
     paragraphs.push(module.memories.iter().map(memory).collect());
     paragraphs.extend(tree.instances.iter().map(|child| printer.pins(child)));
     paragraphs.extend(tree.blocks.iter().map(|block| printer.block(block)));
@@ -44,7 +45,7 @@ pub(super) fn print(module: &Module, tree: &Tree, names: &Names, prefix: &str) -
         paragraphs.join("\n"),
     );
     let (purpose, text) = (comment(&module.purpose, 0), with_directives(&text));
-    format!("{purpose}//\n// Generated from a netlist.\n\n{text}")
+    format!("{purpose}\n{text}")
 }
 
 /// `[7:0] ` for each width, padded to the longest.
@@ -163,7 +164,11 @@ impl Printer<'_> {
             .chain(registers.iter().map(|r| &r.stage));
         let paragraph = |stage: &Option<String>| {
             let (mut variables, mut remarks) = (Vec::new(), Vec::new());
-            for register in registers.iter().filter(|r| r.stage == *stage) {
+            for (index, register) in registers.iter().enumerate() {
+                let lines = &self.tree.delay_lines;
+                if register.stage != *stage || lines.iter().any(|line| line[1..].contains(&index)) {
+                    continue;
+                }
                 let parts = Part::of(&register.name, register.shape);
                 let width = register.shape.bits() / parts.len() as u32;
                 remarks.push(comment(&register.about, 2));
@@ -177,6 +182,29 @@ impl Printer<'_> {
             stage.as_ref().map(heading).unwrap_or_default() + &lines
         };
         stages.filter(|&s| seen.insert(s)).map(paragraph).collect()
+    }
+
+    /// The registers of each delay line, side by side.
+    fn delay_lines(&self) -> String {
+        let mut text = String::new();
+        for line in &self.tree.delay_lines {
+            let registers = line[1..].iter().map(|&r| &self.module.registers[r]);
+            let parts: Vec<_> = registers.map(|r| Part::of(&r.name, r.shape)).collect();
+            let width = self.module.registers[line[0]].shape.bits() / parts[0].len() as u32;
+            let head = format!("  reg {:>7}", ranges([width].into_iter())[0]);
+            text += &comment(&self.module.registers[line[1]].about, 2);
+            for part in 0..parts[0].len() {
+                let names = parts.iter().map(|all| Text::Atom(all[part].name.clone()));
+                text += &Text::list(names, ",").line(&head, ";");
+            }
+        }
+        if text.is_empty() {
+            return text;
+        }
+        comment(
+            "Registers of the delay lines, which carry values from stage to stage.",
+            2,
+        ) + &text
     }
 
     fn pins(&self, connections: &Connections) -> String {
@@ -196,13 +224,41 @@ impl Printer<'_> {
                 continue;
             }
             let elsewhere = matches!(kind, Kind::Label(..) | Kind::Variable(_) | Kind::Pin(..));
-            if self.names.of[id].is_some() && !elsewhere {
+            let name = &self.names.of[id];
+            let is_case = matches!(*kind, Kind::Wire(_, value) if self.names.of[value] == *name);
+            if name.is_some() && !elsewhere && !is_case {
                 wires.push(id);
             }
             roots.extend(kind.operands());
         }
         wires.sort_unstable();
-        self.definitions("wire", &wires)
+        let is_case = |id: &TermId| matches!(self.tree.terms[*id].kind, Kind::Case(..));
+        let paragraph = |run: &[TermId]| match &self.tree.terms[run[0]].kind {
+            Kind::Case(selector, arms) => self.case(run[0], *selector, arms),
+            _ => self.definitions("wire", run),
+        };
+        let runs = wires.chunk_by(|a, b| !is_case(a) && !is_case(b));
+        runs.map(paragraph).collect::<Vec<_>>().join("\n")
+    }
+
+    /// A multiplexer or a priority encoder. Its default passes an unknown selector on, as `?:` does.
+    fn case(&self, id: TermId, selector: TermId, arms: &[(Vec<String>, TermId)]) -> String {
+        let (name, width) = (self.name(id), self.tree.terms[id].width);
+        let keyword = if arms[0].0[0].contains('?') {
+            "casez"
+        } else {
+            "case"
+        };
+        let mut text = declarations("reg", &[(name.clone(), width)]);
+        text += &format!(
+            "  always @* begin\n    {keyword} ({})\n",
+            self.name(selector)
+        );
+        for (labels, value) in arms {
+            let labels = Text::list(labels.iter().cloned().map(Text::Atom), ",");
+            text += &labels.line("      ", &format!(": {name} = {};", self.name(*value)));
+        }
+        text + &format!("      default: {name} = {width}'bx;  // unreachable\n    endcase\n  end\n")
     }
 
     fn block(&mut self, block: &Block) -> String {

@@ -33,6 +33,8 @@ pub(super) enum Kind {
     /// (Operand, distance towards the top).
     Shift(TermId, i64),
     Select(TermId, TermId, TermId),
+    /// (Selector, each arm's labels and value). Exactly one arm matches a selector that is known.
+    Case(TermId, Vec<(Vec<String>, TermId)>),
     /// (Operand, lowest bit).
     Slice(TermId, u32),
     /// (Operand, the position of one bit).
@@ -57,6 +59,7 @@ impl Kind {
             | Kind::Reduce(_, a) => vec![a],
             Kind::Product(a, b, _) | Kind::Bit(a, b) => vec![a, b],
             Kind::Select(a, b, c) => vec![a, b, c],
+            Kind::Case(a, ref arms) => arms.iter().map(|arm| arm.1).chain([a]).collect(),
             Kind::Chain(_, ref all) | Kind::Concat(ref all) => all.clone(),
         }
     }
@@ -174,6 +177,8 @@ impl Terms {
             (Or, _, y) if y == full => b,
             (Or | Xor | Add | Subtract, _, Some(0)) => a,
             (Or | Xor | Add, Some(0), _) => b,
+            (Equal, ..) if self.all[b].kind == Kind::Literal(1) && full == Some(1) => a,
+            (Equal, ..) if self.all[b].kind == Kind::Literal(0) && full == Some(1) => self.not(a),
             _ => self.shared(Kind::Chain(kind, vec![a, b]), width),
         }
     }
@@ -218,8 +223,25 @@ impl Terms {
         match (extended(a), extended(b)) {
             (Some(x), Some(y)) => self.literal(x.wrapping_mul(y).cast_unsigned(), width),
             (Some(0), _) | (_, Some(0)) => self.zeros(width),
+            (Some(_), None) => self.product(b, a, signed),
+            (_, Some(factor @ 1..)) if factor.count_ones() == 1 => {
+                let low = factor.ilog2();
+                let extended = self.extend(a, width - low, signed);
+                let zeros = (low > 0).then(|| self.zeros(low));
+                self.concat(zeros.into_iter().chain([extended]).collect())
+            }
             _ => self.shared(Kind::Product(a, b, signed), width),
         }
+    }
+
+    /// `a` made wider, with copies of its sign or with zeros.
+    pub fn extend(&mut self, a: TermId, width: u32, signed: bool) -> TermId {
+        let fill = match signed {
+            true => self.slice(a, self.width(a) - 1, 1),
+            false => self.zeros(1),
+        };
+        let fill = self.repeat(fill, width - self.width(a));
+        self.concat(vec![a, fill])
     }
 
     pub fn shift(&mut self, a: TermId, distance: i64) -> TermId {
@@ -235,6 +257,12 @@ impl Terms {
             Some(0) => zero,
             Some(_) => one,
             None if one == zero => one,
+            None if self.width(one) == 1 && self.all[one].kind == Kind::Literal(1) => {
+                self.binary(Binary::Or, condition, zero)
+            }
+            None if self.width(one) == 1 && self.all[zero].kind == Kind::Literal(0) => {
+                self.binary(Binary::And, condition, one)
+            }
             None => self.shared(Kind::Select(condition, one, zero), self.width(one)),
         }
     }

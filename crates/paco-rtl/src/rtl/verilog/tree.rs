@@ -1,5 +1,6 @@
 //! The first step: a module as terms, and as one `always` block for each stage or topic.
 
+use super::delay::{self, DelayLine};
 use super::lower::Lowered;
 use super::term::{Kind, Term, TermId};
 use crate::rtl::netlist::{Op, Statement};
@@ -31,6 +32,7 @@ pub(super) struct Tree {
     pub clock: TermId,
     pub reset: TermId,
     pub blocks: Vec<Block>,
+    pub delay_lines: Vec<DelayLine>,
     pub instances: Vec<Connections>,
     /// (Port, value), for each output that no instance drives.
     pub outputs: Vec<(TermId, TermId)>,
@@ -41,9 +43,18 @@ impl Tree {
         let mut lowered = Lowered::of(module);
         let [clock, reset] =
             ["clk", "rst"].map(|name| lowered.terms.shared(Kind::Variable(name.into()), 1));
-        let blocks = split(module).into_iter();
+        let delay_lines = delay::lines(module);
+        let is_delay = |r: &usize| delay_lines.iter().any(|line| line[1..].contains(r));
+        let mut body = module.body.clone();
+        body.retain(|statement| !matches!(statement, Statement::Assign(r, _) if is_delay(r)));
+        let blocks = split(module, &body).into_iter();
         let blocks = blocks.map(|statements| block(module, &mut lowered, statements, reset));
-        let blocks = blocks.collect();
+        let mut blocks: Vec<_> = blocks.collect();
+        blocks.extend(
+            delay_lines
+                .iter()
+                .map(|line| shift(module, &mut lowered, line, reset)),
+        );
         let mut instances = Vec::new();
         for (instance, outputs) in module.instances.iter().zip(lowered.pins.clone()) {
             let inputs = instance.inputs.iter();
@@ -62,6 +73,7 @@ impl Tree {
             clock,
             reset,
             blocks,
+            delay_lines,
             instances,
             outputs,
         }
@@ -114,8 +126,7 @@ fn stage<'a>(module: &'a Module, statements: &[Statement]) -> Option<&'a str> {
 }
 
 /// Cuts the body at each remark and change of stage, unless a register is assigned on both sides.
-fn split(module: &Module) -> Vec<&[Statement]> {
-    let body = &module.body;
+fn split<'a>(module: &Module, body: &'a [Statement]) -> Vec<&'a [Statement]> {
     let mut last = vec![0; module.registers.len()];
     for i in 0..body.len() {
         assigned(&body[i..=i]).into_iter().for_each(|r| last[r] = i);
@@ -150,20 +161,59 @@ fn block(module: &Module, lowered: &mut Lowered, statements: &[Statement], reset
     let mut registers = assigned(rest);
     registers.sort_unstable();
     registers.dedup();
-    let mut resets = Vec::new();
-    for index in registers {
-        let register = &module.registers[index];
-        if let Some(value) = register.reset {
-            let shape = register.shape;
-            let values = lowered.each(shape, |this, _| this.terms.literal(value, shape.width));
-            resets.extend(assignments(lowered.variables(index), values));
-        }
-    }
+    let resets = registers.iter().flat_map(|&r| resets(module, lowered, r));
+    let resets: Vec<_> = resets
+        .map(|(target, value)| Action::Assign(target, value))
+        .collect();
     // The reset comes last, so that it wins, and registers without one do not depend on it.
     if !resets.is_empty() {
         actions.push(Action::If(reset, resets, Vec::new()));
     }
     Block { heading, actions }
+}
+
+/// A delay line as one shift register for each of its variables.
+fn shift(module: &Module, lowered: &mut Lowered, line: &[usize], reset: TermId) -> Block {
+    let variables: Vec<_> = line.iter().rev().map(|&r| lowered.variables(r)).collect();
+    let shift = |part: usize| {
+        let taps: Vec<_> = variables.iter().map(|parts| parts[part]).collect();
+        let [targets, sources] = [&taps[..taps.len() - 1], &taps[1..]];
+        let [targets, sources] = [targets, sources].map(|taps| lowered.terms.concat(taps.into()));
+        Action::Assign(targets, sources)
+    };
+    let mut actions: Vec<_> = (0..variables[0].len()).map(shift).collect();
+    let resets = line[1..]
+        .iter()
+        .rev()
+        .flat_map(|&r| resets(module, lowered, r));
+    let (targets, values): (Vec<_>, Vec<_>) = resets.unzip();
+    if !targets.is_empty() {
+        let [targets, values] = [targets, values].map(|all| lowered.terms.concat(all));
+        actions.push(Action::If(
+            reset,
+            vec![Action::Assign(targets, values)],
+            Vec::new(),
+        ));
+    }
+    let (source, cycles) = (&module.registers[line[0]].name, line.len() - 1);
+    let heading = vec![format!(
+        "Delay line: {source}, up to {cycles} cycles later."
+    )];
+    Block { heading, actions }
+}
+
+/// Each variable of a register that has a reset, with its value then.
+fn resets(module: &Module, lowered: &mut Lowered, register: usize) -> Vec<(TermId, TermId)> {
+    let shape = module.registers[register].shape;
+    let Some(value) = module.registers[register].reset else {
+        return Vec::new();
+    };
+    let values = lowered.each(shape, |this, _| this.terms.literal(value, shape.width));
+    lowered
+        .variables(register)
+        .into_iter()
+        .zip(values)
+        .collect()
 }
 
 fn assignments(targets: Vec<TermId>, values: Vec<TermId>) -> impl Iterator<Item = Action> {

@@ -1,6 +1,7 @@
 //! Finds the bits that nothing reads. Linters accept them once a wire called `unused_…` does.
 
-use super::expression::{bit_range, literal};
+use super::expression::bit_range;
+use super::layout::literal;
 use super::naming::Names;
 use super::term::Kind;
 use super::tree::Tree;
