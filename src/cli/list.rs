@@ -4,7 +4,8 @@ use std::fmt;
 use std::process::ExitCode;
 
 use crate::fpga::Board;
-use crate::job::catalogue::{self, Algorithm};
+use crate::job::catalogue;
+use paco_opt::job::solve::AlgorithmInfo;
 use paco_opt::local::Method;
 use paco_opt::problem::function::builtin::Builtin;
 use paco_opt::search::Parameter;
@@ -27,7 +28,7 @@ pub struct Arguments {
 
 #[derive(Serialize)]
 struct Report {
-    algorithms: Vec<Algorithm>,
+    algorithms: Vec<AlgorithmInfo>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     local_searches: Vec<LocalSearch>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

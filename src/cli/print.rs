@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
+pub use paco_opt::job::solve::row;
 use serde::Serialize;
 
 /// The `--json` option, for a command to flatten into its arguments.
@@ -32,13 +33,6 @@ pub fn text(text: impl Display) -> anyhow::Result<()> {
 /// Prints a line to standard error, if that is open.
 pub fn aside(text: impl Display) {
     let _ = writeln!(std::io::stderr(), "{text}");
-}
-
-/// Writes a line of a summary, with values aligned from line to line.
-pub fn row(out: &mut std::fmt::Formatter, name: &str, value: impl Display) -> std::fmt::Result {
-    // A name from a user's file must not steer the terminal.
-    let line = format!("{name:<12} {value}").replace(char::is_control, " ");
-    writeln!(out, "{line}")
 }
 
 /// A permutation in the numbering of files.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 /// A Verilog simulator.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Tool {
     /// Icarus Verilog: slow, but it knows which bits are unknown.
     Icarus,
@@ -20,7 +21,8 @@ impl fmt::Display for Tool {
 }
 
 /// How to [start](super::Session::start) a tool.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Options {
     /// What the modules' names start with.
     pub prefix: String,

@@ -3,4 +3,7 @@
 pub mod catalogue;
 #[cfg(feature = "sim")]
 pub mod hardware;
-pub use paco_opt::job::solve;
+mod task;
+
+pub use paco_opt::job::solve::{self, Report};
+pub use task::{Task, TaskError};

@@ -101,7 +101,7 @@ fn confirm_programs(
         }) = store.records.get(&id)
             && !stored.witnesses.is_empty()
             && confirmed.insert(plan.manifest.cases[case].problem)
-            && let Err(cause) = plan.tasks[case].confirm(stored, &options.interrupt)
+            && let Err(cause) = plan.workloads[case].confirm(stored, &options.interrupt)
             && !options.interrupt.load(Ordering::Relaxed)
         {
             return Err(Error::Program {
@@ -171,7 +171,7 @@ impl<'a> Runner<'a> {
     fn work(&self, observer: &(dyn Fn(&Tally) + Sync)) -> Result<(), Error> {
         let interrupt = &self.options.interrupt;
         while let Some((case, id)) = self.next()? {
-            let result = self.plan.tasks[case].perform(id.1, interrupt);
+            let result = self.plan.workloads[case].perform(id.1, interrupt);
             // Ctrl-C also reaches outside programs, whose failure then says nothing of the run.
             let is_whole = (result.as_ref()).is_ok_and(|found| found.stop != Stop::Interrupted);
             if !is_whole && interrupt.load(Ordering::Relaxed) {

@@ -36,8 +36,11 @@ fn what_is_no_permutation_is_an_error() {
             assert!(plot::run(&problem, bad, &[]).is_err());
             let mut search = search(&problem);
             assert!(search.start_from(vec![bad.into()]).is_err() && search.best().is_none());
-            let instance = Instance::new(problem.clone());
-            assert!(instance.census(&Settings::new(1), &[bad.into()]).is_err());
+            if let Ok(of_another_size) = bad.to_vec().try_into() {
+                let mut instance = Instance::new(problem.clone());
+                instance.watched.push(of_another_size);
+                assert!(instance.solve(&Settings::new(1)).is_err());
+            }
             let changing = Changing::new(problem);
             assert!(changing.repair(bad).is_err() && changing.labelled(bad).is_err());
         }

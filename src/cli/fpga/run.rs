@@ -7,10 +7,10 @@ use std::time::Instant;
 use crate::host::serial::Traffic;
 use serde::Serialize;
 
-use crate::cli::hardware::summary::Summary;
 use crate::cli::hardware::{Options, Port};
 use crate::cli::print::row;
-use crate::cli::run::Monitor;
+use crate::cli::run::{Monitor, with_input};
+use crate::job::Report;
 
 /// Run on a board; it says which engine it holds
 #[derive(clap::Args)]
@@ -32,9 +32,9 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct BoardReport<'a> {
     #[serde(flatten)]
-    summary: &'a Summary<'a>,
+    report: &'a Report,
     identifier: u32,
     link: Traffic,
 }
@@ -44,20 +44,21 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (job, table) = options.job()?;
     let mut board = arguments.port.connect(options)?;
     let (reading, mut monitor) = (began.elapsed(), Monitor::after_setup());
-    let report = job.run_on(&mut board, &mut |progress| monitor.observe(progress))?;
+    let solved = job.run_on(&mut board, &mut |progress| monitor.observe(progress))?;
     drop(monitor);
-    let summary = Summary::new(&job, table.as_ref(), &report, "the board", reading);
-    let result = Report {
-        summary: &summary,
-        identifier: report.build.identifier(),
+    let identifier = solved.build.identifier();
+    let report = with_input(job.report(solved, "the board"), table, reading);
+    let result = BoardReport {
+        report: &report,
+        identifier,
         link: board.device.traffic,
     };
-    summary.deliver(options, &result)
+    options.deliver(&report, &result)
 }
 
-impl fmt::Display for Report<'_> {
+impl fmt::Display for BoardReport<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.summary.fmt(out)?;
+        fmt::Display::fmt(self.report, out)?;
         let Traffic {
             sent,
             received,

@@ -12,11 +12,11 @@ use crate::job::hardware::{Against, Job, Product, Verdict};
 use paco_opt::run::Observer;
 use serde::Serialize;
 
-use super::summary::Summary;
 use super::{Options, Port};
 use crate::cli::fpga::Spinner;
 use crate::cli::print::row;
-use crate::cli::run::{Monitor, kept};
+use crate::cli::run::{Monitor, kept, with_input};
+use crate::job::Report;
 
 /// Compare the simulator with the reference, the Verilog in another tool, a build or a board
 #[derive(clap::Args)]
@@ -73,7 +73,7 @@ struct Finding<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Detail<'a> {
-    Equal(&'a Summary<'a>),
+    Equal(&'a Report),
     Different {
         #[serde(flatten)]
         difference: &'a Difference,
@@ -102,17 +102,17 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     drop(monitor);
     let compared = verdict.compared;
-    let status = match &verdict.finding {
-        Ok(report) => {
-            let summary = Summary::new(&job, table.as_ref(), report, name, reading);
+    let status = match verdict.finding {
+        Ok(solved) => {
+            let report = with_input(job.report(solved, name), table, reading);
             let result = Finding {
                 equal: true,
                 compared,
-                detail: Detail::Equal(&summary),
+                detail: Detail::Equal(&report),
             };
-            summary.deliver(options, &result).map(|_| ExitCode::SUCCESS)
+            options.deliver(&report, &result).map(|_| ExitCode::SUCCESS)
         }
-        Err(difference) => {
+        Err(ref difference) => {
             let detail = Detail::Different {
                 difference,
                 seed: job.seed,
@@ -154,8 +154,8 @@ impl fmt::Display for Finding<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let compared = self.compared;
         match &self.detail {
-            Detail::Equal(summary) => {
-                summary.fmt(out)?;
+            Detail::Equal(report) => {
+                fmt::Display::fmt(report, out)?;
                 row(out, "equal", format_args!("all {compared} values"))
             }
             Detail::Different { difference, seed } => {

@@ -4,10 +4,11 @@ pub mod check;
 mod engine;
 mod port;
 pub mod sim;
-pub mod summary;
+
 pub mod verilog;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use crate::job::hardware::Job;
 use crate::rule::Kind;
@@ -16,12 +17,13 @@ use crate::{cosim, format};
 pub use engine::Design;
 use engine::Engine;
 use paco_opt::format::Reading;
+use paco_opt::job::solve::Report;
 use paco_opt::problem::{Tsp, generate};
 use paco_opt::run::Budget;
 
 pub use port::Port;
 
-use super::run::{self, BUDGETS, count};
+use super::run::{self, BUDGETS, all_written, count, kept};
 use super::table::Table;
 
 /// The facilities of the built-in assignment, which even Icarus solves in seconds.
@@ -102,7 +104,7 @@ impl Options {
         let waveforms = vcd.iter().chain(fst);
         let waveforms = Vec::from_iter(waveforms.map(|path| (path, format::Output::Waveform)));
         let solution = format::Output::solution_of(&input.problem);
-        (self.run).check_more_outputs(solution, self.file.as_deref().as_slice(), &waveforms)?;
+        (self.run).check_outputs(solution, self.file.as_deref().as_slice(), &waveforms)?;
         let waveform = (!waveforms.is_empty()).then(|| wave::Options {
             vcd: vcd.clone(),
             fst: fst.clone(),
@@ -132,6 +134,21 @@ impl Options {
             ..Job::new(input.problem, self.run.seed()?)
         };
         Ok((job, table))
+    }
+
+    /// Prints `result` and writes the report's files. Neither is lost if the other fails.
+    pub fn deliver(
+        &self,
+        report: &Report,
+        result: &(impl serde::Serialize + std::fmt::Display),
+    ) -> anyhow::Result<ExitCode> {
+        let written = self.run.write_outputs(report);
+        all_written([
+            self.print(result),
+            written,
+            kept(&report.statistics.failure),
+        ])?;
+        Ok(ExitCode::from(u8::from(report.infeasibility.is_some())))
     }
 
     /// Prints a result; to standard error if a waveform has taken standard output.

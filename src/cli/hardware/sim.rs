@@ -7,8 +7,8 @@ use crate::cosim::Tool;
 use crate::job::hardware::Backend;
 
 use super::Options;
-use super::summary::Summary;
-use crate::cli::run::Monitor;
+use crate::cli::run::{Monitor, with_input};
+use crate::job::Task;
 
 /// Run the engine on a tour or an assignment, cycle by cycle
 #[derive(clap::Args)]
@@ -33,17 +33,17 @@ enum On {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let (backend, name) = match arguments.on {
-        On::Sim => (Backend::Simulator, "the simulator"),
-        On::Reference => (Backend::Reference, "the reference"),
-        On::Icarus => (Backend::Cosim(Tool::Icarus), "Icarus"),
-        On::Verilator => (Backend::Cosim(Tool::Verilator), "Verilator"),
+    let backend = match arguments.on {
+        On::Sim => Backend::Simulator,
+        On::Reference => Backend::Reference,
+        On::Icarus => Backend::Cosim(Tool::Icarus),
+        On::Verilator => Backend::Cosim(Tool::Verilator),
     };
     let (options, began) = (&arguments.options, Instant::now());
     let (job, table) = options.job()?;
     let (reading, mut monitor) = (began.elapsed(), Monitor::after_setup());
-    let report = job.run(backend, &mut |progress| monitor.observe(progress))?;
+    let report = Task::Engine { job, backend }.run(&mut |progress| monitor.observe(progress))?;
     drop(monitor);
-    let summary = Summary::new(&job, table.as_ref(), &report, name, reading);
-    summary.deliver(options, &summary)
+    let report = with_input(report, table, reading);
+    options.deliver(&report, &report)
 }

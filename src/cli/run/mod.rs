@@ -6,11 +6,13 @@ mod monitor;
 mod outputs;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, bail};
-use paco_opt::format;
+use paco_opt::format::{self, Reading};
+use paco_opt::job::solve::{Instance, Report};
 use paco_opt::local::Method;
-use paco_opt::problem::{Permutation, Problem, Schedule};
+use paco_opt::problem::{Problem, Schedule};
 use paco_opt::run::{Budget, Checkpoint, Cost};
 
 use super::print::Style;
@@ -91,16 +93,6 @@ pub const BUDGETS: &str = "Budgets (the first one reached stops the run)";
 /// The heading of the outputs in a command's help.
 pub const OUTPUTS: &str = "Outputs";
 
-/// What a run on a tour or an assignment reads.
-pub struct Input {
-    /// The problem before any change.
-    pub problem: Problem,
-    /// Empty without `--schedule`.
-    pub schedule: Schedule,
-    /// A solution of the problem as it stands in iteration 0.
-    pub start: Option<Permutation>,
-}
-
 impl Options {
     /// The budget as given, which may be empty.
     pub fn budget(&self) -> Budget {
@@ -124,7 +116,7 @@ impl Options {
     }
 
     /// Constrains the problem, and reads what goes with it.
-    pub fn complete(&self, problem: Problem) -> anyhow::Result<Input> {
+    pub fn complete(&self, problem: Problem) -> anyhow::Result<Instance> {
         let problem = self.constrained(problem)?;
         let ending = self.output.as_deref().and_then(Path::extension);
         let ends_in = |text| ending.is_some_and(|ending| ending.eq_ignore_ascii_case(text));
@@ -148,10 +140,11 @@ impl Options {
             ),
             None => None,
         };
-        Ok(Input {
-            problem,
+        Ok(Instance {
             schedule,
             start,
+            local_search: self.local_search,
+            ..Instance::new(problem)
         })
     }
 
@@ -227,4 +220,15 @@ pub fn seconds(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(is_valid)
         .ok_or("it must be a number above 0")
+}
+
+/// The report with what only the command knows: how its tables were read, and how long that took.
+pub fn with_input(
+    mut report: Report,
+    tables: impl IntoIterator<Item = Reading>,
+    reading: Duration,
+) -> Report {
+    report.tables.extend(tables);
+    report.statistics.setup_seconds += reading.as_secs_f64();
+    report
 }

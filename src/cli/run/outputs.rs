@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
 use paco_opt::format::{self, Output, file_behind};
+use paco_opt::job::solve::Report;
 use paco_opt::plot;
-use paco_opt::problem::Changing;
-use paco_opt::run::{Improvement, history_csv};
+use paco_opt::run::history_csv;
 
 use super::Options;
 use crate::cli::print::{self, Style};
@@ -14,12 +14,8 @@ use crate::cli::print::{self, Style};
 impl Options {
     /// Fails now if an output could not be written later, or would replace an input, another
     /// output or a file of another kind. `solution` is the kind of `--output`.
-    pub fn check_outputs(&self, solution: Output, inputs: &[&Path]) -> anyhow::Result<()> {
-        self.check_more_outputs(solution, inputs, &[])
-    }
-
-    /// The same, for a command that has `more` outputs of its own.
-    pub fn check_more_outputs(
+    /// A command may have `more` outputs of its own.
+    pub fn check_outputs(
         &self,
         solution: Output,
         inputs: &[&Path],
@@ -57,31 +53,15 @@ impl Options {
     }
 
     /// Writes the solution, history and picture. One that fails does not keep back the others.
-    ///
-    /// `problem` is as it stands at the end of the run, and `solution` is a solution of that.
-    pub fn write_outputs(
-        &self,
-        problem: &Changing,
-        solution: &[u32],
-        history: &[Improvement],
-    ) -> anyhow::Result<()> {
-        let output = written(&self.output, |path| {
-            Ok(format::write_labelled_solution(path, problem, solution)?)
-        });
-        let plot = written(&self.plot, |path| {
-            Ok(format::write_atomically(
-                path,
-                plot::run(problem.problem(), solution, history)?,
-            )?)
-        });
-        all_written([output, self.write_history(history), plot])
-    }
-
-    /// Writes the history, if it was asked for.
-    pub fn write_history(&self, history: &[Improvement]) -> anyhow::Result<()> {
-        written(&self.history, |path| {
-            Ok(format::write_atomically(path, history_csv(history))?)
-        })
+    pub fn write_outputs(&self, report: &Report) -> anyhow::Result<()> {
+        let text = |path: &Path, text| Ok(format::write_atomically(path, text)?);
+        all_written([
+            written(&self.output, |path| Ok(report.write_solution(path)?)),
+            written(&self.history, |path| {
+                text(path, history_csv(&report.statistics.history))
+            }),
+            written(&self.plot, |path| text(path, report.picture()?)),
+        ])
     }
 
     /// Prints the result; to standard error if standard output is taken by an output, or fails.

@@ -7,7 +7,8 @@ use paco_opt::problem::Problem;
 const USUAL_SIZE: u32 = 128;
 
 /// An engine: sized for the instance, or for any up to a size, or one that is built already.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Choice {
     /// What it solves, if no instance says so; by default, tours.
     pub problem: Option<Kind>,

@@ -20,6 +20,7 @@ mod choice;
 mod export;
 mod fpga;
 mod prepared;
+mod report;
 mod usual;
 
 use std::path::PathBuf;
@@ -39,7 +40,8 @@ use paco_opt::problem::{Permutation, Problem, Schedule};
 use paco_opt::run::{Budget, Observer};
 
 /// What makes the iterations.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Backend {
     /// The compiled simulator.
     Simulator,
@@ -50,6 +52,16 @@ pub enum Backend {
 }
 
 impl Backend {
+    /// Its name in a summary.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Simulator => "the simulator",
+            Self::Reference => "the reference",
+            Self::Cosim(Tool::Icarus) => "Icarus",
+            Self::Cosim(Tool::Verilator) => "Verilator",
+        }
+    }
+
     /// Cycles of one lane that take it a few seconds.
     fn usual_cycles(self) -> u64 {
         match self {
@@ -61,7 +73,8 @@ impl Backend {
 }
 
 /// A run of the engine.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Job {
     /// The problem before any change.
     pub problem: Problem,

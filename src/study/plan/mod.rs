@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use toml::Spanned;
 
 use super::manifest::{Analysis, Case, Manifest};
-use super::task::Task;
+use super::task::Workload;
 use super::{Error, fingerprint};
 use algorithms::Entry;
 use context::Context;
@@ -45,7 +45,7 @@ pub struct Effort {
 pub struct Plan {
     pub(super) manifest: Manifest,
     /// One for each case.
-    pub(super) tasks: Vec<Task>,
+    pub(super) workloads: Vec<Workload>,
     /// For each case, the place of its algorithm and those of its parameters.
     places: Vec<(usize, Vec<usize>)>,
     source: Source,
@@ -92,7 +92,7 @@ impl Plan {
         }
         let mut plan = Self {
             manifest: Manifest::default(),
-            tasks: Vec::new(),
+            workloads: Vec::new(),
 
             places: Vec::new(),
             source: Source::new(path, source.text.clone()),
@@ -110,7 +110,7 @@ impl Plan {
                 let budgets = [&entry.written.budget, &problem.written.budget, &file.budget];
                 let budget =
                     context.budget(budgets.into_iter().flatten().next(), problem, entry)?;
-                let first = plan.tasks.len();
+                let first = plan.workloads.len();
                 plan.add(problem, entry, (budget, context.scale), &seeds);
                 let mut cases = plan.manifest.cases[first..].iter();
                 if !cases.all(|case| names.insert((&entry.label, case.parameters()))) {
@@ -144,7 +144,7 @@ impl Plan {
             .collect();
         for set in entry.grid() {
             let pairs = set.iter().map(|at| (at.name.clone(), at.value.clone()));
-            let task = Task {
+            let workload = Workload {
                 work: problem.work.clone(),
                 solver: entry.solver.clone(),
                 set: pairs.collect(),
@@ -152,7 +152,7 @@ impl Plan {
                 lasting: lasting.clone(),
                 fitted: Default::default(),
             };
-            let mut sorted = task.set.clone();
+            let mut sorted = workload.set.clone();
             sorted.sort();
             self.manifest.cases.push(Case {
                 key: common.clone().text(format_args!("{sorted:?}")).finish(),
@@ -163,7 +163,7 @@ impl Plan {
                 budget: budget::spelt(&budget),
                 scale,
             });
-            self.tasks.push(task);
+            self.workloads.push(workload);
             self.places.push((entry.place, entry.places()));
         }
     }
@@ -177,26 +177,26 @@ impl Plan {
     /// Sets up every algorithm on every problem, to find a wrong name or parameter. Running a plan
     /// does this first.
     pub fn check(&self) -> Result<(), Error> {
-        self.check_cases(&Vec::from_iter(0..self.tasks.len()))
+        self.check_cases(&Vec::from_iter(0..self.workloads.len()))
     }
 
     pub(super) fn check_cases(&self, cases: &[usize]) -> Result<(), Error> {
-        let fault = |&case: &usize| Some((case, self.tasks[case].check().err()?));
+        let fault = |&case: &usize| Some((case, self.workloads[case].check().err()?));
         let Some((case, cause)) = cases.par_iter().find_map_first(fault) else {
             return Ok(());
         };
         // The culprit is the parameter that, added to those before it, brings this very message.
-        let (task, (start, places)) = (&self.tasks[case], &self.places[case]);
+        let (workload, (start, places)) = (&self.workloads[case], &self.places[case]);
         let fails_with = |&count: &usize| {
-            let mut part = task.clone();
+            let mut part = workload.clone();
             part.set.truncate(count);
             part.fitted.take();
             let gist = |text: &str| text.lines().next().map(String::from);
             part.check()
                 .is_err_and(|other| gist(&other) == gist(&cause))
         };
-        let count = (0..task.set.len()).find(fails_with);
-        let culprit = count.unwrap_or(task.set.len()).checked_sub(1);
+        let count = (0..workload.set.len()).find(fails_with);
+        let culprit = count.unwrap_or(workload.set.len()).checked_sub(1);
         let place = culprit.map_or(*start, |index| places[index]);
         let problem = &self.manifest.problems[self.manifest.cases[case].problem];
         let cause = format!("on {}: {cause}", problem.label.escape_debug());

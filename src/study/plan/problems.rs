@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::Context;
 use super::syntax::{self, Column, Several};
+use crate::job::Task;
 use crate::study::Error;
 use crate::study::fingerprint::{Fingerprint, Lasting};
 use crate::study::manifest::Subject;
@@ -13,11 +14,11 @@ use crate::study::task::Work;
 use paco_opt::format::function::{builtin, needs_data, parse_variables};
 use paco_opt::format::program::Program;
 use paco_opt::format::{self, Input, Source, TableOptions};
-use paco_opt::job::solve::{AllocationTask, AntennaTask, Instance};
-use paco_opt::problem::allocation::Network;
+use paco_opt::job::solve::{FunctionTask, Instance, Outline, Settings, ToursTask};
+
 use paco_opt::problem::function::builtin::Builtin;
 use paco_opt::problem::function::{Function, Goal, Sense};
-use paco_opt::problem::{Problem, Tsp, check_permutation};
+use paco_opt::problem::{Permutation, Problem, Tsp};
 
 const REFERENCE_IS_FOR_FRONTS: &str = "reference is for problems with several objectives";
 
@@ -120,46 +121,6 @@ pub(super) fn tour(
     }
 }
 
-/// A problem's name, objectives and size.
-fn outline(work: &Work) -> (String, Vec<Goal>, usize) {
-    match work {
-        Work::Permutation(Instance { problem, .. }, _) => (
-            problem.name().into(),
-            vec![Goal::minimize("cost")],
-            problem.size(),
-        ),
-        Work::Tours(tours) => {
-            let names: Vec<_> = tours.iter().map(Tsp::name).collect();
-            (
-                names.join("+"),
-                names.into_iter().map(Goal::minimize).collect(),
-                tours[0].size(),
-            )
-        }
-        Work::Function { function, .. } => (
-            function.name().into(),
-            function.goals().into(),
-            function.variables().len(),
-        ),
-        Work::Allocation(AllocationTask { network }) => (
-            network.name().into(),
-            Network::goals().into(),
-            network.components(),
-        ),
-        Work::Antenna(AntennaTask { session }, is_per_baseline) => {
-            let names = session
-                .baselines()
-                .iter()
-                .map(|at| session.baseline_name(at.ends));
-            let goals = match is_per_baseline {
-                true => names.map(Goal::minimize).collect(),
-                false => vec![Goal::minimize("RMS")],
-            };
-            (session.name.clone(), goals, session.antennas().len())
-        }
-    }
-}
-
 struct Reader<'a, 'c> {
     context: &'c Context<'c>,
     written: &'a syntax::Problem,
@@ -174,16 +135,16 @@ impl<'a> Reader<'a, '_> {
     ) -> Result<Loaded<'a>, Fault> {
         let written = self.written;
         let work = self.work(dimensions)?;
-        self.refuse_strays(&work)?;
-        let (name, goals, size) = outline(&work);
+        self.refuse_strays(&work.task)?;
+        let Outline { name, goals, size } = work.task.outline();
         let goals = goals
             .into_iter()
             .map(|at| (at.name, at.sense == Sense::Maximize));
         // An edited copy, and some published files, carry another instance's name inside.
         let stem = (written.file.as_ref()).map(|file| Source::new(file, "").stem().to_owned());
         let listed = best_known.get(stem.as_ref().unwrap_or(&name));
-        let listed = match &work {
-            Work::Antenna(task, _) => Some(task.session.least_squares().rms),
+        let listed = match &work.task {
+            Task::Antenna { problem, .. } => Some(problem.session.least_squares().rms),
             _ => listed.copied().filter(|_| written.schedule.is_none()),
         };
         if [written.optimum, written.target]
@@ -201,7 +162,7 @@ impl<'a> Reader<'a, '_> {
             label,
             fingerprint: self.fingerprint.finish(),
             goals: goals.collect(),
-            size: matches!(work, Work::Permutation(..)).then_some(size),
+            size: matches!(work.task, Task::Permutation { .. }).then_some(size),
             optimum: written.optimum.or(listed),
             target: written.target,
             reference: None,
@@ -241,21 +202,28 @@ impl<'a> Reader<'a, '_> {
                 match Input::read_with(&path, &table)?.0 {
                     Input::Permutation(problem) => self.permutation(problem),
                     Input::Function(file) => self.function(file.function()?, Vec::new(), None),
-                    Input::Allocation(network) => {
-                        Ok(Work::Allocation(AllocationTask::new(*network)))
-                    }
-                    Input::Antenna(session) => {
-                        let is_per_baseline = written.per_baseline && session.baselines().len() > 1;
-                        self.fingerprint.text(is_per_baseline);
-                        Ok(Work::Antenna(AntennaTask { session }, is_per_baseline))
+                    input => {
+                        let mut task = Task::from_input(input, Settings::new(0))?;
+                        if let Task::Antenna { problem, settings } = &mut task {
+                            let is_per_baseline =
+                                written.per_baseline && problem.session.baselines().len() > 1;
+                            self.fingerprint.text(is_per_baseline);
+                            if is_per_baseline {
+                                settings.set.push(("objectives".into(), "baselines".into()));
+                            }
+                        }
+                        Ok(task.into())
                     }
                 }
             }
             (None, Some(names), None, None) if names.len() > 1 => {
                 let read = |name: &String| tour(self.context, name, &table, &mut self.fingerprint);
-                Ok(Work::Tours(
-                    names.iter().map(read).collect::<Result<_, _>>()?,
-                ))
+                let problem = ToursTask::new(names.iter().map(read).collect::<Result<_, _>>()?);
+                Ok(Task::Tours {
+                    problem,
+                    settings: Settings::new(0),
+                }
+                .into())
             }
             (None, None, Some(name), None) => {
                 let data = written.data.as_ref().map(|data| self.context.find(data));
@@ -279,10 +247,10 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn refuse_strays(&self, work: &Work) -> Result<(), String> {
+    fn refuse_strays(&self, task: &Task) -> Result<(), String> {
         let at = self.written;
         let (is_builtin, is_program) = (at.function.is_some(), at.command.is_some());
-        let is_permutation = matches!(work, Work::Permutation(..));
+        let is_permutation = matches!(task, Task::Permutation { .. });
         let is_read = at.file.is_some() || at.files.is_some();
         let keys = [
             ("as", at.layout.is_some(), is_read),
@@ -297,12 +265,12 @@ impl<'a> Reader<'a, '_> {
             (
                 "peaks",
                 at.peaks.is_some(),
-                matches!(work, Work::Function { .. }),
+                matches!(task, Task::Function { .. }),
             ),
             (
                 "per_baseline",
                 at.per_baseline,
-                matches!(work, Work::Antenna(..)),
+                matches!(task, Task::Antenna { .. }),
             ),
             ("schedule", at.schedule.is_some(), is_permutation),
             (
@@ -326,14 +294,21 @@ impl<'a> Reader<'a, '_> {
             self.fingerprint.path(&path)?;
             instance.schedule = format::read_schedule(path, &instance.problem)?;
         }
-        let mut watched = self.written.watch.clone().unwrap_or_default();
+        let watched = self.written.watch.clone().unwrap_or_default();
         self.fingerprint.text(format_args!("{watched:?}"));
-        for solution in &mut watched {
-            (solution.iter_mut()).for_each(|item| *item = item.wrapping_sub(1));
-            check_permutation(solution, instance.problem.size())
-                .map_err(|_| "each solution in watch must list every number from 1 once")?;
+        for solution in watched {
+            let items = Vec::from_iter(solution.iter().map(|item| item.wrapping_sub(1)));
+            let solution = Permutation::try_from(items)
+                .ok()
+                .filter(|items| items.len() == instance.problem.size());
+            let fault = "each solution in watch must list every number from 1 once";
+            instance.watched.push(solution.ok_or(fault)?);
         }
-        Ok(Work::Permutation(instance, watched))
+        Ok(Task::Permutation {
+            problem: instance,
+            settings: Settings::new(0),
+        }
+        .into())
     }
 
     fn function(
@@ -346,8 +321,11 @@ impl<'a> Reader<'a, '_> {
             (function.check(peak)).map_err(|cause| format!("in peaks: {cause}"))?;
         }
         (self.fingerprint).text(format_args!("{:?}", self.written.peaks));
-        Ok(Work::Function {
-            function,
+        Ok(Work {
+            task: Task::Function {
+                problem: FunctionTask::new(function),
+                settings: Settings::new(0),
+            },
             peaks: self.written.peaks.clone().unwrap_or(known),
             program,
         })

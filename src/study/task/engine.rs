@@ -3,14 +3,15 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Failure, Solver, Task, Work, latest, one_based, spelt, thinned};
+use super::{Failure, Solver, Workload, spelt};
 use crate::fpga::{self, Board, Clock, Resources};
-use crate::job::hardware::{Backend, Job};
+use crate::job::Task;
+use crate::job::hardware::{Backend, EngineSolved, Job};
 use crate::rule::Build;
 use crate::study::measures::Measure;
 use crate::study::store::Finding;
 use crate::{engine, rule};
-use paco_opt::run::{Cost, Progress};
+use paco_opt::run::Progress;
 
 /// The board that an engine is fitted to.
 #[derive(Debug)]
@@ -43,7 +44,7 @@ fn adopt(job: &mut Job, build: &Build, names: [&str; 2]) {
     }
 }
 
-impl Task {
+impl Workload {
     /// The job of the very engine whose resources the study reports.
     pub(super) fn job(&self, seed: u64) -> Result<Job, Failure> {
         let mut job = self.unfitted_job(seed)?;
@@ -94,7 +95,10 @@ impl Task {
     }
 
     fn unfitted_job(&self, seed: u64) -> Result<Job, Failure> {
-        let Work::Permutation(instance, _) = &*self.work else {
+        let Task::Permutation {
+            problem: instance, ..
+        } = &self.work.task
+        else {
             return Err("the engine solves tours and assignments with one objective".into());
         };
         let mut job = Job {
@@ -124,10 +128,12 @@ impl Task {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         };
-        let report = job.run(backend, &mut observer)?;
-        let (outcome, mut measures) = (&report.outcome, Vec::new());
+        let schedule = job.schedule.clone();
+        let report = Task::Engine { job, backend }.run(&mut observer)?;
+        let solved: &EngineSolved = report.solved().expect("the engine made the run");
+        let mut measures = Vec::new();
         if backend != Backend::Reference {
-            measures.push((Measure::Cycles, outcome.work.cycles as f64));
+            measures.push((Measure::Cycles, solved.outcome.work.cycles as f64));
         }
         if let Some(fitted) = self.fitted()? {
             let kinds = Measure::ENGINE[1..].iter().copied();
@@ -135,29 +141,13 @@ impl Task {
             measures.push((Measure::Fits, fitted.fits.into()));
         }
         let settings = rule::Settings {
-            parameters: report.parameters,
-            ..rule::Settings::of(&report.build)
+            parameters: solved.parameters,
+            ..rule::Settings::of(&solved.build)
         };
-        let problem = outcome.problem.problem();
-        let is_feasible = problem.unchecked_violations(&outcome.solution).is_empty();
         Ok(Finding {
-            parameters: spelt(&settings.named(), Some(job.local_search)),
-            cost: is_feasible.then(|| Cost::scaled(outcome.cost, problem.scale())),
-            solution: one_based(&outcome.solution),
-            iterations: outcome.spent.iterations,
-            evaluations: outcome.spent.evaluations,
-            stop: outcome.stop,
-            seconds: outcome.spent.seconds,
-            seconds_to_best: outcome.history.last().map(|found| found.seconds),
-            history: thinned(latest(
-                &outcome.history,
-                &job.schedule,
-                outcome.spent.iterations,
-            )),
-            front: Vec::new(),
-            census: Vec::new(),
-            witnesses: Vec::new(),
+            parameters: spelt(&settings.named(), report.local_search),
             measures,
+            ..Finding::of(&report, &schedule, 1)
         })
     }
 }

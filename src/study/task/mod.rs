@@ -1,4 +1,4 @@
-//! One case's work as a job, and the job's result as a record.
+//! One case's work as a task, and the task's report as a record.
 
 mod cpu;
 mod engine;
@@ -11,16 +11,18 @@ use std::sync::{Arc, OnceLock};
 use serde_json::{Map, Value};
 
 use super::fingerprint::Lasting;
+use super::measures::Measure;
 use super::store::Finding;
 use crate::job::hardware::Backend;
+use crate::job::{Report, Task};
 use engine::Fitted;
 pub(super) use engine::Target;
 use paco_opt::format::program::Program;
-use paco_opt::job::solve::{AllocationTask, AntennaTask, Instance};
 use paco_opt::local::Method;
-use paco_opt::problem::function::Function;
+use paco_opt::measure::non_dominated;
+
 use paco_opt::problem::{Schedule, Tsp};
-use paco_opt::run::{Budget, Cost, Improvement};
+use paco_opt::run::{Budget, Improvement};
 
 /// Of improvements that are closer than this factor in evaluations, only the last is stored.
 const HISTORY_STEP: f64 = 1.02;
@@ -28,20 +30,23 @@ const HISTORY_STEP: f64 = 1.02;
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// A problem, read and ready.
-pub(super) enum Work {
-    /// With the solutions to count in each iteration.
-    Permutation(Instance, Vec<Vec<u32>>),
-    Tours(Vec<Tsp>),
-    /// With whether each baseline is an objective.
-    Antenna(AntennaTask, bool),
-    Allocation(AllocationTask),
-    Function {
-        function: Function,
-        /// Its known optima.
-        peaks: Vec<Vec<f64>>,
-        /// What computes it, if it does not itself. Each run starts its own copy.
-        program: Option<Program>,
-    },
+pub(super) struct Work {
+    /// Each run takes a copy, and adds its own settings.
+    pub task: Task,
+    /// A function's known optima.
+    pub peaks: Vec<Vec<f64>>,
+    /// What computes the function, if it does not itself. Each run starts its own copy.
+    pub program: Option<Program>,
+}
+
+impl From<Task> for Work {
+    fn from(task: Task) -> Self {
+        Self {
+            task,
+            peaks: Vec::new(),
+            program: None,
+        }
+    }
 }
 
 /// What runs.
@@ -62,8 +67,9 @@ pub(super) struct Cpu {
     pub unjudged: Vec<Tsp>,
 }
 
+/// An algorithm with its parameters and budget on a problem: all of a run but its seed.
 #[derive(Clone)]
-pub(super) struct Task {
+pub(super) struct Workload {
     pub work: Arc<Work>,
     pub solver: Arc<Solver>,
     /// Parameters, with `local_search` and the engine's `max_size`.
@@ -75,7 +81,7 @@ pub(super) struct Task {
     pub fitted: OnceLock<Result<Option<Fitted>, String>>,
 }
 
-impl Task {
+impl Workload {
     /// Makes a run. A panic is a failure like any other.
     pub fn perform(&self, seed: u64, interrupt: &Arc<AtomicBool>) -> Result<Finding, String> {
         let run = || match *self.solver {
@@ -122,12 +128,34 @@ impl Task {
     }
 }
 
-fn one_based(solution: &[u32]) -> Vec<Cost> {
-    let number = |&item: &u32| Cost::Whole(i64::from(item) + 1);
-    solution.iter().map(number).collect()
+impl Finding {
+    /// What a study keeps of a report. Only a front's first `objectives` count.
+    fn of(report: &Report, schedule: &Schedule, objectives: usize) -> Self {
+        let statistics = &report.statistics;
+        let judged = |point: &Vec<f64>| point[..objectives].to_vec();
+        let points: Vec<_> = report.front.iter().flatten().map(judged).collect();
+        let best = non_dominated(&points).into_iter();
+        let front: Vec<_> = best.map(|index| points[index].clone()).collect();
+        let count = report.front.as_ref().map(|_| front.len()).or(report.optima);
+        Self {
+            parameters: spelt(&statistics.parameters, report.local_search),
+            cost: report.cost,
+            solution: report.solution(),
+            iterations: statistics.iterations,
+            evaluations: statistics.evaluations,
+            stop: statistics.stop,
+            seconds: statistics.seconds,
+            seconds_to_best: statistics.seconds_to_best,
+            history: thinned(latest(&statistics.history, schedule, statistics.iterations)),
+            front,
+            census: Vec::new(),
+            measures: Vec::from_iter(count.map(|count| (Measure::Solutions, count as f64))),
+            witnesses: Vec::new(),
+        }
+    }
 }
 
-/// Parameters as `--set` takes them.
+/// Parameters as `NAME=VALUE`, with spaces between.
 fn spelt(parameters: &Map<String, Value>, local_search: Option<Method>) -> String {
     let pair = |(name, value): (&String, &Value)| match value.as_str() {
         Some(text) => format!("{name}={text}"),

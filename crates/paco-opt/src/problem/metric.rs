@@ -9,7 +9,7 @@ use super::Error;
 pub type Point = [f64; 3];
 
 /// How coordinates give a distance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
 pub enum Metric {
     /// `EUC_2D` and `EUC_3D`: rounded to the nearest integer, halves up.
     Euclidean,

@@ -35,7 +35,8 @@ pub(crate) use limits::check_size;
 pub use limits::{MAX_CITIES, MAX_COST, MAX_ENTRY, MAX_MATRIX_SIZE};
 
 /// An instance of either problem. Cheap to clone.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Problem {
     /// A travelling salesman problem.
     Tsp(Tsp),

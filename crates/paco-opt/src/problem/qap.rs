@@ -8,7 +8,8 @@ use super::{Error, check_costs, check_permutation, matrix};
 ///
 /// A solution `p` puts facility `i` at location `p[i]`, and costs the sum of
 /// `a(i, j) * b(p[i], p[j])`. Entries may be negative, and diagonals count.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "StoredQap", into = "StoredQap")]
 pub struct Qap {
     name: Arc<str>,
     size: usize,
@@ -118,6 +119,39 @@ impl Qap {
             }
         };
         assignment.iter().enumerate().map(row_cost).sum()
+    }
+}
+
+/// What is serialised of a [`Qap`].
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredQap {
+    name: String,
+    size: usize,
+    a: Vec<i64>,
+    b: Vec<i64>,
+}
+
+impl From<Qap> for StoredQap {
+    fn from(
+        Qap {
+            name, size, a, b, ..
+        }: Qap,
+    ) -> Self {
+        Self {
+            name: name.to_string(),
+            size,
+            a: a.to_vec(),
+            b: b.to_vec(),
+        }
+    }
+}
+
+impl TryFrom<StoredQap> for Qap {
+    type Error = Error;
+
+    fn try_from(StoredQap { name, size, a, b }: StoredQap) -> Result<Self, Error> {
+        Self::new(&name, size, a, b)
     }
 }
 

@@ -24,7 +24,7 @@ mod token;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::problem::function::{self, Function, Goal, Sense, Variable};
+use crate::problem::function::{self, Function, Goal, Origin, Role, Sense, Variable};
 use code::{Builder, Value};
 use equality::EQUALITY_TOLERANCE;
 pub use error::Error;
@@ -47,10 +47,10 @@ pub struct Formulas {
     constraints: Vec<Link>,
     tolerance: f64,
     /// Every formula so far.
-    text: String,
+    given: Vec<(Role, String)>,
 }
 
-debug_fields!(Formulas { variables, text });
+debug_fields!(Formulas { variables, given });
 
 impl Formulas {
     /// No formulas yet. A variable hides a constant of the same name, such as `e`.
@@ -63,27 +63,27 @@ impl Formulas {
             objectives: Vec::new(),
             constraints: Vec::new(),
             tolerance: EQUALITY_TOLERANCE,
-            text: String::new(),
+            given: Vec::new(),
         }
     }
 
     /// Adds `NAME = FORMULA`, a name that later formulas may use.
     pub fn definition(&mut self, text: &str) -> Result<(), Error> {
-        let (name, value) = self.parser(text)?.definition()?;
+        let (name, value) = self.parser(Role::Definition, text)?.definition()?;
         self.names.insert(name.into(), value);
         Ok(())
     }
 
     /// Adds an objective: `FORMULA`, or `NAME = FORMULA` to name it in reports.
     pub fn objective(&mut self, sense: Sense, text: &str) -> Result<(), Error> {
-        let (name, value) = self.parser(text)?.objective()?;
+        let (name, value) = self.parser(Role::Objective(sense), text)?.objective()?;
         self.objectives.push((sense, name.map(Into::into), value));
         Ok(())
     }
 
     /// Adds a comparison such as `x + y <= 1`. A chain such as `0 < x < y` is one for each link.
     pub fn constraint(&mut self, text: &str) -> Result<(), Error> {
-        let excesses = self.parser(text)?.constraint()?;
+        let excesses = self.parser(Role::Constraint, text)?.constraint()?;
         self.constraints.extend(excesses);
         Ok(())
     }
@@ -120,17 +120,24 @@ impl Formulas {
                     false => Some(link.value),
                 }),
         );
+        let mut text: String = self.given.iter().flat_map(|at| [&at.1, "\n"]).collect();
         if self.tolerance != EQUALITY_TOLERANCE {
-            self.text += &format!("within {}\n", self.tolerance);
+            text += &format!("within {}\n", self.tolerance);
         }
+        let origin = Origin::Formulas {
+            variables: shape.variables().into(),
+            formulas: self.given,
+            equality_tolerance: self.tolerance,
+        };
         Ok(shape
             .with_evaluator(Arc::new(self.code.finish(&outputs)))
             .named("formula")
-            .defined_as(&self.text))
+            .defined_as(&text)
+            .made_from(origin))
     }
 
-    fn parser<'a, 't>(&'a mut self, text: &'t str) -> Result<Parser<'a, 't>, Error> {
-        self.text.extend([text, "\n"]);
+    fn parser<'a, 't>(&'a mut self, role: Role, text: &'t str) -> Result<Parser<'a, 't>, Error> {
+        self.given.push((role, text.into()));
         Parser::new(text, &self.names, &mut self.code)
     }
 }

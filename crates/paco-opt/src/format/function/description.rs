@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 use crate::format::Error;
 use crate::format::formula::{self, Formulas, is_name, parse_tolerance};
 use crate::format::source::{Source, quoted};
-use crate::problem::function::{self, Function, MAX_VARIABLES, Sense, Variable};
+use crate::problem::function::{self, Function, MAX_VARIABLES, Role, Sense, Variable};
 
 /// Reads `x=-6..6`; `n=1..9:int` for an integer; or `x[10]=0..1` for `x1` to `x10`.
 pub fn parse_variables(text: &str) -> Result<Vec<Variable>, function::Error> {
@@ -43,17 +43,6 @@ pub fn parse_variables(text: &str) -> Result<Vec<Variable>, function::Error> {
         is_integer,
     };
     (names.into_iter().map(|name| variable(name).checked())).collect()
-}
-
-/// What a formula is for. Definitions are read first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// `NAME = FORMULA`, for other formulas to use.
-    Definition,
-    /// An objective.
-    Objective(Sense),
-    /// A comparison that must hold.
-    Constraint,
 }
 
 /// Variables and formulas that are not yet put together.

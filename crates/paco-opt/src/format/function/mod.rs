@@ -2,14 +2,16 @@
 
 mod description;
 mod points;
+mod stored;
 
 use std::path::Path;
 
 use super::Error;
 use super::source::{Source, lines, words};
+pub use crate::problem::function::Role;
 use crate::problem::function::builtin::Builtin;
 use crate::problem::function::{self, Function};
-pub use description::{Description, Role, parse_variables};
+pub use description::{Description, parse_variables};
 pub use points::{Costs, Reported, read_points, write_points};
 pub(super) use points::{headings, spelt};
 

@@ -22,7 +22,7 @@ mod worker;
 use std::sync::Arc;
 
 use super::Error;
-use crate::problem::function::Function;
+use crate::problem::function::{Function, Origin};
 pub use log::logged_seed;
 pub use mismatch::Mismatch;
 pub use options::{Listener, Program};
@@ -33,6 +33,14 @@ impl Program {
     /// computes. Workers start when they are needed, and end when the function is dropped.
     pub fn compute(self, shape: Function) -> Result<Function, Error> {
         let function = shape.clone().named(&self.command);
-        Ok(function.with_evaluator(Arc::new(Pool::new(self, shape)?)))
+        let origin = Origin::Program {
+            command: self.command.clone(),
+            workers: self.workers,
+            timeout: self.timeout,
+            log: self.log.clone(),
+            is_noisy: self.is_noisy,
+        };
+        let pool = Arc::new(Pool::new(self, shape)?);
+        Ok(function.with_evaluator(pool).made_from(origin))
     }
 }

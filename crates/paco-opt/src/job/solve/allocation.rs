@@ -1,18 +1,24 @@
 //! An allocation of components to control units.
 
+use std::any::Any;
+use std::fmt;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Account, Observer, Prepared, Settings};
+use super::kind::{AlgorithmInfo, Listing, Outline, Solve};
+use super::report::{Findings, Json, Report, Statistics, front_rows, row};
+use super::settings::{Prepared, Settings};
 use crate::format::front::{Entry, Front};
 use crate::plot::{Chart, Series};
-use crate::problem::allocation::Network;
-use crate::run::{Budget, Cost};
+use crate::problem::allocation::{Network, OBJECTIVES, generate};
+use crate::run::{Budget, Cost, Improvement, Observer};
 use crate::search::allocation::{Adaptation, Allocated, Allocations, Preset};
-use crate::search::{Error, Search, front};
+use crate::search::{Error, Parameters, Search, front};
+use crate::{format, plot};
 
 const USUAL_EVALUATIONS: u64 = 200_000;
 
@@ -28,7 +34,8 @@ const USUAL_EVALUATIONS: u64 = 200_000;
 /// assert!(solved.closest.is_none() && !solved.front.solutions.is_empty());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Network", into = "Network")]
 pub struct AllocationTask {
     /// The network.
     pub network: Arc<Network>,
@@ -65,8 +72,8 @@ pub struct AllocationSolved {
     #[serde(skip)]
     pub adaptation: Adaptation,
     /// The work done.
-    #[serde(flatten)]
-    pub account: Account,
+    #[serde(skip)]
+    pub account: Statistics,
 }
 
 impl AllocationTask {
@@ -126,6 +133,18 @@ impl AllocationTask {
     }
 }
 
+impl From<Network> for AllocationTask {
+    fn from(network: Network) -> Self {
+        Self::new(network)
+    }
+}
+
+impl From<AllocationTask> for Network {
+    fn from(task: AllocationTask) -> Self {
+        Arc::unwrap_or_clone(task.network)
+    }
+}
+
 impl AllocationSolved {
     /// A chart for each self-adapting parameter: the ants' mean value against evaluations.
     pub fn adaptation_charts(&self) -> Vec<Chart> {
@@ -167,5 +186,120 @@ impl Placement {
 impl Serialize for Placement {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.names())
+    }
+}
+
+impl Solve for AllocationTask {
+    fn outline(&self, _: &Settings) -> Outline {
+        Outline {
+            name: self.network.name().into(),
+            goals: Network::goals().into(),
+            size: self.network.components(),
+        }
+    }
+
+    fn report(&self, settings: &Settings, observer: Observer) -> Result<Report, Error> {
+        let solved = self.solve_observed(settings, observer)?;
+        let points = solved.front.points();
+        let breaks = solved.closest.as_ref().map(|at| at.breaks.join("\n  "));
+        let mut report = Report::new(solved.account.clone(), (self.clone(), solved));
+        report.front = Some(points);
+        report.infeasibility = breaks
+            .map(|all| format!("no feasible allocation was found; in the closest one:\n  {all}"));
+        Ok(report)
+    }
+
+    fn algorithms() -> Listing {
+        let space = Allocations(Network::new(generate(4, None, 1)?)?.into());
+        let info = |preset: &Preset| {
+            let mut parameters = Parameters::default();
+            preset.build(&space, &mut parameters)?;
+            Ok(AlgorithmInfo::new(
+                preset.name,
+                preset.about,
+                "allocations",
+                None,
+                &parameters,
+            ))
+        };
+        Preset::ALL.iter().map(info).collect()
+    }
+}
+
+/// A summary leaves out the allocations of a larger front.
+const MOST_SHOWN: usize = 10;
+
+/// The report as JSON.
+#[derive(Serialize)]
+struct Object<'a> {
+    problem: &'a str,
+    components: usize,
+    units: usize,
+    #[serde(flatten)]
+    solved: &'a AllocationSolved,
+    #[serde(flatten)]
+    statistics: &'a Statistics,
+}
+
+impl Findings for (AllocationTask, AllocationSolved) {
+    fn solved(&self) -> &dyn Any {
+        &self.1
+    }
+
+    fn json<'a>(&'a self, report: &'a Report) -> Json<'a> {
+        let (AllocationTask { network }, solved) = self;
+        Box::new(Object {
+            problem: network.name(),
+            components: network.components(),
+            units: network.units(),
+            solved,
+            statistics: &report.statistics,
+        })
+    }
+
+    fn rows(&self, report: &Report, out: &mut fmt::Formatter, elsewhere: &str) -> fmt::Result {
+        let (AllocationTask { network }, AllocationSolved { front, closest, .. }) = self;
+        let (components, units) = (network.components(), network.units());
+        row(out, "problem", network.name())?;
+        row(
+            out,
+            "size",
+            format_args!("{components} components, {units} units"),
+        )?;
+        front_rows(out, front, elsewhere)?;
+        let shown = front
+            .solutions
+            .iter()
+            .filter(|_| front.solutions.len() <= MOST_SHOWN);
+        for entry in shown.chain(closest.iter().map(|closest| &closest.entry)) {
+            let costs = OBJECTIVES.iter().zip(&entry.costs);
+            let costs: Vec<_> = costs.map(|(name, cost)| format!("{name} {cost}")).collect();
+            let pairs = entry
+                .solution
+                .names()
+                .map(|(component, unit)| format!(" {component}={unit}"));
+            let pairs = pairs.collect::<String>();
+            let name = if entry.feasible {
+                "allocation"
+            } else {
+                "closest"
+            };
+            row(out, name, format_args!("{}:{pairs}", costs.join(", ")))?;
+        }
+        report.statistics.rows(out)
+    }
+
+    fn write_solution(&self, path: &Path) -> Result<(), format::Error> {
+        let (AllocationTask { network }, solved) = self;
+        let components = network.description().components.iter();
+        let headings: Vec<_> = components.map(|component| &*component.name).collect();
+        let cells =
+            |placement: &Placement| placement.names().map(|(_, unit)| unit.into()).collect();
+        solved.front.write(path, &headings, cells)
+    }
+
+    fn picture(&self, _: &[Improvement]) -> Result<String, plot::Error> {
+        let (task, AllocationSolved { front, .. }) = self;
+        plot::front(task.network.name(), &front.objectives, &front.points())
     }
 }

@@ -1,18 +1,24 @@
 //! A calibration of antennas.
 
+use std::any::Any;
+use std::fmt;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::Instant;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Account, Observer, Prepared, Settings};
-use crate::format::application::Correction;
+use super::kind::{AlgorithmInfo, Listing, Outline, Solve};
+use super::report::{Findings, Json, Report, Statistics, front_rows, row};
+use super::settings::{Prepared, Settings};
+use crate::format::application::{Correction, write_corrections};
 use crate::format::front::{Entry, Front};
 use crate::problem::antenna::{self, Corrections, Fit, Formulation, PARAMETERS, Ranges, Session};
-use crate::problem::function::{Function, Variable};
-use crate::run::{Budget, Cost, Stop};
+use crate::problem::function::{Function, Goal, Variable};
+use crate::run::{Budget, Cost, Improvement, Observer, Stop};
 use crate::search::function::{Built, Points, Preset, Recipe, Sample, Separable, Window};
 use crate::search::{Algorithm, Error, Parameters, Search, front};
+use crate::{format, plot};
 
 /// The thesis's budget (Angus 8.2.2).
 const USUAL_EVALUATIONS: u64 = 100_000;
@@ -28,7 +34,8 @@ const USUAL_EVALUATIONS: u64 = 100_000;
 /// assert!(found.cost < 1.001 * found.least_squares_rms);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct AntennaTask {
     /// The observations, with their reference antenna.
     pub session: Session,
@@ -52,8 +59,8 @@ pub struct Calibration {
     #[serde(flatten)]
     pub front: Option<Front<Vec<f64>>>,
     /// The work done.
-    #[serde(flatten)]
-    pub account: Account,
+    #[serde(skip)]
+    pub account: Statistics,
 }
 
 /// How well one baseline fits.
@@ -68,7 +75,7 @@ pub struct BaselineFit {
 }
 
 /// A search that has not begun.
-struct Plan {
+struct Design {
     formulation: Formulation,
     preset: &'static Preset,
     space: Points,
@@ -107,7 +114,7 @@ impl AntennaTask {
         {
             parameters.check(Self::LEAST_SQUARES)?;
             let seconds = began.elapsed().as_secs_f64();
-            let account = Account {
+            let account = Statistics {
                 algorithm: Self::LEAST_SQUARES.into(),
                 parameters: parameters.values(),
                 seed: settings.seed,
@@ -124,17 +131,17 @@ impl AntennaTask {
             return Ok(self.calibration(&fit, &fit.corrections, None, account));
         }
         let usual_budget = Budget::evaluations(USUAL_EVALUATIONS);
-        let plan = self.plan(settings, &mut parameters, &settings.budget_or(usual_budget))?;
+        let design = self.design(settings, &mut parameters, &settings.budget_or(usual_budget))?;
         let prepared = Prepared {
-            search: Search::new(plan.space, plan.algorithm, settings.seed),
-            algorithm: plan.preset.name,
+            search: Search::new(design.space, design.algorithm, settings.seed),
+            algorithm: design.preset.name,
             parameters: &parameters,
             identify: &|identity| identity.hashed("problem", session.canonical_form()),
             usual_budget,
             began,
         };
         let (search, account) = settings.drive(prepared, observer)?;
-        let corrections = |point: &Sample| session.corrections(plan.formulation, &point.solution);
+        let corrections = |point: &Sample| session.corrections(design.formulation, &point.solution);
         let entry = |point: &Sample| Entry {
             costs: point.score.costs.iter().copied().map(Cost::Real).collect(),
             solution: corrections(point).concat(),
@@ -157,24 +164,31 @@ impl AntennaTask {
     /// The parameters of a run with these settings, with their values.
     pub fn parameters(&self, settings: &Settings) -> Result<Parameters, Error> {
         let mut parameters = settings.parameters();
-        self.plan(settings, &mut parameters, &settings.budget)?;
+        self.design(settings, &mut parameters, &settings.budget)?;
         Ok(parameters)
     }
 
-    fn plan(
-        &self,
-        settings: &Settings,
-        parameters: &mut Parameters,
-        budget: &Budget,
-    ) -> Result<Plan, Error> {
-        let session = &self.session;
-        let kinds = [("one", false), ("baselines", session.baselines().len() > 1)];
-        let per_baseline = parameters.choice(
+    fn is_per_baseline(&self, parameters: &mut Parameters) -> bool {
+        let kinds = [
+            ("one", false),
+            ("baselines", self.session.baselines().len() > 1),
+        ];
+        parameters.choice(
             "objectives",
             "one",
             kinds,
             "one RMS, or one for each baseline",
-        );
+        )
+    }
+
+    fn design(
+        &self,
+        settings: &Settings,
+        parameters: &mut Parameters,
+        budget: &Budget,
+    ) -> Result<Design, Error> {
+        let session = &self.session;
+        let per_baseline = self.is_per_baseline(parameters);
         let (among, kind) = match per_baseline {
             true => (Preset::FRONTS, "an objective for each baseline"),
             false => (Preset::SINGLE, "antennas, besides least-squares"),
@@ -255,7 +269,7 @@ impl AntennaTask {
             _ => windowed(space.function(), &first)?,
         };
         parameters.check(preset.name)?;
-        Ok(Plan {
+        Ok(Design {
             formulation,
             preset,
             space,
@@ -268,7 +282,7 @@ impl AntennaTask {
         fit: &Fit,
         found: &[Corrections],
         front: Option<Front<Vec<f64>>>,
-        account: Account,
+        account: Statistics,
     ) -> Calibration {
         let session = &self.session;
         let antennas = (0..found.len()).filter(|&antenna| antenna != session.reference());
@@ -300,5 +314,143 @@ impl AntennaTask {
             front,
             account,
         }
+    }
+}
+
+impl Solve for AntennaTask {
+    fn outline(&self, settings: &Settings) -> Outline {
+        let session = &self.session;
+        let names = (session.baselines().iter()).map(|at| session.baseline_name(at.ends));
+        Outline {
+            name: session.name.clone(),
+            goals: match self.is_per_baseline(&mut settings.parameters()) {
+                true => names.map(Goal::minimize).collect(),
+                false => vec![Goal::minimize("RMS")],
+            },
+            size: session.antennas().len(),
+        }
+    }
+
+    fn report(&self, settings: &Settings, observer: Observer) -> Result<Report, Error> {
+        let solved = self.solve_observed(settings, observer)?;
+        let (cost, front) = (solved.cost, solved.front.as_ref().map(Front::points));
+        let mut report = Report::new(solved.account.clone(), (self.clone(), solved));
+        (report.cost, report.front) = (Some(cost.into()), front);
+        Ok(report)
+    }
+
+    fn algorithms() -> Listing {
+        let session = antenna::generate(3, 0.0, 1)?.session;
+        let parameters = Self { session }.parameters(&Settings::new(1))?;
+        let about =
+            "the default; any other algorithm for functions takes the same first five parameters";
+        let info = |name, about, parameters: &Parameters| {
+            AlgorithmInfo::new(name, about, "antennas", None, parameters)
+        };
+        Ok(vec![
+            info(Preset::SINGLE[0].name, about, &parameters),
+            info(
+                Self::LEAST_SQUARES,
+                "the exact optimum",
+                &Parameters::default(),
+            ),
+        ])
+    }
+}
+
+impl Calibration {
+    /// Whether the search stopped short of the optimum, by over 0.1% and a femtosecond.
+    pub fn is_short_of_optimum(&self) -> bool {
+        self.cost > self.least_squares_rms * (1.0 + 1e-3) + 1e-6
+    }
+}
+
+/// The report as JSON.
+#[derive(Serialize)]
+struct Object<'a> {
+    problem: &'a str,
+    antennas: &'a [String],
+    reference: &'a str,
+    bands: &'a [String],
+    epoch: f64,
+    #[serde(flatten)]
+    found: &'a Calibration,
+    #[serde(flatten)]
+    statistics: &'a Statistics,
+}
+
+impl Findings for (AntennaTask, Calibration) {
+    fn solved(&self) -> &dyn Any {
+        &self.1
+    }
+
+    fn solution(&self) -> Vec<Cost> {
+        self.1.solution.iter().copied().map(Cost::Real).collect()
+    }
+
+    fn json<'a>(&'a self, report: &'a Report) -> Json<'a> {
+        let (AntennaTask { session }, found) = self;
+        Box::new(Object {
+            problem: &session.name,
+            antennas: session.antennas(),
+            reference: &session.antennas()[session.reference()],
+            bands: session.bands(),
+            epoch: session.epoch(),
+            found,
+            statistics: &report.statistics,
+        })
+    }
+
+    fn rows(&self, report: &Report, out: &mut fmt::Formatter, elsewhere: &str) -> fmt::Result {
+        let (AntennaTask { session }, found) = self;
+        row(out, "problem", &session.name)?;
+        row(out, "reference", &session.antennas()[session.reference()])?;
+        row(out, "bands", session.bands().join(", "))?;
+        let (rms, least) = (found.cost, found.least_squares_rms);
+        row(
+            out,
+            "rms",
+            format_args!("{rms:.6} ns (least squares: {least:.6} ns)"),
+        )?;
+        for fit in &found.baselines {
+            let line = format_args!(
+                "{}: {:.6} ns over {} delays",
+                fit.baseline, fit.rms, fit.observations
+            );
+            row(out, "baseline", line)?;
+        }
+        for at in &found.corrections {
+            let value = match (at.value, at.error) {
+                (Some(value), Some(error)) => format!("{value:>11.5} +- {error:.5} {}", at.unit),
+                (Some(value), None) => format!("{value:>11.5} {}", at.unit),
+                (None, _) => "not determined by the data".into(),
+            };
+            row(
+                out,
+                &at.antenna,
+                format_args!("{:<12} {value}", at.parameter),
+            )?;
+        }
+        found
+            .front
+            .iter()
+            .try_for_each(|front| front_rows(out, front, elsewhere))?;
+        report.statistics.rows(out)
+    }
+
+    fn write_solution(&self, path: &Path) -> Result<(), format::Error> {
+        let (AntennaTask { session }, found) = self;
+        let Some(front) = &found.front else {
+            return write_corrections(path, &found.corrections);
+        };
+        let variables = session.variables(Formulation::Full, Ranges::Thesis);
+        let headings: Vec<_> = variables.iter().map(|variable| &*variable.name).collect();
+        front.write(path, &headings, |point| {
+            point.iter().map(f64::to_string).collect()
+        })
+    }
+
+    fn picture(&self, _: &[Improvement]) -> Result<String, plot::Error> {
+        plot::delays(&self.0.session, self.1.solution.as_chunks().0)
     }
 }

@@ -1,15 +1,26 @@
 //! A run on a function of real and integer variables.
 
+use std::any::Any;
+use std::fmt;
 use std::fs;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::Instant;
 
-use super::{Account, Observer, Prepared, Settings};
+use serde::{Deserialize, Serialize};
+
+use super::kind::{AlgorithmInfo, Listing, Outline, Solve};
+use super::report::{Findings, Json, Report, Statistics, row};
+use super::settings::{Prepared, Settings};
+use crate::format::function::{Reported, write_points};
 use crate::format::program::Mismatch;
-use crate::problem::function::Function;
-use crate::run::Budget;
+use crate::measure::max_peak_ratio;
+use crate::problem::function::builtin::Builtin;
+use crate::problem::function::{Function, Origin, Variable};
+use crate::run::{Budget, Cost, Improvement, Observer};
 use crate::search::function::{Points, Preset, Sample};
-use crate::search::{Error, Parameters, Search, Space, front, niche};
+use crate::search::{Error, Parameters, Score, Search, Space, front, niche};
+use crate::{format, plot};
 
 /// A run with no budget has this many evaluations.
 const USUAL_EVALUATIONS: u64 = 100_000;
@@ -26,7 +37,8 @@ const USUAL_EVALUATIONS: u64 = 100_000;
 /// assert!((solved.best.solution[0] - 1.0).abs() < 1e-6);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct FunctionTask {
     /// The function.
     pub function: Function,
@@ -49,7 +61,7 @@ pub struct FunctionSolved {
     /// For an outside program, how many of the evaluations came from a log or a checkpoint.
     pub replayed: Option<u64>,
     /// The work done.
-    pub account: Account,
+    pub account: Statistics,
 }
 
 /// What a run looks for. It decides the algorithms on offer, and the points reported.
@@ -138,9 +150,7 @@ impl FunctionTask {
         let checkpoint = settings.checkpoint.as_deref();
         let earlier = checkpoint.filter(|path| path.is_file()).map(fs::read);
         let searched = self.run(settings, observer);
-        let reported = searched.iter().flat_map(|solved| {
-            (solved.solutions.as_deref()).unwrap_or(std::slice::from_ref(&solved.best))
-        });
+        let reported = searched.iter().flat_map(FunctionSolved::reported);
         let reported: Vec<_> = reported.map(|sample| &sample.solution[..]).collect();
         let must_stop = settings.stop_after(
             searched
@@ -235,5 +245,228 @@ impl FunctionTask {
             true => Ok(()),
             false => search.start_counted(self.start.clone(), seconds),
         }
+    }
+}
+
+impl Solve for FunctionTask {
+    fn outline(&self, _: &Settings) -> Outline {
+        let function = &self.function;
+        Outline {
+            name: function.name().into(),
+            goals: function.goals().into(),
+            size: function.variables().len(),
+        }
+    }
+
+    fn report(&self, settings: &Settings, observer: Observer) -> Result<Report, Error> {
+        let solved = self.solve_observed(settings, observer)?;
+        let best = solved.best.score.clone();
+        let reported = solved.solutions.iter().flatten();
+        let feasible = reported.filter(|point| point.score.is_feasible());
+        let front = (self.function.goals().len() > 1)
+            .then(|| feasible.map(|point| point.score.costs.to_vec()).collect());
+        let optima = solved
+            .solutions
+            .as_ref()
+            .filter(|_| front.is_none())
+            .map(Vec::len);
+        let mut report = Report::new(solved.account.clone(), (self.clone(), solved));
+        (report.cost, report.front, report.optima) = (best.cost(), front, optima);
+        report.infeasibility = (!best.is_feasible()).then(|| match best.is_failed() {
+            true => "no feasible point was found: the objective failed at every one".into(),
+            false => format!(
+                "no feasible point was found: the best one misses its constraints by {} in all",
+                Cost::Real(best.violation)
+            ),
+        });
+        Ok(report)
+    }
+
+    fn algorithms() -> Listing {
+        let mut all = Vec::new();
+        for (presets, problems, sample) in [
+            (Preset::SINGLE, "functions", "sphere"),
+            (Preset::FRONTS, "fronts of functions", "zdt1"),
+        ] {
+            let space = Points::new(Builtin::named(sample)?.function(Some(64))?);
+            for preset in presets {
+                let mut parameters = Parameters::default();
+                preset.build(&space, &mut parameters, &Budget::default())?;
+                all.push(AlgorithmInfo::new(
+                    preset.name,
+                    preset.about,
+                    problems,
+                    None,
+                    &parameters,
+                ));
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// A summary leaves out more points, or more variables.
+const MOST_SHOWN: usize = 40;
+
+/// The report as JSON.
+#[derive(Serialize)]
+struct Object<'a> {
+    problem: &'a str,
+    variables: Vec<&'a str>,
+    objectives: Vec<String>,
+    /// Not for a front, which has no best.
+    #[serde(flatten)]
+    best: Option<Reported>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<Vec<Reported>>,
+    /// For the optima of one of the thesis's functions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_peak_ratio: Option<f64>,
+    failures: u64,
+    /// For a program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replayed: Option<u64>,
+    #[serde(flatten)]
+    statistics: &'a Statistics,
+}
+
+impl<'a> Object<'a> {
+    fn new(function: &'a Function, solved: &'a FunctionSolved, statistics: &'a Statistics) -> Self {
+        let reported = |point: &Sample| Reported::new(function, &point.solution, &point.score);
+        Self {
+            problem: function.name(),
+            variables: function.variables().iter().map(|at| &*at.name).collect(),
+            objectives: function.goals().iter().map(ToString::to_string).collect(),
+            best: (function.goals().len() == 1).then(|| reported(&solved.best)),
+            solutions: (solved.solutions.as_ref()).map(|all| all.iter().map(reported).collect()),
+            max_peak_ratio: solved.max_peak_ratio(function),
+            failures: solved.failures,
+            replayed: solved.replayed,
+            statistics,
+        }
+    }
+
+    fn place(&self, point: &Reported, elsewhere: &str) -> String {
+        if self.variables.len() > MOST_SHOWN {
+            return elsewhere.into();
+        }
+        let pairs = self.variables.iter().zip(&point.solution);
+        let pairs = pairs.map(|(name, value)| format!("{name}={value}"));
+        pairs.collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn costs(point: &Reported) -> String {
+    let costs = point.objectives().iter();
+    let costs: Vec<_> = costs.map(|&cost| Cost::Real(cost).to_string()).collect();
+    costs.join(" ") + if point.feasible { "" } else { " (infeasible)" }
+}
+
+impl FunctionSolved {
+    /// The optima or the front, or else the best point.
+    fn reported(&self) -> &[Sample] {
+        (self.solutions.as_deref()).unwrap_or(std::slice::from_ref(&self.best))
+    }
+
+    fn max_peak_ratio(&self, function: &Function) -> Option<f64> {
+        let Some(Origin::Builtin { name, .. }) = function.origin() else {
+            return None;
+        };
+        let points: Vec<_> = self
+            .solutions
+            .as_ref()?
+            .iter()
+            .map(|at| &at.solution)
+            .collect();
+        let ranges: Vec<_> = function.variables().iter().map(Variable::range).collect();
+        let targets = Builtin::named(name).ok()?.targets(ranges.len())?;
+        max_peak_ratio(&points, &targets, &ranges).ok()
+    }
+}
+
+impl Findings for (FunctionTask, FunctionSolved) {
+    fn solved(&self) -> &dyn Any {
+        &self.1
+    }
+
+    fn solution(&self) -> Vec<Cost> {
+        let best = (self.0.function.goals().len() == 1).then_some(&self.1.best.solution);
+        best.into_iter()
+            .flatten()
+            .copied()
+            .map(Cost::Real)
+            .collect()
+    }
+
+    fn json<'a>(&'a self, report: &'a Report) -> Json<'a> {
+        Box::new(Object::new(&self.0.function, &self.1, &report.statistics))
+    }
+
+    fn rows(&self, report: &Report, out: &mut fmt::Formatter, elsewhere: &str) -> fmt::Result {
+        let object = Object::new(&self.0.function, &self.1, &report.statistics);
+        row(out, "problem", object.problem)?;
+        if let Some(best) = &object.best {
+            row(out, "cost", costs(best))?;
+            row(out, "solution", object.place(best, elsewhere))?;
+        }
+        if let Some(points) = &object.solutions {
+            let (all, each) = match object.best {
+                Some(_) => ("optima", "optimum"),
+                None => ("front", "point"),
+            };
+            if points.len() > MOST_SHOWN {
+                let count = points.len();
+                row(out, all, format_args!("{count} {elsewhere}"))?;
+            } else {
+                row(out, all, points.len())?;
+            }
+            // The first optima are the best, but the first points of a front are only its edge.
+            let is_shown = object.best.is_some() || points.len() <= MOST_SHOWN;
+            for point in points.iter().take(if is_shown { MOST_SHOWN } else { 0 }) {
+                let line = format_args!("{}: {}", costs(point), object.place(point, elsewhere));
+                row(out, each, line)?;
+            }
+        }
+        if let Some(ratio) = object.max_peak_ratio {
+            row(out, "max-peak", format_args!("{ratio:.2e}"))?;
+        }
+        if object.failures > 0 {
+            row(out, "failures", object.failures)?;
+        }
+        if let Some(count @ 1..) = object.replayed {
+            row(out, "replayed", count)?;
+        }
+        report.statistics.rows(out)
+    }
+
+    fn write_solution(&self, path: &Path) -> Result<(), format::Error> {
+        let (FunctionTask { function, .. }, solved) = self;
+        let reported = |point: &Sample| Reported::new(function, &point.solution, &point.score);
+        write_points(
+            path,
+            function,
+            &Vec::from_iter(solved.reported().iter().map(reported)),
+        )
+    }
+
+    fn picture(&self, history: &[Improvement]) -> Result<String, plot::Error> {
+        let (function, points) = (&self.0.function, self.1.reported().iter());
+        if function.goals().len() > 1 {
+            let goals: Vec<_> = function.goals().iter().map(ToString::to_string).collect();
+            let costs: Vec<_> = points.map(|at| function.objectives(&at.score)).collect();
+            return plot::front(function.name(), &goals, &costs);
+        }
+        let landscape = plot::Landscape {
+            function,
+            points: points
+                .map(|at| (&at.solution[..], function.objectives(&at.score)[0]))
+                .collect(),
+            // A program or a user's closure may be dear, and is never run for the sake of a picture.
+            is_cheap: matches!(
+                function.origin(),
+                Some(Origin::Builtin { .. } | Origin::Formulas { .. })
+            ),
+        };
+        plot::optima(&landscape, history)
     }
 }

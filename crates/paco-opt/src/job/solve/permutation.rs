@@ -1,20 +1,30 @@
 //! A run on a tour or an assignment.
 
+use std::any::Any;
+use std::fmt;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::{Account, Observer, Prepared, Settings};
+use serde::{Deserialize, Serialize};
+
+use super::kind::{AlgorithmInfo, Listing, Outline, Solve};
+use super::report::{Findings, Json, Report, Statistics, row};
+use super::settings::{Prepared, Settings};
 use crate::local::Method;
-use crate::problem::{Changing, Permutation, Problem, Schedule, check_permutation};
-use crate::run::{Budget, Stop};
+use crate::problem::function::Goal;
+use crate::problem::{Changing, Permutation, Problem, Schedule, Tsp, check_permutation, generate};
+use crate::run::{Budget, Cost, Improvement, Observer, Stop};
 use crate::search::permutation::{Graded, Permutations, Preset, Scheduled};
 use crate::search::{Error, Objective, Parameters, Score, Search, Space, niche};
+use crate::{format, plot};
 
 /// A set-up shorter than this is always finished, so that a tiny time limit still gives a result.
 const SETUP_GRACE: Duration = Duration::from_millis(500);
 
 /// A tour or an assignment to solve.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Instance {
     /// The problem before any change.
     pub problem: Problem,
@@ -25,6 +35,8 @@ pub struct Instance {
     pub start: Option<Permutation>,
     /// Without one, the algorithm's own.
     pub local_search: Option<Method>,
+    /// Solutions to count in [`Solved::census`], of a problem that does not change.
+    pub watched: Vec<Permutation>,
 }
 
 /// What a run on an [`Instance`] found.
@@ -37,10 +49,12 @@ pub struct Solved {
     pub best: Graded,
     /// If they were asked for, the distinct optima, best first.
     pub optima: Option<Vec<Graded>>,
+    /// For each iteration, how many ants built each watched solution. A tour counts from any start.
+    pub census: Vec<Vec<u32>>,
     /// The local search that was used.
     pub local_search: Method,
     /// The work done.
-    pub account: Account,
+    pub account: Statistics,
 }
 
 impl Instance {
@@ -51,6 +65,7 @@ impl Instance {
             schedule: Schedule::default(),
             start: None,
             local_search: None,
+            watched: Vec::new(),
         }
     }
 
@@ -61,42 +76,6 @@ impl Instance {
 
     /// The same with an observer.
     pub fn solve_observed(&self, settings: &Settings, observer: Observer) -> Result<Solved, Error> {
-        self.solve_watched(settings, observer, &mut |_| {})
-    }
-
-    /// Solves it, and counts for each iteration the ants that built each of `watched`, which must
-    /// be solutions of a problem that does not change. A tour counts from any start.
-    pub fn census(
-        &self,
-        settings: &Settings,
-        watched: &[Vec<u32>],
-    ) -> Result<(Solved, Vec<Vec<u32>>), Error> {
-        let fault = |cause| Error::Setting(format!("a watched solution is wrong: {cause}"));
-        let size = self.schedule.state_at(&self.problem, 0)?.problem().size();
-        let check = |solution: &Vec<u32>| check_permutation(solution, size).map_err(fault);
-        watched.iter().try_for_each(check)?;
-        let mut counts = Vec::new();
-        let solved = self.solve_watched(
-            settings,
-            &mut |_| ControlFlow::Continue(()),
-            &mut |search| {
-                let count = |solution| {
-                    let is_it =
-                        |ant: &&Graded| search.space().difference(&ant.solution, solution) == 0.0;
-                    search.last().iter().filter(is_it).count() as u32
-                };
-                counts.push(watched.iter().map(count).collect());
-            },
-        )?;
-        Ok((solved, counts))
-    }
-
-    fn solve_watched(
-        &self,
-        settings: &Settings,
-        observer: Observer,
-        watcher: &mut dyn FnMut(&Search<Permutations>),
-    ) -> Result<Solved, Error> {
         let began = Instant::now();
         let preset = match (&settings.algorithm, settings.optima) {
             (Some(name), _) => Preset::named(name)?,
@@ -105,6 +84,10 @@ impl Instance {
         };
         let first = self.schedule.state_at(&self.problem, 0)?;
         let space = Permutations::new(first.problem().clone());
+        let fault = |cause| Error::Setting(format!("a watched solution is wrong: {cause}"));
+        for solution in &self.watched {
+            check_permutation(solution, first.problem().size()).map_err(fault)?;
+        }
         let method = self
             .local_search
             .unwrap_or(preset.local_search(space.problem()));
@@ -163,6 +146,18 @@ impl Instance {
             usual_budget: Budget::iterations(last_change.saturating_add(usual)),
             began,
         };
+        let mut census = Vec::new();
+        let watcher = &mut |search: &Search<Permutations>| {
+            let count = |solution: &Permutation| {
+                let solution = solution.to_vec();
+                let is_it =
+                    |ant: &&Graded| search.space().difference(&ant.solution, &solution) == 0.0;
+                search.last().iter().filter(is_it).count() as u32
+            };
+            if !self.watched.is_empty() {
+                census.push(self.watched.iter().map(count).collect());
+            }
+        };
         let (search, mut account) = settings.drive_watched(prepared, observer, watcher)?;
 
         let best = search
@@ -197,8 +192,161 @@ impl Instance {
                 .state_at(&self.problem, account.iterations.saturating_sub(1))?,
             best: reported(best),
             optima,
+            census,
             local_search: method,
             account,
         })
+    }
+}
+
+impl Solve for Instance {
+    fn outline(&self, _: &Settings) -> Outline {
+        Outline {
+            name: self.problem.name().into(),
+            goals: vec![Goal::minimize("cost")],
+            size: self.problem.size(),
+        }
+    }
+
+    fn report(&self, settings: &Settings, observer: Observer) -> Result<Report, Error> {
+        let solved = self.solve_observed(settings, observer)?;
+        let (score, local_search) = (solved.best.score, solved.local_search);
+        let optima = solved.optima.as_ref().map(Vec::len);
+        let mut report = Report::new(solved.account.clone(), solved);
+        (report.cost, report.optima, report.local_search) =
+            (score.cost(), optima, Some(local_search));
+        report.infeasibility = (score.violations > 0).then(|| {
+            "no feasible tour was found: the best one uses a forbidden edge or lacks a fixed one".into()
+        });
+        Ok(report)
+    }
+
+    fn algorithms() -> Listing {
+        let samples: [(_, Problem); 2] = [
+            ("tours", Tsp::example().into()),
+            ("assignments", generate::uniform_qap(64, 1)?.into()),
+        ];
+        let mut all = Vec::new();
+        for preset in Preset::ALL {
+            for (problems, sample) in &samples {
+                let (mut parameters, method) = (Parameters::default(), preset.local_search(sample));
+                preset.build(&Permutations::new(sample.clone()), &mut parameters, None)?;
+                all.push(AlgorithmInfo::new(
+                    preset.name,
+                    preset.about,
+                    problems,
+                    Some(method),
+                    &parameters,
+                ));
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// A summary leaves out a longer solution.
+const MOST_SHOWN: usize = 200;
+
+/// The report as JSON.
+#[derive(Serialize)]
+struct Object<'a> {
+    problem: &'a str,
+    size: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table: Option<&'a format::Reading>,
+    #[serde(flatten)]
+    best: Found,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<Vec<Found>>,
+    local_search: Method,
+    #[serde(flatten)]
+    statistics: &'a Statistics,
+}
+
+#[derive(Serialize)]
+struct Found {
+    cost: Cost,
+    solution: Vec<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    names: Option<Vec<String>>,
+    feasible: bool,
+}
+
+impl Found {
+    fn new(problem: &Changing, member: &Graded) -> Self {
+        let in_order = |names: &[String]| {
+            member
+                .solution
+                .iter()
+                .map(|&city| names[city as usize].clone())
+                .collect()
+        };
+        Self {
+            cost: member.score.cost,
+            solution: problem
+                .labelled(&member.solution)
+                .expect("a run's result is a solution"),
+            names: problem.problem().names().map(in_order),
+            feasible: member.score.violations == 0,
+        }
+    }
+
+    fn text(&self, elsewhere: &str) -> String {
+        match &self.names {
+            _ if self.solution.len() > MOST_SHOWN => elsewhere.into(),
+            Some(names) => names.join(" > "),
+            None => Vec::from_iter(self.solution.iter().map(u32::to_string)).join(" "),
+        }
+    }
+}
+
+impl Findings for Solved {
+    fn solved(&self) -> &dyn Any {
+        self
+    }
+
+    fn solution(&self) -> Vec<Cost> {
+        let number = |&item: &u32| Cost::Whole(i64::from(item) + 1);
+        self.best.solution.iter().map(number).collect()
+    }
+
+    fn json<'a>(&'a self, report: &'a Report) -> Json<'a> {
+        let found = |member| Found::new(&self.problem, member);
+        Box::new(Object {
+            problem: self.problem.problem().name(),
+            size: self.problem.problem().size(),
+            table: report.tables.first(),
+            best: found(&self.best),
+            solutions: (self.optima.as_ref()).map(|optima| optima.iter().map(found).collect()),
+            local_search: self.local_search,
+            statistics: &report.statistics,
+        })
+    }
+
+    fn rows(&self, report: &Report, out: &mut fmt::Formatter, elsewhere: &str) -> fmt::Result {
+        let found = |member| Found::new(&self.problem, member);
+        row(out, "problem", self.problem.problem().name())?;
+        row(out, "size", self.problem.problem().size())?;
+        report.table_rows(out)?;
+        let best = found(&self.best);
+        let remark = if best.feasible { "" } else { " (infeasible)" };
+        row(out, "cost", format_args!("{}{remark}", best.cost))?;
+        row(out, "solution", best.text(elsewhere))?;
+        for optimum in self.optima.iter().flatten().map(found) {
+            row(
+                out,
+                "optimum",
+                format_args!("{}: {}", optimum.cost, optimum.text(elsewhere)),
+            )?;
+        }
+        report.statistics.rows(out)
+    }
+
+    fn write_solution(&self, path: &Path) -> Result<(), format::Error> {
+        format::write_labelled_solution(path, &self.problem, &self.best.solution)
+    }
+
+    fn picture(&self, history: &[Improvement]) -> Result<String, plot::Error> {
+        plot::run(self.problem.problem(), &self.best.solution, history)
     }
 }

@@ -1,16 +1,24 @@
 //! A run on tours with several objectives.
 
+use std::any::Any;
+use std::fmt;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::Instant;
 
-use super::{Account, Observer, Prepared, Settings};
+use serde::{Deserialize, Serialize};
+
+use super::kind::{AlgorithmInfo, Listing, Outline, Solve};
+use super::report::{Findings, Json, Report, Statistics, front_rows, row};
+use super::settings::{Prepared, Settings};
 use crate::format::front::{Entry, Front};
 use crate::local::Method;
 use crate::problem::function::Goal;
-use crate::problem::{Tsp, check_permutation};
-use crate::run::Budget;
+use crate::problem::{Permutation, Tsp, check_permutation};
+use crate::run::{Budget, Improvement, Observer};
 use crate::search::tours::{Preset, Tour, Tours};
-use crate::search::{Error, Search, front};
+use crate::search::{Error, Parameters, Search, front};
+use crate::{format, plot};
 
 /// The thesis's budget (Angus 7.4.3).
 const USUAL_EVALUATIONS: u64 = 50_000;
@@ -30,12 +38,13 @@ const USUAL_CELLS: u64 = 100_000_000;
 /// assert!(task.solve(&settings)?.front.solutions.len() > 10);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct ToursTask {
     /// One instance for each objective.
     pub objectives: Vec<Tsp>,
     /// Tours to start from.
-    pub start: Vec<Vec<u32>>,
+    pub start: Vec<Permutation>,
     /// Without one, the algorithm's own.
     pub local_search: Option<Method>,
 }
@@ -45,11 +54,11 @@ pub struct ToursTask {
 pub struct ToursSolved {
     /// The feasible tours that no other dominates, by rising first cost. Cities count from 0, as
     /// in [`ToursTask::start`]. It is empty if none was feasible.
-    pub front: Front<Vec<u32>>,
+    pub front: Front<Permutation>,
     /// The local search that was used.
     pub local_search: Method,
     /// The work done.
-    pub account: Account,
+    pub account: Statistics,
 }
 
 impl ToursTask {
@@ -82,9 +91,9 @@ impl ToursTask {
         let algorithm = preset.build(&space, &mut parameters, method)?;
         let mut search = Search::new(space, algorithm, settings.seed);
         let fault = |cause| Error::Setting(format!("the tour to start from is wrong: {cause}"));
-        let check = |tour: &Vec<u32>| check_permutation(tour, size).map_err(fault);
+        let check = |tour: &Permutation| check_permutation(tour, size).map_err(fault);
         self.start.iter().try_for_each(check)?;
-        let fitted = |tour: &Vec<u32>| self.objectives[0].fitted_to_ends(tour);
+        let fitted = |tour: &Permutation| self.objectives[0].fitted_to_ends(tour);
         search.start_from(self.start.iter().map(fitted).collect())?;
         let evaluations = match method {
             Method::None => USUAL_EVALUATIONS,
@@ -112,7 +121,7 @@ impl ToursTask {
             self.objectives[0].orient(&mut solution);
             Entry {
                 costs: search.space().unchecked_costs(&solution).collect(),
-                solution,
+                solution: solution.try_into().expect("an ant builds a permutation"),
                 feasible: true,
             }
         };
@@ -134,5 +143,130 @@ impl ToursTask {
             }
         };
         (1..).zip(&self.objectives).map(goal).collect()
+    }
+}
+
+impl Solve for ToursTask {
+    fn outline(&self, _: &Settings) -> Outline {
+        let names: Vec<_> = self.objectives.iter().map(Tsp::name).collect();
+        Outline {
+            name: names.join("+"),
+            goals: names.into_iter().map(Goal::minimize).collect(),
+            size: self.objectives.first().map_or(0, Tsp::size),
+        }
+    }
+
+    fn report(&self, settings: &Settings, observer: Observer) -> Result<Report, Error> {
+        let solved = self.solve_observed(settings, observer)?;
+        let (points, local_search) = (solved.front.points(), solved.local_search);
+        let mut report = Report::new(solved.account.clone(), (self.clone(), solved));
+        report.infeasibility = points.is_empty().then(|| {
+            "no feasible tour was found: each uses a forbidden edge or lacks a fixed one".into()
+        });
+        (report.front, report.local_search) = (Some(points), Some(local_search));
+        Ok(report)
+    }
+
+    fn algorithms() -> Listing {
+        let space = Tours::new(vec![Tsp::example(); 2])?;
+        let info = |preset: &Preset| {
+            let (mut parameters, method) = (Parameters::default(), preset.local_search());
+            preset.build(&space, &mut parameters, method)?;
+            Ok(AlgorithmInfo::new(
+                preset.name,
+                preset.about,
+                "fronts of tours",
+                Some(method),
+                &parameters,
+            ))
+        };
+        Preset::ALL.iter().map(info).collect()
+    }
+}
+
+impl ToursTask {
+    fn name(&self) -> String {
+        Vec::from_iter(self.objectives.iter().map(Tsp::name)).join(" + ")
+    }
+
+    fn city_names(&self) -> Option<&[String]> {
+        self.objectives.iter().find_map(Tsp::names)
+    }
+}
+
+impl ToursSolved {
+    /// The front as files and JSON have it, with cities that count from 1.
+    fn one_based(&self) -> Front<Vec<u32>> {
+        let entry = |entry: &Entry<Permutation>| Entry {
+            costs: entry.costs.clone(),
+            solution: entry.solution.one_based(),
+            feasible: entry.feasible,
+        };
+        Front {
+            objectives: self.front.objectives.clone(),
+            solutions: self.front.solutions.iter().map(entry).collect(),
+        }
+    }
+}
+
+/// The report as JSON.
+#[derive(Serialize)]
+struct Object<'a> {
+    problem: String,
+    size: usize,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    tables: &'a [format::Reading],
+    #[serde(flatten)]
+    front: Front<Vec<u32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    names: Option<&'a [String]>,
+    local_search: Method,
+    #[serde(flatten)]
+    statistics: &'a Statistics,
+}
+
+impl Findings for (ToursTask, ToursSolved) {
+    fn solved(&self) -> &dyn Any {
+        &self.1
+    }
+
+    fn json<'a>(&'a self, report: &'a Report) -> Json<'a> {
+        let (task, solved) = self;
+        Box::new(Object {
+            problem: task.name(),
+            size: task.objectives[0].size(),
+            tables: &report.tables,
+            front: solved.one_based(),
+            names: task.city_names(),
+            local_search: solved.local_search,
+            statistics: &report.statistics,
+        })
+    }
+
+    fn rows(&self, report: &Report, out: &mut fmt::Formatter, elsewhere: &str) -> fmt::Result {
+        let (task, solved) = self;
+        row(out, "problem", task.name())?;
+        row(out, "size", task.objectives[0].size())?;
+        report.table_rows(out)?;
+        front_rows(out, &solved.front, elsewhere)?;
+        report.statistics.rows(out)
+    }
+
+    fn write_solution(&self, path: &Path) -> Result<(), format::Error> {
+        let (names, solved) = (self.0.city_names(), &self.1);
+        let cell = |tour: &Vec<u32>| {
+            let stop = |&city: &u32| match names {
+                Some(names) => names[city as usize - 1].clone(),
+                None => city.to_string(),
+            };
+            let separator = if names.is_some() { " > " } else { " " };
+            vec![tour.iter().map(stop).collect::<Vec<_>>().join(separator)]
+        };
+        solved.one_based().write(path, &["tour"], cell)
+    }
+
+    fn picture(&self, _: &[Improvement]) -> Result<String, plot::Error> {
+        let (task, ToursSolved { front, .. }) = self;
+        plot::front(&task.name(), &front.objectives, &front.points())
     }
 }

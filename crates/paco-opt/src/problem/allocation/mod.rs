@@ -40,7 +40,8 @@ pub struct Error {
 }
 
 /// A description that has been checked, with its names turned into indices.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "Description", into = "Description")]
 pub struct Network {
     description: Description,
     pub(crate) resources: Vec<String>,
@@ -288,5 +289,19 @@ struct Name<'a>(&'a str);
 impl fmt::Display for Name<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "`{}`", self.0.escape_debug())
+    }
+}
+
+impl From<Network> for Description {
+    fn from(network: Network) -> Self {
+        network.description
+    }
+}
+
+impl TryFrom<Description> for Network {
+    type Error = Error;
+
+    fn try_from(description: Description) -> Result<Self, Error> {
+        Self::new(description)
     }
 }

@@ -72,7 +72,7 @@ fn fault(cause: impl Into<String>) -> Error {
 }
 
 /// One measured residual delay.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Observation {
     /// In days, from any origin.
     pub time: f64,
@@ -99,7 +99,8 @@ pub struct Baseline {
 }
 
 /// Observations that have been checked. Cheap to clone.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "StoredSession", into = "StoredSession")]
 pub struct Session {
     /// Its name in reports.
     pub name: String,
@@ -320,5 +321,45 @@ impl Session {
             1.0 / span,
             1.0 / (span * span),
         ]
+    }
+}
+
+/// What is serialised of a [`Session`].
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredSession {
+    name: String,
+    antennas: Vec<String>,
+    bands: Vec<String>,
+    observations: Vec<Observation>,
+    reference: usize,
+}
+
+impl From<Session> for StoredSession {
+    fn from(session: Session) -> Self {
+        Self {
+            name: session.name,
+            antennas: session.antennas.to_vec(),
+            bands: session.bands.to_vec(),
+            observations: session.observations.to_vec(),
+            reference: session.reference,
+        }
+    }
+}
+
+impl TryFrom<StoredSession> for Session {
+    type Error = Error;
+
+    fn try_from(stored: StoredSession) -> Result<Self, Error> {
+        let reference = Some(stored.reference).filter(|&at| at < stored.antennas.len());
+        Ok(Self {
+            reference: reference.ok_or_else(|| fault("there is no such reference antenna"))?,
+            ..Self::new(
+                &stored.name,
+                stored.antennas,
+                stored.bands,
+                stored.observations,
+            )?
+        })
     }
 }

@@ -11,7 +11,7 @@ pub type Label = u32;
 ///
 /// An edit to a symmetric instance or matrix applies in both directions. An item that is absent
 /// can be edited too, and comes back as edited.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Change {
     /// Takes an item out. Its fixed edges lapse while it is away.
@@ -49,7 +49,7 @@ pub(super) fn rounded_only<S: serde::Serializer>(
 
 /// A matrix's new last row and column. Each has an entry for every label so far, absent or not,
 /// and then the new diagonal entry.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub struct Border {
     /// From the new item to each label.
     pub row: Vec<i64>,

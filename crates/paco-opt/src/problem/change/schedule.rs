@@ -9,7 +9,7 @@ use crate::problem::Problem;
 /// Batches of changes, each due before an iteration starts.
 ///
 /// Iterations count from 0, so the batch at 0 shapes the problem that a run starts with.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Schedule {
     pub(super) batches: BTreeMap<u64, Vec<Change>>,
 }

@@ -17,6 +17,7 @@
 
 pub mod builtin;
 mod error;
+mod origin;
 mod outcome;
 mod variable;
 
@@ -25,6 +26,8 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use error::Error;
+pub(crate) use origin::Origin;
+pub use origin::Role;
 pub use outcome::{Outcome, Values};
 pub use variable::{Goal, Sense, Variable};
 
@@ -101,6 +104,7 @@ pub struct Function {
     constraints: usize,
     evaluator: Option<Arc<dyn Evaluator>>,
     definition: Arc<str>,
+    origin: Option<Arc<Origin>>,
 }
 
 impl Function {
@@ -130,6 +134,7 @@ impl Function {
             constraints: 0,
             evaluator: None,
             definition: "".into(),
+            origin: None,
         })
     }
 
@@ -169,8 +174,26 @@ impl Function {
 
     /// Computes the values with any evaluator.
     pub fn with_evaluator(mut self, evaluator: Arc<dyn Evaluator>) -> Self {
-        self.evaluator = Some(evaluator);
+        (self.evaluator, self.origin) = (Some(evaluator), None);
         self
+    }
+
+    /// Says what its evaluator was made from, so that it can be serialised.
+    pub(crate) fn made_from(mut self, origin: Origin) -> Self {
+        self.origin = Some(Arc::new(origin));
+        self
+    }
+
+    /// Computes the values as `other` does, if that has as many variables and values.
+    pub(crate) fn computed_as(mut self, other: Self) -> Option<Self> {
+        let shape = |at: &Self| (at.variables.len(), at.goals.len(), at.constraints);
+        let is_alike = shape(&self) == shape(&other);
+        (self.evaluator, self.origin) = (other.evaluator, other.origin);
+        is_alike.then_some(self)
+    }
+
+    pub(crate) fn origin(&self) -> Option<&Origin> {
+        self.origin.as_deref()
     }
 
     /// The same function on a part of its box: the nearest values to each variable's low and high.
@@ -203,7 +226,7 @@ impl Function {
         &self.name
     }
 
-    pub(super) fn definition(&self) -> &str {
+    pub(crate) fn definition(&self) -> &str {
         &self.definition
     }
 

@@ -13,7 +13,7 @@ const LARGEST_BOUND: f64 = 1e150;
 const LARGEST_INTEGER: f64 = (1_u64 << 52) as f64;
 
 /// A variable, and the values that it may take. Equal bounds fix it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub struct Variable {
     /// Its name in formulas and reports.
     pub name: String,
@@ -173,7 +173,7 @@ impl FromStr for Sense {
 }
 
 /// An objective.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 pub struct Goal {
     /// Its name in reports.
     pub name: String,

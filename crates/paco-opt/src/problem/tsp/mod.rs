@@ -4,6 +4,7 @@ mod ends;
 mod lengths;
 mod own;
 mod precision;
+mod stored;
 mod unrounded;
 
 use std::collections::{BTreeMap, HashSet};

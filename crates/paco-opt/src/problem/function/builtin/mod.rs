@@ -61,6 +61,16 @@ impl Builtin {
                 self.name
             )));
         }
-        Ok((self.make)(&Request { dimensions, data })?.named(self.name))
+        let read = std::cell::RefCell::new(std::collections::BTreeMap::new());
+        let data = &|file: &str| {
+            data(file).inspect(|rows| _ = read.borrow_mut().insert(file.into(), rows.clone()))
+        };
+        let function = (self.make)(&Request { dimensions, data })?.named(self.name);
+        Ok(
+            function.made_from(crate::problem::function::Origin::Builtin {
+                name: self.name.into(),
+                data: read.take(),
+            }),
+        )
     }
 }

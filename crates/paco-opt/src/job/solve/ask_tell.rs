@@ -1,7 +1,7 @@
 //! Ask and tell, for a caller that computes a function's points itself.
 
-use super::function::Aim;
-use super::{FunctionTask, Settings};
+use super::function::{Aim, FunctionTask};
+use super::settings::Settings;
 use crate::search::function::{Points, Sample};
 use crate::search::{Error, Search, State};
 
@@ -21,25 +21,25 @@ use crate::search::{Error, Search, State};
 /// assert!(session.search().best().unwrap().score.costs[0] < 1e-3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Session {
+pub struct AskTell {
     task: FunctionTask,
     settings: Settings,
     aim: Aim,
     search: Search<Points>,
 }
 
-debug_fields!(Session {});
+debug_fields!(AskTell {});
 
 impl FunctionTask {
     /// Starts ask and tell. The budget does not end it, and nothing is saved to a checkpoint.
-    pub fn session(&self, settings: &Settings) -> Result<Session, Error> {
+    pub fn session(&self, settings: &Settings) -> Result<AskTell, Error> {
         let mut session = self.cold_session(settings)?;
         self.warm(&mut session.search, None).map(|()| session)
     }
 
-    fn cold_session(&self, settings: &Settings) -> Result<Session, Error> {
+    fn cold_session(&self, settings: &Settings) -> Result<AskTell, Error> {
         let (aim, _, search) = self.search(settings, &mut settings.parameters())?;
-        Ok(Session {
+        Ok(AskTell {
             task: self.clone(),
             settings: settings.clone(),
             aim,
@@ -48,7 +48,7 @@ impl FunctionTask {
     }
 }
 
-impl Session {
+impl AskTell {
     /// The points to compute next. Until they are told, it gives the same ones again.
     pub fn ask(&mut self) -> &[Vec<f64>] {
         self.search.ask()
