@@ -83,5 +83,6 @@ mod study;
 mod study_report;
 #[cfg(feature = "cli")]
 mod tables;
+mod tasks;
 #[cfg(feature = "cli")]
 mod weight_types;

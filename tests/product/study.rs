@@ -196,9 +196,13 @@ fn a_full_disk_loses_nothing() {
 #[test]
 fn another_build_shares_no_result_and_stands_beside_ours() {
     let study = Study(Scratch::with(&[]));
-    // Release 1 made `study` from the plan beside it.
-    copy("tests/stored".as_ref(), &study.path(""));
-    copy("tests/stored/study".as_ref(), &study.path("new"));
+    // Release 1 made the stored study from this plan.
+    for name in ["plan.toml", "a.tsp"] {
+        fs::copy(format!("tests/stored/{name}"), study.path(name)).unwrap();
+    }
+    for folder in ["study", "new"] {
+        copy("tests/stored/study".as_ref(), &study.path(folder));
+    }
     assert_eq!((study.made("new"), study.made("new")), (4, 0));
     study.0.run("study -o both --merge study new", 0);
     let rows = study.results("both");

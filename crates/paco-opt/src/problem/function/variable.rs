@@ -114,7 +114,7 @@ impl Variable {
     }
 }
 
-/// As `--variable` takes it.
+/// The variable as `NAME=LOW..HIGH`.
 impl fmt::Display for Variable {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (name, low, high) = (self.name.escape_debug(), self.low, self.high);

@@ -14,7 +14,7 @@ const MOST_ROWS: usize = 1000;
 /// A parameter that can adapt itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AdaptiveParameter {
-    /// Its name in `--set`, where it is fixed.
+    /// Its name as a parameter, where it is fixed.
     pub name: &'static str,
     /// What it does.
     pub about: &'static str,

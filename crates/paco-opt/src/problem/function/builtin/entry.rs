@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 /// A test function.
 #[derive(Debug)]
 pub struct Builtin {
-    /// Its name in `--function`.
+    /// Its name in options and plans.
     pub name: &'static str,
     /// What it is.
     pub about: &'static str,
