@@ -7,15 +7,18 @@ use std::path::Path;
 use std::time::Instant;
 
 use paco::format::formula::Formulas;
-use paco::format::function::builtin;
 use paco::format::program::Program;
 use paco::job::solve::{FunctionSolved, FunctionTask, Settings};
-use paco::measure::{Peaks, max_peak_ratio};
-use paco::problem::function::builtin::{Builtin, CEC_2013, NichingProblem};
+use paco::measure::Peaks;
 use paco::problem::function::{Function, Sense, Variable};
 use paco::run::{Budget, Stop};
-use paco::search::function::{Points, Sample};
-use paco::search::{Context, Objective, Space, Threads, WorkerPool};
+use paco::search::function::Points;
+use paco::search::{Context, Objective, Space};
+use paco_opt::format::function::builtin;
+use paco_opt::measure::max_peak_ratio;
+use paco_opt::problem::function::builtin::{Builtin, CEC_2013, NichingProblem};
+use paco_opt::search::function::Sample;
+use paco_opt::search::{Threads, WorkerPool};
 
 type Done<T = ()> = Result<T, Box<dyn Error>>;
 

@@ -97,7 +97,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 &REPEATS.to_string(),
                 &objectives.to_string(),
             ]);
-            let answer = paco::process::run(peer.args(&paths))?;
+            let answer = paco_opt::process::run(peer.args(&paths))?;
             let (theirs, time) = answer
                 .trim()
                 .split_once(' ')

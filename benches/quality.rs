@@ -7,10 +7,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use paco::format;
 use paco::job::hardware::{Backend, Choice, EngineSolved, Job};
 use paco::local::Method;
 use paco::run::Budget;
+use paco_opt::format;
 use rayon::prelude::*;
 
 #[derive(Parser)]

@@ -1,12 +1,89 @@
-//! Population-based ant colony optimisation (P-ACO) in hardware.
+//! Population-based ant colony optimisation (P-ACO), in hardware and on the CPU.
+//!
+//! # Solve a tour
+//!
+//! ```no_run
+//! use paco::job::solve::{Instance, Settings};
+//!
+//! let problem = paco::format::read_problem("berlin52.tsp")?;
+//! let solved = Instance::new(problem).solve(&Settings::new(1))?;
+//! println!("{} {:?}", solved.best.score.cost, solved.best.solution);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Minimise a function
+//!
+//! ```no_run
+//! use paco::job::solve::{FunctionTask, Settings};
+//! use paco::problem::function::{Function, Variable};
+//!
+//! let bowl = Function::minimize(Variable::many(2, -5.0, 5.0), |x| x[0].hypot(x[1] - 1.0))?;
+//! println!("{:?}", FunctionTask::new(bowl).solve(&Settings::new(1))?.best);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Run any kind of problem
+//!
+//! A [`job::Task`] is a run as data. Every kind gives the same [`job::Report`].
+//!
+//! ```no_run
+//! use paco::{format::Input, job::Task, job::solve::Settings};
+//!
+//! let task = Task::from_input(Input::read("design.toml")?, Settings::new(1))?;
+//! let report = task.run(&mut |_| std::ops::ControlFlow::Continue(()))?;
+//! println!("{:?}", report.solution());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Simulate the engine, check it and export its Verilog
+//!
+//! ```no_run
+//! use paco::job::hardware::{Against, Backend, Export, Job};
+//! use paco::{problem::Tsp, run::Budget};
+//!
+//! let observer = &mut |_: &_| std::ops::ControlFlow::Continue(());
+//! let job = Job { budget: Budget::iterations(100), ..Job::new(Tsp::example().into(), 1) };
+//! let solved = job.run(Backend::Simulator, observer)?;
+//! println!("{:?}", job.check(Against::Reference, observer)?.finding);
+//! Export::new(&solved.build, "paco")?.write("rtl".as_ref())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Run a study
+//!
+//! ```no_run
+//! use paco::study::{Effort, Folder, Plan, RunOptions};
+//!
+//! let folder = Folder::new("out");
+//! let plan = Plan::read("plan.toml", None, Effort::default())?;
+//! folder.run(&plan, &RunOptions::default(), &|_| {})?;
+//! folder.report()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Other jobs
+//!
+//! | to | see |
+//! | --- | --- |
+//! | Drive an engine on a board | [`host`] |
+//! | Assemble a colony from parts | [`search`] |
+//! | Compare fronts or samples | [`measure`] |
+//! | Describe hardware of your own | [`rtl`] |
 
+// Some private code, such as the FPGA flow, serves only the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[macro_use]
+mod debug;
+
+mod api;
 #[cfg(feature = "sim")]
 pub mod check;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod cosim;
 pub mod engine;
-pub mod fpga;
+mod fpga;
 pub mod host;
 pub mod job;
 pub mod protocol;
@@ -15,8 +92,9 @@ pub mod rule;
 pub mod sim;
 #[cfg(feature = "sim")]
 pub mod study;
+#[cfg(all(test, feature = "sim"))]
+mod tests;
 
+pub use api::{format, local, measure, problem, rtl, run, search};
 #[cfg(feature = "cli")]
 pub use cli::command_line;
-pub use paco_opt::{format, local, measure, plot, problem, process, run, search};
-pub use paco_rtl::rtl;

@@ -1,6 +1,6 @@
 //! The compiled, cycle-accurate simulator, and its waveforms.
 
-pub use paco_rtl::sim::*;
+pub use paco_rtl::sim::{Error as SimulatorError, MemoryId, Probe, Simulator};
 
 pub mod wave {
     //! Waveforms, as VCD and FST.
@@ -9,13 +9,15 @@ pub mod wave {
     use std::path::Path;
 
     use paco_opt::format::Draft;
-    pub use paco_rtl::sim::wave::*;
+    use paco_rtl::sim::wave::Output;
+    pub use paco_rtl::sim::wave::{Error as WaveError, Options};
 
     /// Writes the waveform of one simulator. Its files appear when it is finished, and not at all
     /// if it is dropped before.
     pub type Recorder = paco_rtl::sim::wave::Recorder<AtomicFile>;
 
     /// A waveform's file, which takes the place of an older one whole or not at all.
+    #[derive(Debug)]
     pub struct AtomicFile(Draft);
 
     impl Output for AtomicFile {

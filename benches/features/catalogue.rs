@@ -6,19 +6,23 @@ use std::ops::ControlFlow;
 use anyhow::{Result, bail, ensure};
 use paco::engine::MIN_CLOCKS_PER_BIT;
 use paco::format::front::Sets;
-use paco::format::function::builtin;
-use paco::format::{Input, read_problem, write_problem};
-use paco::fpga::{Board, Clock};
+use paco::format::{Input, read_problem};
 use paco::host::serial::Emulated;
 use paco::host::{Driver, Serial};
 use paco::job::hardware::{Against, Backend, Choice, Export, Job};
 use paco::job::solve::{AllocationTask, AntennaTask, FunctionTask, Instance, Settings, ToursTask};
-use paco::measure;
-use paco::problem::{Problem, generate};
+use paco::problem::Problem;
 use paco::run::{Budget, Progress};
 use paco::study::{Effort, Folder, Plan, RunOptions};
+use paco_opt::format::function::builtin;
+use paco_opt::format::write_problem;
+use paco_opt::measure;
+use paco_opt::problem::generate;
 
 use crate::inputs::SEED;
+
+/// The work at a size.
+type Call = Box<dyn Fn(usize) -> Result<()>>;
 
 pub struct Feature {
     pub name: String,
@@ -27,7 +31,8 @@ pub struct Feature {
     pub command: String,
     /// Those of a `paco` that must be running for it.
     pub server: Option<String>,
-    pub library: Box<dyn Fn(usize) -> Result<()>>,
+    /// None if only the command has the feature.
+    pub library: Option<Call>,
     /// A peer's name, and its arguments for the same work.
     pub peer: Option<(&'static str, String)>,
 }
@@ -43,7 +48,9 @@ fn feature<T>(
         sizes,
         command: command.to_string(),
         server: None,
-        library: Box::new(move |size| library(size).map(|result| drop(black_box(result)))),
+        library: Some(Box::new(move |size| {
+            library(size).map(|result| drop(black_box(result)))
+        })),
         peer: None,
     }
 }
@@ -153,15 +160,14 @@ fn hardware() -> Vec<Feature> {
                 Ok(Export::new(&build, "paco")?.write("out".as_ref())?)
             },
         ),
-        feature("fpga estimate", [32, 256], estimate, |size| {
-            let board = Board::find("ulx3s-85f")?;
-            let clock = Clock::at_most(&board, board.clock_mhz, board.baud)?;
-            let choice = Choice {
-                max_size: Some(size as u32),
-                ..Choice::default()
-            };
-            Ok(choice.plan(None, &board, clock)?)
-        }),
+        Feature {
+            name: "fpga estimate".into(),
+            sizes: [32, 256],
+            command: estimate.into(),
+            server: None,
+            library: None,
+            peer: None,
+        },
     ]);
     features
 }

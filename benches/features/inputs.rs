@@ -3,8 +3,8 @@
 use std::fs;
 
 use anyhow::Result;
-use paco::format::{application, write_problem};
-use paco::problem::{allocation, antenna, generate};
+use paco_opt::format::{application, write_problem};
+use paco_opt::problem::{allocation, antenna, generate};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 

@@ -50,7 +50,11 @@ fn row(feature: &Feature, size: usize, peers: &HashMap<String, PathBuf>) -> Resu
     for word in arguments.split(' ') {
         inputs::make(word, size)?;
     }
-    let library = least(|| timed(|| (feature.library)(size)).map(|(seconds, ())| seconds))?;
+    let library = feature
+        .library
+        .as_ref()
+        .map(|call| least(|| timed(|| call(size)).map(|(seconds, ())| seconds)))
+        .transpose()?;
     let command = least(|| match &feature.server {
         None => Ok(run(PACO.as_ref(), &arguments)?.0),
         Some(server) => served(&fill(server), &arguments),
@@ -65,11 +69,12 @@ fn row(feature: &Feature, size: usize, peers: &HashMap<String, PathBuf>) -> Resu
             (_, output) if is_python => Ok(output.trim().parse()?),
             (seconds, _) => Ok(seconds),
         })?;
-        let ours = if is_python { library } else { command };
+        let ours = library.filter(|_| is_python).unwrap_or(command);
         beside = format!("{:.1} | {:.1}", 1e3 * peer, peer / ours);
     }
-    let (name, library, command) = (&feature.name, 1e3 * library, 1e3 * command);
-    println!("| {name} | {size} | {library:.1} | {command:.1} | {beside} |");
+    let (name, command) = (&feature.name, 1e3 * command);
+    let library = library.map_or(String::new(), |seconds| format!("{:.1}", 1e3 * seconds));
+    println!("| {name} | {size} | {library} | {command:.1} | {beside} |");
     Ok(())
 }
 

@@ -9,11 +9,11 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use paco::format;
 use paco::host::{Colony, Driver, Replay, Simulated, Watcher};
 use paco::job::hardware::{Choice, Export};
 use paco::rule::{Build, Instance};
 use paco::sim::wave;
+use paco_opt::format;
 use peer::{Peer, Timing};
 
 const SEED: u64 = 1;

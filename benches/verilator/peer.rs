@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use paco::job::hardware::Export;
-use paco::protocol::registers::SIGNATURE;
-use paco::{format, process};
+use paco::protocol::registers;
+use paco_opt::{format, process};
 
 const HARNESS: [(&str, &str); 2] = [
     ("main.cpp", include_str!("main.cpp")),
@@ -88,7 +88,9 @@ impl Peer {
     pub fn run(&self, script: &str) -> Result<Timing> {
         std::fs::write(self.folder.join("script"), script)?;
         let mut model = Command::new(self.folder.join("obj_dir/Vbench"));
-        model.args(["script", &SIGNATURE.address.to_string(), "waveform"]);
+        let signature = registers::ALL.iter().find(|r| r.name == "SIGNATURE");
+        let signature = signature.expect("the map has a signature");
+        model.args(["script", &signature.address.to_string(), "waveform"]);
         let printed = process::run(model.current_dir(&self.folder))?;
         std::fs::remove_file(self.folder.join("waveform")).ok();
         let words: Vec<_> = printed.split_whitespace().collect();

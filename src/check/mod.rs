@@ -3,7 +3,7 @@
 mod board;
 mod built;
 mod difference;
-pub mod lockstep;
+pub(crate) mod lockstep;
 mod trace;
 
 pub(crate) use board::BoardLockstep;

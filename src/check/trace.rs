@@ -11,7 +11,7 @@ use crate::engine::TRACE;
 use crate::host::{Colony, Driver, Error, Limits, Simulated, StatusObserver, Watcher, Work};
 use crate::rule::{Build, Instance, Member, Reference, State};
 use crate::sim::wave::{self, Recorder};
-use crate::sim::{self, Probe, Sampler, Simulator};
+use paco_rtl::sim::{self, Probe, Sampler, Simulator};
 
 /// A simulated engine that fails with a [`Difference`] as soon as it departs from the reference.
 pub struct Traced(Driver<Simulated<Tracer>>);

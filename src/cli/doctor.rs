@@ -4,8 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::cosim;
 use crate::fpga::{Family, Tool};
-use crate::{cosim, process};
+use paco_opt::process;
 use serde::Serialize;
 
 use super::print::Style;

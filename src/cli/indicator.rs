@@ -4,11 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::{format, measure, plot};
 use anyhow::{Context, bail, ensure};
 use paco_opt::format::front::{Entry, Front, Sets};
 use paco_opt::problem::function::Sense;
 use paco_opt::run::Cost;
+use paco_opt::{format, measure, plot};
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 //! protocol.
 
 use super::Error;
-use crate::rtl::Shape;
+use paco_rtl::rtl::Shape;
 
 #[derive(Clone, Copy)]
 enum Code {
@@ -41,6 +41,10 @@ pub enum Stream {
     /// Every cycle, with all that is observed.
     Everything,
     /// The cycles in which this output is not zero, with the top module's outputs.
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "only the harness's tests stream so")
+    )]
     OutputsWhen(Output),
 }
 

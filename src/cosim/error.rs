@@ -4,12 +4,12 @@ use std::io;
 use std::path::PathBuf;
 
 use super::Tool;
-use crate::rtl::verilog::BadPrefix;
 use paco_opt::process;
+use paco_rtl::rtl::verilog::BadPrefix;
 
 /// Why Verilog could not be run.
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+pub(crate) enum Error {
     /// See [`BadPrefix`].
     #[error(transparent)]
     Prefix(#[from] BadPrefix),

@@ -10,8 +10,8 @@ use super::sources::Sources;
 use super::wiring::{Field, Wiring};
 use super::{Answers, Batch, Error, Input, Observed, Options, Output, Stream, Tool};
 use super::{icarus, verilator};
-use crate::rtl::{Module, Shape};
 use paco_opt::process::Child;
+use paco_rtl::rtl::{Module, Shape};
 
 const ANSWER: u32 = 0;
 const RECORD: u32 = 1;

@@ -6,9 +6,9 @@ use std::process::Command;
 use std::sync::Arc;
 
 use super::{Error, Options};
-use crate::rtl::{Module, verilog};
 use paco_opt::process;
 use paco_opt::run::temporary::Temporary;
+use paco_rtl::rtl::{Module, verilog};
 
 pub(super) struct Sources {
     /// Tools run here, so that the Verilog can name other files relative to it.

@@ -4,9 +4,9 @@
 use std::ops::Range;
 
 use super::Tool;
-use crate::rtl::netlist::Port;
-use crate::rtl::verilog::module_name;
-use crate::rtl::{Module, Part, Shape};
+use paco_rtl::rtl::netlist::Port;
+use paco_rtl::rtl::verilog::module_name;
+use paco_rtl::rtl::{Module, Part, Shape};
 
 /// What an observed signal is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use super::logic::one_hot;
 use super::ports::{Broadcast, NewAnt};
 use super::widths::Widths;
 use super::{Described, stream};
-use crate::rtl::{Builder, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, bundle};
 
 bundle! {
     /// A buffer's new owner.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Described;
 use super::ports::{Request, Response};
 use crate::protocol::ADDRESS_BITS;
-use crate::rtl::{Builder, Error, Module, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, Error, Module, bundle};
 
 /// The width of an AXI address: a page of 4 KiB, so that no register appears twice in one.
 const AXI_ADDRESS_BITS: u32 = 12;

@@ -5,8 +5,8 @@ use super::datapath::Datapath;
 use super::ports::{ANSWER_LATENCY, Broadcast, Progress, Status};
 use super::station::{self, Station};
 use super::widths::Widths;
-use crate::rtl::{Builder, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, bundle};
 
 bundle! {
     /// What a cluster gets.

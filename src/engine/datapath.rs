@@ -3,8 +3,8 @@
 use super::Described;
 use super::ports::{Broadcast, NewAnt, Report};
 use super::widths::Widths;
-use crate::rtl::{Builder, Bundle, Error, Shaped, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, Bundle, Error, Shaped, bundle};
 
 bundle! {
     /// What a lane of any problem gets from its station.

@@ -1,6 +1,6 @@
 //! The first lines of each Verilog file that paco writes.
 
-use crate::rtl::verilog::File;
+use paco_rtl::rtl::verilog::File;
 
 /// Heads the Verilog among `files` with the licence, and with `origin` as a comment.
 pub(crate) fn add_headers(files: &mut [File], origin: &str) {

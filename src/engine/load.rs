@@ -1,8 +1,8 @@
 //! The far end of the table window: turns the entries that the host writes into whole rows.
 
 use super::ports::Load;
-use crate::rtl::{Builder, Ram, Shape, Signal, Stage, bits_for, bundle};
 use crate::rule::{Build, Table};
+use paco_rtl::rtl::{Builder, Ram, Shape, Signal, Stage, bits_for, bundle};
 
 bundle! {
     /// One write to a RAM. Its sizes are the width of a row's number and the shape of a word.

@@ -1,6 +1,6 @@
 //! Small pieces of logic that several modules use.
 
-use crate::rtl::{Builder, Signal, bits_for};
+use paco_rtl::rtl::{Builder, Signal, bits_for};
 
 /// A mask of `width` bits with a 1 at `position`.
 pub(super) fn one_hot<'m>(m: &'m Builder, position: Signal<'m>, width: u32) -> Signal<'m> {

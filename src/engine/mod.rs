@@ -29,12 +29,13 @@ mod widths;
 
 use std::sync::Arc;
 
-use crate::rtl::{Block, Builder, Error, Module, bundle};
 use crate::rule::{Build, Kind};
-pub use axi::axi_lite;
+pub(crate) use axi::axi_lite;
 use datapath::Datapath;
 pub(crate) use header::add_headers;
-pub use link::{MIN_CLOCKS_PER_BIT, linked};
+pub use link::MIN_CLOCKS_PER_BIT;
+pub(crate) use link::linked;
+use paco_rtl::rtl::{Block, Builder, Error, Module, bundle};
 use ports::{Request, Response, Status, Trace};
 pub use roulette::Wheel;
 

@@ -4,8 +4,8 @@ use super::logic::total;
 use super::stream::Stream;
 use super::widths::Widths;
 use crate::protocol::ADDRESS_BITS;
-use crate::rtl::{Builder, Bundle, bundle};
 use crate::rule::stream::{CHANCE_BITS, DRAW_BITS};
+use paco_rtl::rtl::{Builder, Bundle, bundle};
 
 /// The cycles from a [`Query`] to the key in a cluster's [`Answer`]. The item takes one more.
 pub(super) const ANSWER_LATENCY: u32 = 2;

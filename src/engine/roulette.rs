@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::Described;
-use crate::rtl::{Builder, Error, Module, Shape, Signal, Stage, bundle};
 use crate::rule::stream::DRAW_BITS;
+use paco_rtl::rtl::{Builder, Error, Module, Shape, Signal, Stage, bundle};
 
 const PURPOSE: &str = "Picks a slot with a chance in proportion to its weight, one spin a cycle.";
 

@@ -6,8 +6,8 @@ use super::logic::one_hot;
 use super::ports::{Answer, Broadcast, Progress, Report, Trace};
 use super::widths::Widths;
 use super::{Described, stream};
-use crate::rtl::{Builder, Ram, Signal, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, Ram, Signal, bundle};
 
 /// The lane's report, a cycle later.
 struct Reported<'m> {

@@ -4,8 +4,8 @@ use super::datapath::{Datapath, In, LaneInputs};
 use super::ports::{Broadcast, Status};
 use super::widths::Widths;
 use super::{ant_dispatch, solution_buffer};
-use crate::rtl::{Block, Builder, Error, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Block, Builder, Error, bundle};
 
 bundle! {
     /// What a station gets, beside the replies of the shared tables.

@@ -2,9 +2,9 @@
 
 use super::Described;
 use super::widths::Widths;
-use crate::rtl::{Builder, Signal, bits_for, bundle};
 use crate::rule::Build;
 use crate::rule::stream::{CHANCE_BITS, DRAW_BITS, SEEDING_ROUNDS};
+use paco_rtl::rtl::{Builder, Signal, bits_for, bundle};
 
 bundle! {
     /// The two words of a xoroshiro64 generator.

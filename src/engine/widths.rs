@@ -1,7 +1,7 @@
 //! The widths of the signals that cross the engine.
 
-use crate::rtl::bits_for;
 use crate::rule::{Build, Kind, MAX_ANTS, MAX_RESTART};
+use paco_rtl::rtl::bits_for;
 
 /// Bits in each kind of number.
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::rtl::netlist::{Netlist, NodeId, Op, Statement};
-use crate::rtl::{self, Builder, Module, Shape, bits_for};
+use paco_rtl::rtl::netlist::{Netlist, NodeId, Op, Statement};
+use paco_rtl::rtl::{self, Builder, Module, Shape, bits_for};
 
 /// The widest word of an iCE40's block RAM.
 const BLOCK_BITS: u32 = 16;
@@ -188,7 +188,7 @@ impl Line {
 mod tests {
     use super::*;
     use crate::fpga::{Family, estimate};
-    use crate::sim::Simulator;
+    use paco_rtl::sim::Simulator;
 
     #[test]
     fn a_folded_design_gives_the_same_values() {

@@ -3,12 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::{process, rtl, rule};
+use crate::rule;
+use paco_opt::process;
+use paco_rtl::rtl;
 
 /// Why there is no bitstream, or it could not be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum Error {
+pub(crate) enum Error {
     /// The design is too large for the chip. The text says what to reduce.
     #[error("{0}")]
     DoesNotFit(String),

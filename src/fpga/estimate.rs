@@ -1,8 +1,8 @@
 //! What a design will use of a chip, from its netlist alone.
 
 use super::{Family, Resources};
-use crate::rtl::Module;
-use crate::rtl::netlist::{Binary, Memory, NodeId, Op, Statement};
+use paco_rtl::rtl::Module;
+use paco_rtl::rtl::netlist::{Binary, Memory, NodeId, Op, Statement};
 
 /// Logic cells of real builds for each one counted here; `docs/fpga.md` compares them.
 const ECP5_LOGIC: f64 = 1.1;

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use super::report::{self, Utilisation};
 use super::top::{self, TOP};
 use super::{Board, Clock, Error, Family, Manifest, Resources, Tool};
-use crate::rtl::Module;
-use crate::rtl::verilog::{self, File};
+use paco_rtl::rtl::Module;
+use paco_rtl::rtl::verilog::{self, File};
 
 /// What Yosys made, in a build's folder.
 pub const NETLIST: &str = "netlist.json";

@@ -21,11 +21,12 @@ mod unpack;
 pub use board::{Board, Family, Level};
 pub use bridge::Bridge;
 pub use clock::Clock;
-pub use configuration::Alteration;
-pub use error::Error;
+pub(crate) use error::Error;
 use error::read_text;
 pub use estimate::estimate;
-pub use flow::{NETLIST, Progress, Step};
+#[cfg(test)]
+pub use flow::NETLIST;
+pub use flow::{Progress, Step};
 pub use manifest::Manifest;
 pub use plan::{FreeParameters, Plan};
 pub use program::{Memory, program};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::flow::{self, Placer, Progress};
 use super::{Board, Clock, Error, Family, Manifest, Resources, Tool, delay, estimate, top};
 use crate::engine;
-use crate::rtl::Module;
 use crate::rule::{Build, Kind, MAX_LANES};
+use paco_rtl::rtl::Module;
 
 /// The shares of a chip that count as there.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Board, Clock, Level};
-use crate::rtl::verilog::{self, File};
-use crate::rtl::{self, Builder, Module, bundle};
+use paco_rtl::rtl::verilog::{self, File};
+use paco_rtl::rtl::{self, Builder, Module, bundle};
 
 /// The top module of a build.
 pub(super) const TOP: &str = "paco_board";

@@ -9,8 +9,8 @@ use super::configuration::{Alteration, first_alteration};
 use super::flow::{self, NETLIST, Progress, ROUTED, Step, write};
 use super::top::{self, TOP};
 use super::{Error, Family, Manifest, Tool, read_text};
-use crate::rtl::{Module, verilog};
 use paco_opt::run::temporary::Temporary;
+use paco_rtl::rtl::{Module, verilog};
 
 const CELLS: &str = include_str!("../../sim/fpga_cells.v");
 const ECP5_CELLS: &str = include_str!("../../sim/ecp5_cells.v");

@@ -39,6 +39,8 @@ pub struct Driver<D> {
     known: Option<State>,
 }
 
+debug_by_name!(Driver<D> for D);
+
 impl<D: Device> Driver<D> {
     /// Asks the engine what it is. One that is running goes on until the next load.
     pub fn connect(mut device: D) -> Result<Self, Error> {

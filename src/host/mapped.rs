@@ -32,6 +32,8 @@ pub struct Mapped {
     access: [Option<Access>; BYTES / 4],
 }
 
+debug_by_name!(Mapped);
+
 impl Mapped {
     /// Maps the registers at `offset` of a file: the core's physical address for `/dev/mem`, and 0
     /// for a UIO device, whose driver says where in its first map they lie.

@@ -16,7 +16,8 @@ mod tsp;
 mod watchdog;
 
 pub use colony::{Colony, Limits, PartialRun, Status, StatusObserver, Urgency, Work};
-pub use cosim::Verilog;
+
+pub(crate) use cosim::Verilog;
 pub use device::Device;
 pub use driver::Driver;
 #[cfg(unix)]
@@ -28,7 +29,8 @@ pub use serial::Serial;
 pub use simulated::{Simulated, Watcher};
 
 use crate::protocol::Transfer;
-use crate::{local, rule};
+use crate::rule;
+use paco_opt::local;
 use paco_opt::problem::ScheduleError;
 use paco_opt::run::CheckpointError;
 

@@ -8,10 +8,10 @@ use super::{Device, Error};
 use crate::engine;
 use crate::protocol::Transfer;
 use crate::protocol::registers::{COMMAND, command};
-use crate::rtl::Module;
 use crate::rule::{Build, Table};
 use crate::sim::wave::{self, Recorder};
-use crate::sim::{self, MemoryId, Probe, Simulator};
+use paco_rtl::rtl::Module;
+use paco_rtl::sim::{self, MemoryId, Probe, Simulator};
 
 /// Cycles from the request that starts a run to the run's first cycle.
 const START_LATENCY: u64 = 3;
@@ -101,6 +101,8 @@ pub struct Simulated<W = ()> {
     memories: HashMap<String, Vec<MemoryId>>,
     lanes: u64,
 }
+
+debug_by_name!(Simulated<W> for W);
 
 impl Simulated {
     /// Describes, compiles and resets an engine.

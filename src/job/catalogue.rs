@@ -1,10 +1,4 @@
 //! Every algorithm, with its parameters and their defaults.
-//!
-//! ```
-//! let all = paco::job::catalogue::algorithms();
-//! let mmas = all.iter().find(|algorithm| algorithm.name == "mmas").unwrap();
-//! assert!(mmas.parameters.iter().any(|parameter| parameter.name == "evaporation"));
-//! ```
 
 use super::task::Task;
 use crate::rule::{self, Kind};

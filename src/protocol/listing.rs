@@ -59,6 +59,7 @@ pub(crate) fn c_header(prefix: &str, constants: &[Constant]) -> String {
 }
 
 /// The registers, the commands and the status bits, in Markdown.
+#[cfg(test)]
 pub fn markdown() -> String {
     let mut text = "| offset | name | bits | access | meaning |\n".to_owned();
     text += "| --- | --- | --- | --- | --- |\n";

@@ -1,8 +1,8 @@
 //! What a host and an engine agree on: the register map, transfers over the bus, and frames on
 //! the serial link.
 
-pub mod frame;
-pub mod listing;
+pub(crate) mod frame;
+pub(crate) mod listing;
 pub mod registers;
 mod transfer;
 

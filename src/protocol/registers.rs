@@ -33,7 +33,7 @@ pub struct Register {
 
 /// One address of the map.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Word {
+pub(crate) struct Word {
     /// Its register's name, with `_LOW` or `_HIGH` if that is wide.
     pub name: String,
     /// Its byte address.
@@ -44,7 +44,7 @@ pub struct Word {
 
 impl Register {
     /// Its one or two words.
-    pub fn words(self) -> impl Iterator<Item = Word> {
+    pub(crate) fn words(self) -> impl Iterator<Item = Word> {
         let suffixes: &[&str] = if self.wide { &["_LOW", "_HIGH"] } else { &[""] };
         (0..).zip(suffixes).map(move |(index, suffix)| Word {
             name: format!("{}{suffix}", self.name),
@@ -68,16 +68,19 @@ impl Register {
 
 macro_rules! registers {
     ($($address:literal $name:ident $bits:literal $access:ident $meaning:literal)*) => {
-        $(
-            #[doc = $meaning]
-            pub const $name: Register = Register {
-                name: stringify!($name),
-                address: $address,
-                wide: $bits == 64,
-                access: Access::$access,
-                meaning: $meaning,
-            };
-        )*
+        mod map {
+            use super::{Access, Register};
+            $(
+                #[doc = $meaning]
+                pub const $name: Register = Register {
+                    name: stringify!($name),
+                    address: $address,
+                    wide: $bits == 64,
+                    access: Access::$access,
+                    meaning: $meaning,
+                };
+            )*
+        }
         /// Every register, by address.
         pub const ALL: &[Register] = &[$($name),*];
     };
@@ -120,8 +123,12 @@ registers! {
     0xb8 TABLE_DATA 32 ReadWrite "The window: one entry, and then the next. Only while not busy, and only table 0 can be read."
 }
 
+// A device looks at no register but the status. Users find the others in `ALL`.
+pub use map::STATUS;
+pub(crate) use map::*;
+
 /// What [`MAGIC`] holds.
-pub const MAGIC_VALUE: u32 = u32::from_be_bytes(*b"PAC\x01");
+pub(crate) const MAGIC_VALUE: u32 = u32::from_be_bytes(*b"PAC\x01");
 
 /// The counters of what the lanes did.
 pub(crate) const ACTIVITIES: [Register; 4] = [ACTIVITY_0, ACTIVITY_1, ACTIVITY_2, ACTIVITY_3];
@@ -129,7 +136,7 @@ pub(crate) const ACTIVITIES: [Register; 4] = [ACTIVITY_0, ACTIVITY_1, ACTIVITY_2
 /// The width of [`CYCLES`] and the activities: a month at 100 MHz.
 pub(crate) const COUNTER_BITS: u32 = 48;
 
-/// A named value of [`COMMAND`], or a bit of [`STATUS`].
+/// A named value of `COMMAND`, or a bit of [`STATUS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Code {
     /// In upper case.
@@ -141,29 +148,29 @@ pub struct Code {
 }
 
 macro_rules! codes {
-    ($module:ident $doc:literal $($value:literal $name:ident $meaning:literal)*) => {
+    ($vis:vis $module:ident $doc:literal $($value:literal $name:ident $meaning:literal)*) => {
         #[doc = $doc]
-        pub mod $module {
+        $vis mod $module {
             use super::Code;
             $(
                 #[doc = $meaning]
                 pub const $name: Code = Code { name: stringify!($name), value: $value, meaning: $meaning };
             )*
             /// All of them, by value.
-            pub const ALL: &[Code] = &[$($name),*];
+            pub(crate) const ALL: &[Code] = &[$($name),*];
         }
     };
 }
 
 codes! {
-    command "The values of `COMMAND`."
+    pub(crate) command "The values of `COMMAND`."
     1 START "Runs from the present state until a limit is reached. Refused while busy."
     2 PAUSE "Stops at the end of the present iteration. Does nothing unless busy."
     3 ACKNOWLEDGE "Clears `DONE`, and with it the interrupt."
 }
 
 codes! {
-    status "The bits of `STATUS`. Those from `ITERATIONS` on say why the engine last stopped."
+    pub status "The bits of `STATUS`. Those from `ITERATIONS` on say why the engine last stopped."
     0x01 BUSY "A run is under way."
     0x02 DONE "A run has ended, and was neither acknowledged nor followed by a start. Also the output `done_o`."
     0x04 ITERATIONS "`ITERATION_LIMIT` was reached."

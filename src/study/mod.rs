@@ -8,7 +8,7 @@
 //! let tally = folder.run(&plan, &RunOptions::default(), &|_| {})?;
 //! assert!(tally.failures.is_empty());
 //! folder.report()?;
-//! # Ok::<(), paco::study::Error>(())
+//! # Ok::<(), paco::study::StudyError>(())
 //! ```
 
 mod error;
@@ -23,7 +23,8 @@ mod runner;
 mod store;
 mod task;
 
-pub use error::Error;
+pub(crate) use error::Error;
+pub use error::Error as StudyError;
 
 pub use folder::Folder;
 pub use plan::{Effort, Plan};

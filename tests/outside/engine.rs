@@ -7,10 +7,11 @@ use paco::cosim::Tool;
 use paco::host::{Plan, Run};
 use paco::job::hardware::{Against, Backend, Choice, Export, Job, Verdict};
 use paco::local::Method;
-use paco::problem::{Problem, Schedule, Turnover, generate};
+use paco::problem::{Problem, Schedule, Turnover};
 use paco::rule::{Kind, Parameters, Reference};
 use paco::run::{Budget, Progress};
-use paco::{format, measure, process};
+use paco_opt::problem::generate;
+use paco_opt::{format, measure, process};
 use rayon::prelude::*;
 
 use crate::data;

@@ -1,8 +1,9 @@
 //! The readers, on TSPLIB's and QAPLIB's own files.
 
-use paco::format::{read_problem, read_solution, read_solution_file};
+use paco::format::{read_problem, read_solution};
 use paco::local::{Improver, Method};
 use paco::problem::Problem;
+use paco_opt::format::read_solution_file;
 
 use crate::data;
 

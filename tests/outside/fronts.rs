@@ -7,8 +7,8 @@ use paco::measure::{
     additive_epsilon, attainment_surface, hypervolume, igd, igd_plus, multiplicative_epsilon,
 };
 use paco::problem::Problem;
-use paco::problem::function::builtin::Builtin;
 use paco::run::Budget;
+use paco_opt::problem::function::builtin::Builtin;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::{Value, json};
@@ -22,7 +22,7 @@ fn python(imports: &str, expression: &str, cases: &[Value]) -> Vec<Vec<f64>> {
          cases = json.load(open(sys.argv[1]))\n\
          json.dump([np.hstack({expression}).tolist() for case in cases], open(sys.argv[1], 'w'))"
     );
-    paco::process::run(
+    paco_opt::process::run(
         Command::new("python3")
             .args(["-c", &script])
             .arg(file.path()),

@@ -1,10 +1,10 @@
 //! The CEC 2013 niching suite, against its published optima.
 
-use paco::format::function::{builtin, read_rows};
 use paco::job::solve::{FunctionTask, Settings};
 use paco::problem::function::Function;
-use paco::problem::function::builtin::CEC_2013;
 use paco::run::Budget;
+use paco_opt::format::function::{builtin, read_rows};
+use paco_opt::problem::function::builtin::CEC_2013;
 
 use crate::data;
 

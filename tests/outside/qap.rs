@@ -68,7 +68,7 @@ fn icarus_follows_the_simulator() {
 
 #[test]
 fn icarus_follows_several_lanes_through_several_iterations() {
-    let problem = paco::problem::generate::uniform_qap(5, 1).unwrap();
+    let problem = paco_opt::problem::generate::uniform_qap(5, 1).unwrap();
     let job = Job {
         engine: Choice::default().with("lanes", 2).with("ants", 3),
         budget: Budget::iterations(4),

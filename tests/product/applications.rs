@@ -4,9 +4,11 @@ use std::io::read_to_string;
 
 use paco::job::solve::{AllocationTask, AntennaTask, Settings};
 use paco::measure::non_dominated;
-use paco::problem::allocation::{self, Network};
-use paco::problem::antenna::{self, Session};
+use paco::problem::allocation::Network;
+use paco::problem::antenna::Session;
 use paco::run::Budget;
+use paco_opt::problem::allocation;
+use paco_opt::problem::antenna;
 
 use crate::command::Scratch;
 use crate::fronts::{assert_repeatable, costs};

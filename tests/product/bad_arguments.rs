@@ -2,11 +2,12 @@
 
 use paco::job::solve::{Instance, Settings, ToursTask};
 use paco::local::{Improver, Method};
-use paco::plot;
-use paco::problem::{Changing, Problem, Tsp, generate};
+use paco::problem::{Changing, Problem, Tsp};
 use paco::run::Budget;
 use paco::search::permutation::{Permutations, Preset};
 use paco::search::{Parameters, Search};
+use paco_opt::plot;
+use paco_opt::problem::generate;
 
 fn search(problem: &Problem) -> Search<Permutations> {
     let (space, preset) = (Permutations::new(problem.clone()), &Preset::ALL[0]);

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use paco::rtl::netlist::Statement;
 use paco::rtl::{Builder, Module};
-use paco::sim::{Instructions, Options, Probe, SignalInfo, SignalKind, Simulator};
+use paco::sim::{Probe, Simulator};
+use paco_rtl::rtl::netlist::Statement;
+use paco_rtl::sim::{Instructions, Options, SignalInfo, SignalKind};
 use rand::{RngExt, SeedableRng};
 
 use crate::interpreter::Interpreter;

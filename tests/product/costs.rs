@@ -1,8 +1,9 @@
 //! Reported costs are the user's own numbers, and precision that cannot tell tours apart is refused.
 
 use paco::job::solve::{Instance, Settings};
-use paco::problem::{Error, Tsp};
+use paco::problem::Tsp;
 use paco::run::Budget;
+use paco_opt::problem::Error;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 

@@ -4,9 +4,10 @@
 use paco::check::{Difference, Traced};
 use paco::host::{Colony, Device, Driver, Error, Simulated};
 use paco::job::hardware::Choice;
-use paco::problem::{Problem, Tsp, generate};
+use paco::problem::{Problem, Tsp};
 use paco::protocol::Transfer;
 use paco::rule::{Build, Instance, Reference, State};
+use paco_opt::problem::generate;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;

@@ -1,8 +1,8 @@
 //! What counts as equal in a constraint, in any units.
 
 use paco::format::formula::Formulas;
-use paco::format::function::parse_variables;
 use paco::problem::function::Sense;
+use paco_opt::format::function::parse_variables;
 
 use crate::command::Scratch;
 

@@ -4,7 +4,6 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Output;
 
-use paco::fpga::{Board, Clock};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -241,29 +240,6 @@ fn a_bootloader_is_not_overwritten_unasked() {
 }
 
 #[test]
-fn only_rates_that_the_adapter_makes_are_built() {
-    let common = [9600, 115_200, 921_600, 1_500_000, 2_000_000, 3_000_000];
-    let ulx3s = [100, 1_600_000, 1_843_200, 2_500_000, 4_000_000, 6_000_000];
-    let hx8k = [100, 7_000_000, 9_000_000, 11_000_000, 13_000_000, 0];
-    for (name, refused) in [("ulx3s-85f", ulx3s), ("ice40-hx8k", hx8k)] {
-        let mut board = Board::find(name).unwrap();
-        if name == "ulx3s-85f" {
-            // As in a copy of the board's folder that does not name it.
-            board.bridge = None;
-        }
-        let clock = |baud| Clock::at_most(&board, 120.0, baud);
-        assert!(common.into_iter().all(|baud| clock(baud).is_ok()));
-        for baud in refused {
-            let message = clock(baud).unwrap_err().to_string();
-            assert!(message.contains("cannot make"), "{message}");
-        }
-        assert_eq!(clock(8_000_000).is_ok(), name == "ice40-hx8k");
-    }
-    let refused = Bench::new().run(&format!("{SMALL} out --baud 2500000"), &[], 2);
-    assert!(errors(&refused).contains("2000000 or 3000000"));
-}
-
-#[test]
 fn a_ulx3s_gets_a_centred_vco_and_gpio0_high_on_every_revision() {
     let bench = Bench::new();
     let read = |name| fs::read_to_string(bench.0.path().join("out").join(name)).unwrap();
@@ -286,4 +262,10 @@ fn a_ulx3s_gets_a_centred_vco_and_gpio0_high_on_every_revision() {
         assert!(pins.contains(&format!("{port} SITE \"{site}\"")));
         assert!(pins.contains(&format!("{port} IO_TYPE=LVCMOS33 PULLMODE=UP")));
     }
+}
+
+#[test]
+fn a_refused_rate_names_its_neighbours() {
+    let refused = Bench::new().run(&format!("{SMALL} out --baud 2500000"), &[], 2);
+    assert!(errors(&refused).contains("2000000 or 3000000"));
 }

@@ -2,10 +2,11 @@
 
 use std::io::read_to_string;
 
-use paco::format::function::builtin;
 use paco::job::solve::{FunctionTask, Settings};
-use paco::measure::{dominates, hypervolume};
+use paco::measure::hypervolume;
 use paco::run::Budget;
+use paco_opt::format::function::builtin;
+use paco_opt::measure::dominates;
 use serde_json::{Value, json};
 
 use crate::command::Scratch;
@@ -70,7 +71,7 @@ fn five_hundred_evaluations_under_constraints_match_nsga_ii() {
                 ..Settings::new(seed)
             };
             let front = task.solve(&settings).unwrap().solutions.unwrap();
-            hypervolume(&paco::search::front::costs(&front), &reference).unwrap() > bar
+            hypervolume(&paco_opt::search::front::costs(&front), &reference).unwrap() > bar
         };
         assert!((1..=41).filter(is_ahead).count() > 20, "{name}");
     }

@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use paco::format::function::{Description, builtin};
+use paco::format::function::Description;
 use paco::job::solve::{FunctionSolved, FunctionTask, Settings};
-use paco::measure::max_peak_ratio;
-use paco::problem::function::builtin::{Builtin, CEC_2013};
 use paco::problem::function::{Function, Goal, Sense, Variable};
 use paco::run::{Budget, Stop};
-use paco::search::function::Preset;
+use paco_opt::format::function::builtin;
+use paco_opt::measure::max_peak_ratio;
+use paco_opt::problem::function::builtin::{Builtin, CEC_2013};
+use paco_opt::search::function::Preset;
 
 fn settings(algorithm: &str, evaluations: u64) -> Settings {
     Settings {

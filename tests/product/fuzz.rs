@@ -6,23 +6,21 @@ use std::hash::Hasher;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use paco::format::Input;
 use paco::format::front::Sets;
-use paco::format::function::{builtin, read_points};
-use paco::format::program::{Program, logged_seed};
-use paco::format::{self, Input};
-use paco::fpga::Board;
+use paco::format::program::Program;
 use paco::job::hardware::{Backend, Job};
 use paco::job::solve::{AllocationTask, FunctionTask, Instance, Settings, ToursTask};
-use paco::problem::{Problem, allocation, generate};
-use paco::protocol::frame::{self, Decoder, Reply};
+use paco::problem::Problem;
 use paco::run::Budget;
 use paco::study::{Effort, Folder, Plan};
-use proptest::collection::vec;
-use proptest::prelude::*;
-use proptest::sample::{Index, select};
-use proptest::test_runner::{RngSeed, TestRunner};
+use paco_opt::format;
+use paco_opt::format::function::{builtin, read_points};
+use paco_opt::format::program::logged_seed;
+use paco_opt::problem::{allocation, generate};
 
 use crate::command::Scratch;
+use crate::mutants::fuzz;
 use crate::pages::copy;
 
 const PROBLEMS: &[&str] = &[
@@ -56,95 +54,11 @@ const COMPANIONS: &[&str] = &[
     r#"{"variables":["x1","x2"],"objectives":["min:f"],"solutions":[{"cost":1,"solution":[0,1]}]}"#,
     "name,optimum\na,7542",
     "x1,x2,min:f1,seed\n0,1,2,7\n1,1,NaN,7\n",
-    include_str!("../../fpga/ice40-hx8k/board.toml"),
 ];
 
 const PLAN: &str = "problems = ['a.tsp', { function = 'sphere', dimensions = [2, 3], peaks = [] }]\n\
                     seeds = [1, 2]\nbudget = { evaluations = 30, seconds = 1 }\n\
                     [[algorithms]]\nname = 'paco'\nset = { ants = [1, 2], beta = 2.5 }";
-
-/// Pieces that mean something to a reader, with `|` between them.
-const PIECES: &str = "\n|\r| |\t|,|;|:|=|#|\"|'|.|-|[|]|(|)|é|\u{feff}|\0|0|1|-1|2|255|4294967296|\
-                      9223372036854775807|-9223372036854775808|1e308|1e-320|nan|inf|1.200|EOF";
-
-#[derive(Clone, Debug)]
-enum Edit {
-    Insert(&'static str),
-    /// Replaces the word or number that is there.
-    Replace(&'static str),
-    Delete(usize),
-    Repeat(usize),
-    Set(u8),
-    Add(u8),
-    Cut,
-}
-
-fn edits() -> impl Strategy<Value = Vec<(Index, Edit)>> {
-    let piece = || select(Vec::from_iter(PIECES.split('|')));
-    let edit = prop_oneof![
-        3 => piece().prop_map(Edit::Insert),
-        6 => piece().prop_map(Edit::Replace),
-        2 => (1..20_usize).prop_map(Edit::Delete),
-        2 => (1..60_usize).prop_map(Edit::Repeat),
-        2 => any::<u8>().prop_map(Edit::Set),
-        3 => select(&[1, 2, 8, 255][..]).prop_map(Edit::Add),
-        1 => Just(Edit::Cut),
-    ];
-    vec((any::<Index>(), edit), 1..4)
-}
-
-fn mutant(original: &[u8], edits: &[(Index, Edit)]) -> Vec<u8> {
-    let mut bytes = original.to_vec();
-    for (place, edit) in edits {
-        let (before, after) = bytes.split_at(place.index(bytes.len() + 1));
-        let skipping = |count: usize| after.get(count..).unwrap_or_default();
-        let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'.';
-        bytes = match *edit {
-            Edit::Insert(piece) => [before, piece.as_bytes(), after].concat(),
-            Edit::Replace(piece) => {
-                let start = before.len() - before.iter().rev().take_while(is_word).count();
-                let rest = skipping(after.iter().take_while(is_word).count());
-                [&before[..start], piece.as_bytes(), rest].concat()
-            }
-            Edit::Delete(count) => [before, skipping(count)].concat(),
-            Edit::Repeat(count) => [before, &after[..count.min(after.len())], after].concat(),
-            Edit::Set(byte) => [before, &[byte], skipping(1)].concat(),
-            Edit::Add(step) => {
-                let byte = step.wrapping_add(*after.first().unwrap_or(&0));
-                [before, &[byte], skipping(1)].concat()
-            }
-            Edit::Cut => before.to_vec(),
-        };
-    }
-    bytes
-}
-
-/// Runs `test` on mutants of the originals. One whose cases are slow gets a share of the number.
-fn fuzz(originals: &[impl AsRef<[u8]>], per_cent: u32, test: impl Fn(usize, Vec<u8>)) {
-    let mut config = ProptestConfig::default();
-    config.cases = config.cases.div_ceil(100) * per_cent;
-    config.failure_persistence = None;
-    if config.rng_seed == RngSeed::Random {
-        config.rng_seed = RngSeed::Fixed(1);
-    }
-    let mutants = (0..originals.len(), edits()).prop_map(|(index, edits)| {
-        let bytes = mutant(originals[index].as_ref(), &edits);
-        (index, Shown(bytes))
-    });
-    let outcome = TestRunner::new(config).run(&mutants, |(index, Shown(bytes))| {
-        test(index, bytes);
-        Ok(())
-    });
-    outcome.unwrap();
-}
-
-struct Shown(Vec<u8>);
-
-impl std::fmt::Debug for Shown {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "b\"{}\"", self.0.escape_ascii())
-    }
-}
 
 /// A refusal names the file.
 #[track_caller]
@@ -162,7 +76,7 @@ fn problems() {
         match named(&path, Input::read(&path)) {
             Some(Input::Permutation(problem)) => {
                 let order = Vec::from_iter(0..problem.size() as u32);
-                assert!(problem.cost(&order).unwrap().abs() <= paco::problem::MAX_COST);
+                assert!(problem.cost(&order).unwrap().abs() <= paco_opt::problem::MAX_COST);
                 problem.violations(&order).unwrap();
             }
             Some(Input::Function(description)) => {
@@ -195,7 +109,7 @@ fn solutions_schedules_fronts_logs_and_boards() {
         fs::write(path, bytes).unwrap();
         for problem in &problems {
             if let Some(solution) = named(path, format::read_solution(path, problem)) {
-                paco::problem::check_permutation(&solution, 3).unwrap();
+                paco_opt::problem::check_permutation(&solution, 3).unwrap();
             }
             if let Some(schedule) = named(path, format::read_schedule(path, problem)) {
                 schedule.state_at(problem, u64::MAX).unwrap();
@@ -213,7 +127,6 @@ fn solutions_schedules_fronts_logs_and_boards() {
         }
         named(path, read_points(path, &function));
         named(path, format::read_best_known(path));
-        let _ = Board::find(scratch.path(""));
         named(path, logged_seed(path));
         let program = Program {
             log: Some((path.clone(), 1)),
@@ -236,30 +149,6 @@ fn plans() {
                 path,
                 Plan::read(path, None, Effort::default()).and_then(|plan| plan.check()),
             );
-        },
-    );
-}
-
-#[test]
-fn frames() {
-    let (mut line, body) = (Vec::new(), Vec::from_iter(0..=u8::MAX));
-    frame::encode(&body, &mut line);
-    fuzz(
-        &[line.repeat(3), vec![frame::ESCAPE; 9]],
-        500,
-        |_, noise| {
-            let mut decoder = Decoder::default();
-            let frames = noise
-                .iter()
-                .chain(&line)
-                .filter_map(|&byte| decoder.push(byte));
-            let whole: Vec<_> = frames.flatten().collect();
-            assert!(
-                whole
-                    .iter()
-                    .all(|body| Reply::decode(body).is_some() == (body.len() >= 3))
-            );
-            assert_eq!(whole.last(), Some(&body));
         },
     );
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use paco::rtl::netlist::{Binary, NodeId, Op, Shift, Statement};
 use paco::rtl::{Module, Shape};
+use paco_rtl::rtl::netlist::{Binary, NodeId, Op, Shift, Statement};
 
 /// The elements of a signal.
 type Value = Vec<u64>;

@@ -1,8 +1,6 @@
 //! Tests of the whole product that need only Rust.
 
 #[cfg(feature = "sim")]
-mod bus;
-#[cfg(feature = "sim")]
 mod compiler;
 #[cfg(feature = "sim")]
 mod corners;
@@ -11,17 +9,9 @@ mod engine;
 #[cfg(feature = "sim")]
 mod interpreter;
 #[cfg(feature = "sim")]
-mod link;
-#[cfg(feature = "sim")]
-mod misuse;
-#[cfg(feature = "sim")]
-mod polling;
-#[cfg(feature = "sim")]
 mod qap;
 #[cfg(feature = "sim")]
 mod random_netlist;
-#[cfg(feature = "sim")]
-mod watchdog;
 #[cfg(feature = "sim")]
 mod waveforms;
 #[cfg(feature = "sim")]
@@ -55,6 +45,8 @@ mod fuzz;
 mod limits;
 #[cfg(feature = "cli")]
 mod manual;
+#[cfg(feature = "cli")]
+mod mutants;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod outputs;
 mod package;
@@ -73,6 +65,8 @@ mod resuming;
 #[cfg(feature = "cli")]
 #[cfg(feature = "cli")]
 mod sim;
+#[cfg(all(feature = "sim", unix))]
+mod snippets;
 #[cfg(feature = "cli")]
 mod solve;
 #[cfg(feature = "cli")]

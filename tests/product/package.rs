@@ -9,15 +9,31 @@ use std::process::Command;
 const MAX_BYTES: u64 = 10_000_000;
 
 #[test]
-fn the_crate_holds_every_embedded_file_and_is_small_enough_to_publish() {
+fn each_crate_holds_every_embedded_file_and_is_small_enough_to_publish() {
+    let embedded = [".", "crates/paco-opt", "crates/paco-rtl"].map(check_package);
+    assert!(embedded.iter().sum::<usize>() > 10, "{embedded:?}");
+}
+
+/// Checks the package in `folder`, and counts the files that its code embeds.
+fn check_package(folder: &str) -> usize {
+    let name = folder.strip_prefix("crates/").unwrap_or("paco-hw");
     let listing = Command::new(env!("CARGO"))
-        .args(["package", "--list", "--allow-dirty", "--offline"])
+        .args([
+            "package",
+            "-p",
+            name,
+            "--list",
+            "--allow-dirty",
+            "--offline",
+        ])
         .output()
         .unwrap();
     assert!(listing.status.success(), "{listing:?}");
     let listing = String::from_utf8(listing.stdout).unwrap();
     // Cargo also lists files that it would generate.
-    let files: HashSet<PathBuf> = listing.lines().flat_map(fs::canonicalize).collect();
+    let files = listing.lines().map(|file| Path::new(folder).join(file));
+    let files: HashSet<PathBuf> = files.flat_map(fs::canonicalize).collect();
+    assert!(files.iter().any(|file| file.ends_with("src/lib.rs")));
 
     let mut embedded = 0;
     for source in files.iter().filter(|file| is_rust(file)) {
@@ -29,10 +45,10 @@ fn the_crate_holds_every_embedded_file_and_is_small_enough_to_publish() {
             embedded += 1;
         }
     }
-    assert!(embedded > 10, "{embedded}");
 
     let bytes = files.iter().map(|file| file.metadata().unwrap().len());
     assert!(bytes.sum::<u64>() < MAX_BYTES);
+    embedded
 }
 
 fn is_rust(file: &Path) -> bool {

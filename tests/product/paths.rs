@@ -1,9 +1,10 @@
 //! Where tours and paths start and end.
 
 use paco::job::solve::{Instance, Settings, ToursTask};
-use paco::problem::{Tsp, generate};
+use paco::problem::Tsp;
 use paco::run::Budget;
-use paco::search::{permutation, tours};
+use paco_opt::problem::generate;
+use paco_opt::search::{permutation, tours};
 use serde_json::json;
 
 use crate::command::Scratch;
@@ -100,7 +101,7 @@ fn the_engine_finds_the_best_path_between_its_ends() {
         let make =
             [generate::asymmetric_tsp, generate::uniform_tsp][usize::from(tsp.is_symmetric())];
         let closed = make(7, 1).unwrap().with_fixed_edges(tsp.fixed_edges());
-        paco::format::write_problem(scratch.path("a.tsp"), &closed.unwrap().into()).unwrap();
+        paco_opt::format::write_problem(scratch.path("a.tsp"), &closed.unwrap().into()).unwrap();
         let ends = ["from", "to"].into_iter().zip(tsp.ends());
         let ends = ends.filter_map(|(name, city)| Some(format!(" --{name} {}", city? + 1)));
         let ends: String = ends.collect();

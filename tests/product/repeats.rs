@@ -4,8 +4,9 @@ use std::cell::Cell;
 
 use paco::job::solve::{Instance, Settings};
 use paco::local::{Improver, Method};
-use paco::problem::{Problem, Tsp, generate};
+use paco::problem::{Problem, Tsp};
 use paco::run::Budget;
+use paco_opt::problem::generate;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use paco::fpga::Manifest;
-use paco::search::{allocation, function, permutation, tours};
+use paco_opt::search::{allocation, function, permutation, tours};
 
 use crate::command::Scratch;
 use crate::pages::copy;
@@ -144,7 +143,6 @@ fn what_a_later_version_stored_is_left_as_it_is() {
     }
     edit("s/build/build.json", "\"revision\": 1", "\"revision\": 2");
     edit("s/build/build.json", "1484078310", "139001301");
-    Manifest::read(scratch.path("s/build")).unwrap();
     assert!(
         scratch
             .refusal("verilog --build s/build -o rtl")
@@ -154,9 +152,10 @@ fn what_a_later_version_stored_is_left_as_it_is() {
 
 #[test]
 fn a_builds_manifest_gives_its_engine() {
-    let manifest = Manifest::read("tests/stored/build").unwrap();
+    let manifest = std::fs::read("tests/stored/build/build.json").unwrap();
+    let manifest: serde_json::Value = serde_json::from_slice(&manifest).unwrap();
     let written = stored().json("verilog --build s/build -o rtl", 0);
-    assert_eq!(written["identifier"], manifest.identifier);
+    assert_eq!(written["identifier"], manifest["identifier"]);
 }
 
 #[test]

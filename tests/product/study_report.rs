@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use paco::measure::{estimate_hypervolume, hypervolume, hypervolume_within};
+use paco::measure::hypervolume;
+use paco_opt::measure::{estimate_hypervolume, hypervolume_within};
 use rand::{RngExt, SeedableRng};
 
 use crate::command::Scratch;
@@ -242,7 +243,7 @@ fn the_labels_of_an_axis_stand_apart() {
             improvement(last - 1, 0.01),
             improvement(last, 0.0),
         ];
-        let svg = paco::plot::convergence("", &history).unwrap();
+        let svg = paco_opt::plot::convergence("", &history).unwrap();
         let label = |element: &str| {
             let parts: Vec<_> = element.split('"').collect();
             let text = element.lines().nth(1)?;

@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 
 use paco::format::formula::Formulas;
-use paco::format::function::builtin;
 use paco::job::Task;
 use paco::job::solve::{AllocationTask, AntennaTask, FunctionTask, Instance, Settings, ToursTask};
 use paco::problem::function::{Function, Sense, Variable};
-use paco::problem::{Change, Problem, Tsp, allocation, antenna, generate};
+use paco::problem::{Change, Problem, Tsp};
 use paco::run::Budget;
+use paco_opt::format::function::builtin;
+use paco_opt::problem::{allocation, antenna, generate};
 use serde_json::{Value, json};
 
 fn settings() -> Settings {

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use paco::rtl::{Builder, Part, Shape};
+use paco::rtl::{Builder, Shape};
+use paco::sim::Simulator;
 use paco::sim::wave::{Options, Recorder};
-use paco::sim::{SignalKind, Simulator};
+use paco_rtl::rtl::Part;
+use paco_rtl::sim::SignalKind;
 use rand::{RngExt, SeedableRng};
 use tempfile::{TempDir, tempdir};
 

@@ -1,8 +1,6 @@
 //! Optimisation on the CPU: problems, their files, budgets, local search, ant colonies, measures
 //! and plots. It knows nothing of hardware. The crate `paco-hw` re-exports it.
 
-#![warn(missing_debug_implementations)]
-
 #[macro_use]
 mod debug;
 pub mod format;

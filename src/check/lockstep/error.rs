@@ -3,11 +3,11 @@
 use std::fmt;
 
 use crate::cosim::{self, Tool};
-use crate::sim::{self, wave};
+use paco_rtl::sim;
 
 /// The first place at which the two disagree.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Difference {
+pub(crate) struct Difference {
     /// The Verilog simulator.
     pub tool: Tool,
     /// The [cycle](sim::Simulator::cycle) in which it shows.
@@ -59,7 +59,7 @@ impl fmt::Display for Difference {
 
 /// Why a comparison stopped.
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+pub(crate) enum Error {
     /// The two disagree. Every later call says the same.
     #[error("{0}")]
     Different(Difference),
@@ -74,5 +74,5 @@ pub enum Error {
     Simulator(#[from] sim::Error),
     /// The waveform could not be written.
     #[error(transparent)]
-    Wave(#[from] wave::Error),
+    Wave(#[from] paco_rtl::sim::wave::Error),
 }

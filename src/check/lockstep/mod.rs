@@ -6,27 +6,6 @@
 //!
 //! Bits that Icarus knows must always be equal. Once a reset has ended, no bit may be unknown on a
 //! port of the top, in a register with a reset, or in one whose valid bit is 1.
-//!
-//! ```no_run
-//! use paco::check::lockstep::{Error, Lockstep};
-//! use paco::cosim::{Options, Tool};
-//! use paco::sim::Simulator;
-//! # fn check(top: &std::sync::Arc<paco::rtl::Module>) -> Result<(), Error> {
-//! let mut simulator = Simulator::new(top)?;
-//! let mut lockstep = Lockstep::start(Tool::Icarus, top, &Options::default(), &mut simulator)?;
-//! simulator.set_reset(true);
-//! simulator.step();
-//! simulator.set_reset(false);
-//! for step in 0..200 {
-//!     simulator.set("step_i", step)?;
-//!     simulator.run(50);
-//!     lockstep.follow(&mut simulator)?;
-//! }
-//! lockstep.catch_up(&mut simulator)?;
-//! println!("{} values are equal", lockstep.compared());
-//! # Ok(())
-//! # }
-//! ```
 
 mod error;
 mod scoreboard;
@@ -36,10 +15,10 @@ use std::sync::Arc;
 
 use crate::cosim::{self, Batch, Input, Record, Session, Stream, Tool};
 use crate::host::{self, Watcher};
-use crate::rtl::Module;
 use crate::sim::wave::Recorder;
-use crate::sim::{Event, Probe, Simulator};
-pub use error::{Difference, Error};
+pub(crate) use error::{Difference, Error};
+use paco_rtl::rtl::Module;
+use paco_rtl::sim::{Event, Probe, Simulator};
 use scoreboard::Scoreboard;
 
 /// A replay is due after this many events or cycles, and a batch holds no more events.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::{Difference, Error};
 use crate::cosim::{Observed, Record, Role, Tool};
-use crate::rtl::{Module, Part};
-use crate::sim::{Sampler, Simulator};
+use paco_rtl::rtl::{Module, Part};
+use paco_rtl::sim::{Sampler, Simulator};
 
 /// Predicts the tool's values with a simulator that keeps step with it, and compares them.
 pub(super) struct Scoreboard {

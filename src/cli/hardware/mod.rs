@@ -10,12 +10,13 @@ pub mod verilog;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::cosim;
 use crate::job::hardware::Job;
 use crate::rule::Kind;
 use crate::sim::wave;
-use crate::{cosim, format};
 pub use engine::Design;
 use engine::Engine;
+use paco_opt::format;
 use paco_opt::format::Reading;
 use paco_opt::job::solve::Report;
 use paco_opt::problem::{Tsp, generate};

@@ -2,7 +2,7 @@
 
 use crate::engine::Described;
 use crate::protocol::frame::POLYNOMIAL;
-use crate::rtl::{Block, Builder, bundle};
+use paco_rtl::rtl::{Block, Builder, bundle};
 
 bundle! {
     /// The bytes to add.

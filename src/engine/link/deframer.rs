@@ -5,7 +5,7 @@ use super::checksum::{self, Checksum};
 use super::uart::Byte;
 use crate::engine::Described;
 use crate::protocol::frame::{self, CHECKSUM_BYTES, HEADER_BYTES, MAX_BYTES};
-use crate::rtl::{Builder, bundle};
+use paco_rtl::rtl::{Builder, bundle};
 
 bundle! {
     /// A request on its way into the sequencer's RAM.

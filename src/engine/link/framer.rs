@@ -4,7 +4,7 @@ use super::checksum::{self, Checksum};
 use super::uart::Byte;
 use crate::engine::Described;
 use crate::protocol::frame::{self, CHECKSUM_BYTES};
-use crate::rtl::{Builder, bundle};
+use paco_rtl::rtl::{Builder, bundle};
 
 bundle! {
     /// The bytes of a reply.

@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use super::Described;
 use super::ports::{Request, Response};
-use crate::rtl::{Builder, Error, Module, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, Error, Module, bundle};
 use uart::Line;
 
 /// The shortest serial bit, in clock cycles, that the receiver can sample.

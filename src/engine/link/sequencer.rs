@@ -6,7 +6,7 @@ use super::framer::Reply;
 use crate::engine::Described;
 use crate::engine::ports::{Request, Response};
 use crate::protocol::frame::{GREETING_BIT, OPEN_BIT, REFUSED_BIT, REPLY_BIT, WRITE_BIT};
-use crate::rtl::{Builder, Signal, bundle};
+use paco_rtl::rtl::{Builder, Signal, bundle};
 
 bundle! {
     /// The requests, and the engine's responses.

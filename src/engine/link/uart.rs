@@ -1,7 +1,7 @@
 //! Bytes as serial bits: a start bit, eight data bits from the lowest up, and a stop bit.
 
 use crate::engine::Described;
-use crate::rtl::{Builder, bits_for, bundle};
+use paco_rtl::rtl::{Builder, bits_for, bundle};
 
 bundle! {
     /// A byte that was received, or that is to be sent.

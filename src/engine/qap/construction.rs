@@ -8,10 +8,10 @@ use super::ports::{Choice, Sizes};
 use crate::engine::load::Write;
 use crate::engine::widths::Widths;
 use crate::engine::{Described, Wheel, roulette};
-use crate::rtl::{Builder, Shape, Signal, bits_for, bundle};
 use crate::rule::Build;
 use crate::rule::qap::FREE_WEIGHT;
 use crate::rule::stream::DRAW_BITS;
+use paco_rtl::rtl::{Builder, Shape, Signal, bits_for, bundle};
 
 bundle! {
     /// The ant, and the members.

@@ -15,9 +15,9 @@ use super::ports::{Matrices, Sizes};
 use crate::engine::Described;
 use crate::engine::load::{self, Write};
 use crate::engine::widths::Widths;
-use crate::rtl::{Builder, Signal, Stage, bundle};
 use crate::rule::qap::Geometry;
 use crate::rule::{Build, Table};
+use paco_rtl::rtl::{Builder, Signal, Stage, bundle};
 
 /// What travels beside a term.
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@ use super::pair::Pair;
 use super::ports::{Choice, Matrices, Sizes};
 use crate::engine::Described;
 use crate::engine::widths::Widths;
-use crate::rtl::{Builder, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, bundle};
 
 bundle! {
     /// The assignment to improve.

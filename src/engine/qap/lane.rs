@@ -8,8 +8,8 @@ use super::{construction, exchange};
 use crate::engine::datapath::{Lane, LaneInputs, LaneOutputs};
 use crate::engine::ports::Report;
 use crate::engine::stream::Stream;
-use crate::rtl::{Builder, Bundle, bits_for};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, Bundle, bits_for};
 
 pub(super) fn describe(build: &Build) -> Lane<Sizes> {
     let sizes = Sizes::of(build);

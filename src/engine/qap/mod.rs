@@ -12,9 +12,9 @@ use super::datapath::{Datapath, Lane};
 use super::load::Write;
 use super::ports::Broadcast;
 use super::widths::Widths;
-use crate::rtl::{Builder, Error};
 use crate::rule::Build;
 use crate::rule::qap::Geometry;
+use paco_rtl::rtl::{Builder, Error};
 pub(super) use ports::Sizes;
 use ports::{Matrices, Writes};
 

@@ -1,6 +1,6 @@
 //! The order in which the exchange goes through pairs of facilities.
 
-use crate::rtl::{Builder, Signal};
+use paco_rtl::rtl::{Builder, Signal};
 
 /// Two facilities, of which `r` is the lower. A facility with itself stands for its row of the cost.
 #[derive(Clone, Copy)]

@@ -2,9 +2,9 @@
 
 use crate::engine::load::{self, Write};
 use crate::engine::widths::Widths;
-use crate::rtl::{Shape, bits_for, bundle};
 use crate::rule::Build;
 use crate::rule::qap::Geometry;
+use paco_rtl::rtl::{Shape, bits_for, bundle};
 
 /// The sizes of the bundles.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! A module's side of the bus: it decodes the addresses of its own registers.
 
 use crate::protocol::{ADDRESS_BITS, Register};
-use crate::rtl::{Builder, Signal, bundle};
+use paco_rtl::rtl::{Builder, Signal, bundle};
 
 bundle! {
     /// The request that the bus is working on.

@@ -4,8 +4,8 @@
 use crate::engine::Described;
 use crate::engine::ports::{ANSWER_LATENCY, Answer, Query};
 use crate::engine::widths::Widths;
-use crate::rtl::{Builder, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, bundle};
 
 /// The cycles from a query to its item. With several lanes, answers pass one more register here.
 fn item_latency(build: &Build) -> u32 {

@@ -8,9 +8,9 @@ use crate::engine::Described;
 use crate::engine::ports::{Request, Response};
 use crate::protocol::registers::{self as r, Word, command};
 use crate::protocol::{self, ADDRESS_BITS, Register};
-use crate::rtl::{Builder, Signal, bundle};
 use crate::rule::stream::CHANCE_BITS;
 use crate::rule::{Build, MAX_ANTS, MAX_RESTART};
+use paco_rtl::rtl::{Builder, Signal, bundle};
 
 bundle! {
     /// The host's requests, and what decides their answers.
@@ -134,7 +134,7 @@ fn refusal<'m>(
 
 /// Compares only the bits that `most` has, which keeps the carry chains short.
 fn outside(data: Signal<'_>, least: u64, most: u64) -> Signal<'_> {
-    let width = crate::rtl::bits_for(most);
+    let width = paco_rtl::rtl::bits_for(most);
     let low = data.resize(width);
     let beyond = low.below(least) | low.above(most);
     match 32 - width {

@@ -8,8 +8,8 @@ use crate::engine::logic::one_hot;
 use crate::engine::widths::Widths;
 use crate::protocol::Register;
 use crate::protocol::registers::{self as r, Code, command};
-use crate::rtl::{Builder, Signal, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, Signal, bundle};
 
 /// The width of the timer. In its 16 cycles a lane must forget its ants, and a cluster must
 /// absorb the last item of a member.

@@ -4,8 +4,8 @@ use super::access::Access;
 use crate::engine::Described;
 use crate::engine::widths::Widths;
 use crate::protocol::registers::{ACTIVITIES, COUNTER_BITS, CYCLES};
-use crate::rtl::{Builder, Shape, bits_for, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, Shape, bits_for, bundle};
 
 bundle! {
     /// What is counted.

@@ -15,8 +15,8 @@ use super::Described;
 use super::ports::{Broadcast, Progress, Request, Response};
 use super::widths::Widths;
 use crate::protocol::registers::ACTIVITIES;
-use crate::rtl::{Builder, Shape, bits_for, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, Shape, bits_for, bundle};
 
 bundle! {
     /// What comes from the host and from the lanes.

@@ -8,8 +8,8 @@ use crate::engine::logic::one_hot;
 use crate::engine::ports::Settings;
 use crate::engine::widths::Widths;
 use crate::protocol::registers as r;
-use crate::rtl::{Builder, Signal, bits_for, bundle};
 use crate::rule::{Build, MAX_RESTART};
+use paco_rtl::rtl::{Builder, Signal, bits_for, bundle};
 
 /// The registers of the restart rule.
 struct RestartRule<'m> {

@@ -5,9 +5,9 @@ use crate::engine::Described;
 use crate::engine::ports::Settings;
 use crate::engine::widths::Widths;
 use crate::protocol::registers as r;
-use crate::rtl::{Builder, bundle};
 use crate::rule::Build;
 use crate::rule::stream::CHANCE_BITS;
+use paco_rtl::rtl::{Builder, bundle};
 
 bundle! {
     /// What the host has set.

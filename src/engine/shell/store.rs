@@ -13,8 +13,8 @@ use crate::engine::logic::one_hot;
 use crate::engine::ports::{Load, Member};
 use crate::engine::widths::Widths;
 use crate::protocol::registers::TABLE_DATA;
-use crate::rtl::{Builder, Ram, Signal, bundle};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, Ram, Signal, bundle};
 
 /// An item that has left the RAM.
 struct Fetched<'m> {

@@ -5,8 +5,8 @@ use crate::engine::Described;
 use crate::engine::ports::Load;
 use crate::engine::widths::Widths;
 use crate::protocol::registers::{TABLE, TABLE_DATA, TABLE_ROW};
-use crate::rtl::{Builder, bits_for, bundle};
 use crate::rule::{Build, Table};
+use paco_rtl::rtl::{Builder, bits_for, bundle};
 
 bundle! {
     /// The host's accesses.

@@ -12,9 +12,9 @@ mod tsp;
 
 use std::sync::Arc;
 
-use crate::rtl::Module;
 use crate::rule::{Build, Kind, Needs, Settings};
-use crate::sim::Simulator;
+use paco_rtl::rtl::Module;
+use paco_rtl::sim::Simulator;
 
 /// The longest that `...` waits.
 const MAX_WAIT: u64 = 1000;

@@ -2,8 +2,8 @@
 
 use super::ports::Sizes;
 use crate::engine::stream::Stream;
-use crate::rtl::{Builder, Bundle, Stage, bits_for, bundle};
 use crate::rule::stream::DRAW_BITS;
+use paco_rtl::rtl::{Builder, Bundle, Stage, bits_for, bundle};
 
 bundle! {
     /// One place in the ring, which may be empty. The fields from `step` on last only part of a

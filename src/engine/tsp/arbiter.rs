@@ -1,7 +1,7 @@
 //! A fixed-priority arbiter.
 
 use crate::engine::logic::one_hot;
-use crate::rtl::{Builder, Signal, bits_for};
+use paco_rtl::rtl::{Builder, Signal, bits_for};
 
 /// The lowest of up to 128 requests in a vector of bits, as a mask, and a way to its operands. A
 /// mask that is wider than a scalar can be is a vector of bits.

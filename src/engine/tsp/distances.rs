@@ -7,9 +7,9 @@ use super::ports::{Edge, Sizes};
 use crate::engine::Described;
 use crate::engine::load::Banks;
 use crate::engine::ports::Load;
-use crate::rtl::{Builder, Signal, Stage, bundle};
 use crate::rule::Build;
 use crate::rule::tsp::Geometry;
+use paco_rtl::rtl::{Builder, Signal, Stage, bundle};
 
 /// The cycles from a request to its grant. The distance takes one more.
 pub(super) const GRANT_LATENCY: u32 = 6;

@@ -11,9 +11,9 @@ use super::{distances, pages};
 use crate::engine::datapath::{Lane, LaneInputs, LaneOutputs};
 use crate::engine::ports::Report;
 use crate::engine::{Wheel, is_spread, roulette};
-use crate::rtl::{Builder, Bundle, Signal, Stage};
 use crate::rule::Build;
 use crate::rule::tsp::Geometry;
+use paco_rtl::rtl::{Builder, Bundle, Signal, Stage};
 
 /// What every stage needs.
 #[derive(Clone, Copy)]

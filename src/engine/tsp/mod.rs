@@ -14,9 +14,9 @@ use super::Described;
 use super::datapath::{Datapath, Lane};
 use super::load::Write;
 use super::ports::Broadcast;
-use crate::rtl::{Builder, Error, bundle};
 use crate::rule::Build;
 use crate::rule::tsp::Geometry;
+use paco_rtl::rtl::{Builder, Error, bundle};
 pub(super) use ports::Sizes;
 use ports::{Replies, Requests};
 

@@ -9,9 +9,9 @@ use crate::engine::Described;
 use crate::engine::load::{self, Write};
 use crate::engine::ports::Load;
 use crate::engine::widths::Widths;
-use crate::rtl::{Builder, Signal, Stage, bits_for, bundle};
 use crate::rule::Build;
 use crate::rule::tsp::Geometry;
+use paco_rtl::rtl::{Builder, Signal, Stage, bits_for, bundle};
 
 /// The cycles from a request to its page.
 pub(super) const LATENCY: u32 = 4;

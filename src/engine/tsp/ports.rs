@@ -2,9 +2,9 @@
 
 use crate::engine::load::{self, Write};
 use crate::engine::widths::Widths;
-use crate::rtl::{Shape, Signal, bits_for, bundle};
 use crate::rule::Build;
 use crate::rule::tsp::Geometry;
+use paco_rtl::rtl::{Shape, Signal, bits_for, bundle};
 
 /// The sizes of the bundles, and of the tables.
 #[derive(Clone, Copy)]

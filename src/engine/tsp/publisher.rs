@@ -6,9 +6,9 @@ use crate::engine::Described;
 use crate::engine::load::Write;
 use crate::engine::ports::{Load, Member};
 use crate::engine::widths::Widths;
-use crate::rtl::{Builder, bits_for, bundle};
 use crate::rule::Build;
 use crate::rule::tsp::Geometry;
+use paco_rtl::rtl::{Builder, bits_for, bundle};
 
 bundle! {
     /// The members, and the lengths of their edges.

@@ -6,9 +6,9 @@ use super::ant::Ant;
 use super::ports::Replies;
 use crate::engine::load::{self, Write};
 use crate::engine::widths::Widths;
-use crate::rtl::{Builder, Shape, Signal, Stage, bits_for};
 use crate::rule::Build;
 use crate::rule::tsp::Geometry;
+use paco_rtl::rtl::{Builder, Shape, Signal, Stage, bits_for};
 
 /// The slots in one stage: the listed neighbours, then each member's successor and predecessor.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 
 use super::ant::Ant;
 use crate::engine::widths::Widths;
-use crate::rtl::{Builder, Ram, Shape, Signal, Stage, bits_for};
 use crate::rule::Build;
+use paco_rtl::rtl::{Builder, Ram, Shape, Signal, Stage, bits_for};
 
 /// `look` finds a slot's bit in each part of a word of this many bits, and `weigh` the part.
 const PART_BITS: u32 = 5;

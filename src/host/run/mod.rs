@@ -39,6 +39,8 @@ pub struct Run {
     unread: Option<Status>,
 }
 
+debug_by_name!(Run);
+
 impl Run {
     /// Computes the tables, and takes the state from the plan's checkpoint if that exists.
     pub fn new(plan: Plan) -> Result<Self, Error> {

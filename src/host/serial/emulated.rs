@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use super::Line;
 use crate::engine;
 use crate::host::{Error, Watcher};
-use crate::rtl::Module;
 use crate::rule::Build;
-use crate::sim::{Probe, Simulator};
+use paco_rtl::rtl::Module;
+use paco_rtl::sim::{Probe, Simulator};
 
 const BITS_PER_BYTE: u64 = 10;
 /// A link that has been still for this many bits has nothing more to say.
@@ -35,6 +35,8 @@ pub struct Emulated {
     /// Bits since either wire was low, or a request was being run.
     silence: u64,
 }
+
+debug_by_name!(Emulated);
 
 impl Emulated {
     /// Describes, compiles and resets a board's design.

@@ -136,6 +136,8 @@ pub struct Serial<L = Port> {
     queued: Vec<Transfer>,
 }
 
+debug_by_name!(Serial<L> for L);
+
 impl Serial {
     /// Opens a serial port and greets the board on it.
     pub fn open(path: impl AsRef<Path>, baud: u32) -> Result<Self, Error> {

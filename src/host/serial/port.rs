@@ -18,6 +18,8 @@ pub struct Port {
     baud: u32,
 }
 
+debug_by_name!(Port);
+
 impl Port {
     /// Opens a port that no other paco has open.
     pub(super) fn open(path: &Path, baud: u32) -> Result<Self, LinkError> {

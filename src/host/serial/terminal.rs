@@ -21,6 +21,8 @@ pub struct Terminal {
     path: PathBuf,
 }
 
+debug_by_name!(Terminal);
+
 impl Terminal {
     /// Makes a new one.
     pub fn open() -> io::Result<Self> {

@@ -7,10 +7,10 @@ use crate::check::lockstep::{self, Lockstep};
 use crate::check::{Difference, Traced};
 use crate::cosim::Tool;
 use crate::host::{Driver, Error, Simulated};
-use crate::rtl::Module;
 use crate::rule::Build;
-use crate::sim::Simulator;
 use crate::sim::wave::Recorder;
+use paco_rtl::rtl::Module;
+use paco_rtl::sim::Simulator;
 
 /// What the simulator is compared with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

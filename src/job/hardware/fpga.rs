@@ -37,18 +37,7 @@ impl From<Error> for host::Error {
 
 impl Choice {
     /// The engine for `board`, with as many lanes as fit unless the choice names their number.
-    ///
-    /// ```
-    /// use paco::fpga::{Board, Clock};
-    /// use paco::job::hardware::Choice;
-    ///
-    /// let board = Board::find("ulx3s-85f")?;
-    /// let clock = Clock::at_most(&board, board.clock_mhz, board.baud)?;
-    /// let plan = Choice::default().plan(None, &board, clock)?;
-    /// assert!(plan.build.lanes >= 12);
-    /// # Ok::<(), paco::fpga::Error>(())
-    /// ```
-    pub fn plan(
+    pub(crate) fn plan(
         &self,
         instance: Option<Needs>,
         board: &Board,
@@ -84,7 +73,7 @@ impl Choice {
 impl Job {
     /// Compares the simulator with a product of the build in `folder`, on its pins, while the job
     /// runs over the serial link.
-    pub fn check_build(
+    pub(crate) fn check_build(
         &self,
         product: Product,
         folder: &Path,
@@ -100,7 +89,7 @@ impl Job {
 
     /// Makes the product for `board` first. A netlist is then that of the engine alone, and is
     /// compared on the bus and on the trace of every lane.
-    pub fn check_fresh(
+    pub(crate) fn check_fresh(
         &self,
         product: Product,
         board: &Board,

@@ -28,7 +28,7 @@ use std::path::PathBuf;
 pub use check::{Against, Verdict};
 pub use choice::Choice;
 pub use export::{Bus, Export, Vectors};
-pub use fpga::Product;
+pub(crate) use fpga::Product;
 use prepared::Prepared;
 
 use crate::cosim::{self, Tool};

@@ -51,6 +51,8 @@ pub struct Plan {
     source: Source,
 }
 
+debug_by_name!(Plan);
+
 impl Plan {
     /// Reads a plan and all that it names. A file that is not beside it is looked for in `data`.
     pub fn read(

@@ -10,9 +10,10 @@ use std::process::Command;
 
 use paco::cosim::Tool;
 use paco::job::hardware::{Against, Backend, Bus, Choice, Export, Job, Vectors};
-use paco::problem::{Problem, generate};
-use paco::process;
+use paco::problem::Problem;
 use paco::run::Budget;
+use paco_opt::problem::generate;
+use paco_opt::process;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

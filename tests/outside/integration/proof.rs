@@ -5,8 +5,8 @@ use std::path::Path;
 
 use paco::engine::Wheel;
 use paco::job::hardware::{Bus, Choice, Export};
-use paco::process;
-use paco::rtl::verilog;
+use paco_opt::process;
+use paco_rtl::rtl::verilog;
 use tempfile::TempDir;
 
 use super::{edit, failure, shell};

@@ -4,8 +4,8 @@ mod statements;
 
 use std::sync::Arc;
 
-use paco::rtl::{Builder, Module, Ram, Shape, Signal};
-use paco::sim::{SignalKind, Simulator};
+use paco_rtl::rtl::{Builder, Module, Ram, Shape, Signal};
+use paco_rtl::sim::{SignalKind, Simulator};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -299,7 +299,7 @@ impl<'m> Generator<'m, '_> {
     }
 
     /// Drives the inputs of instances of one module: some all alike, some each by itself.
-    fn connect(&mut self, copies: &[paco::rtl::Child<'m>]) {
+    fn connect(&mut self, copies: &[paco_rtl::rtl::Child<'m>]) {
         for (port, shape) in copies[0].open_inputs() {
             let (broadcast, len) = (self.chance(0.5), shape.len as usize);
             let common = self.fitted(len, shape.width);

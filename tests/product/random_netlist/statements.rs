@@ -1,6 +1,6 @@
 //! The random statements of a module.
 
-use paco::rtl::Signal;
+use paco_rtl::rtl::Signal;
 
 use super::{Duty, Generator, Memory, pick};
 

@@ -117,14 +117,14 @@ impl Problem {
         }
     }
 
-    /// Writes the same solution as it is reported; see [`Tsp::orient`].
+    /// Writes the same solution as it is reported.
     pub fn orient(&self, solution: &mut [u32]) {
         if let Self::Tsp(tsp) = self {
             tsp.orient(solution);
         }
     }
 
-    /// A permutation as a solution to start from; see [`Tsp::fitted_to_ends`].
+    /// A permutation as a solution to start from.
     pub fn start(&self, solution: &[u32]) -> Result<Vec<u32>, Error> {
         check_permutation(solution, self.size()).map(|()| match self {
             Self::Tsp(tsp) => tsp.fitted_to_ends(solution),

@@ -2,8 +2,8 @@
 
 use super::{Inputs, Outputs};
 use crate::engine::Described;
-use crate::rtl::Builder;
 use crate::rule::Build;
+use paco_rtl::rtl::Builder;
 
 pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
     let m = Builder::new("age", "Replaces the members in turn.");

@@ -6,8 +6,8 @@ mod quality;
 
 use crate::engine::Described;
 use crate::engine::widths::Widths;
-use crate::rtl::{Shape, bundle};
 use crate::rule::{Build, Replacement};
+use paco_rtl::rtl::{Shape, bundle};
 
 bundle! {
     /// What a strategy chooses from.

@@ -5,9 +5,9 @@ use super::{Inputs, Outputs};
 use crate::engine::Described;
 use crate::engine::stream::{Seed, seeder};
 use crate::engine::widths::Widths;
-use crate::rtl::{Builder, Signal, bits_for};
 use crate::rule::stream::DRAW_BITS;
 use crate::rule::{Build, MAX_ANTS};
+use paco_rtl::rtl::{Builder, Signal, bits_for};
 
 /// If `winner_too`, the winner is one of the candidates.
 pub(super) fn describe(

@@ -2,10 +2,10 @@
 
 use crate::protocol::listing::{self, Constant};
 use crate::protocol::registers::MAGIC_VALUE;
-use crate::rtl::Module;
-use crate::rtl::netlist::Port;
-use crate::rtl::verilog::{self, File};
 use crate::rule::Build;
+use paco_rtl::rtl::Module;
+use paco_rtl::rtl::netlist::Port;
+use paco_rtl::rtl::verilog::{self, File};
 
 /// The channels, by how their signals' names start.
 const CHANNELS: [&str; 6] = ["aw", "w", "b", "ar", "r", "irq"];

@@ -6,8 +6,8 @@ use std::{fs, io};
 
 use twox_hash::XxHash64;
 
-use crate::rtl::verilog::File;
 use paco_opt::format::Error;
+use paco_rtl::rtl::verilog::File;
 
 /// Each file's name with its hash.
 pub(super) struct Ledger(BTreeMap<String, u64>);

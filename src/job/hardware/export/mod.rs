@@ -10,10 +10,11 @@ use std::path::Path;
 use ledger::Ledger;
 pub use testbench::Vectors;
 
+use crate::engine;
 use crate::host::Error;
-use crate::rtl::verilog::{self, File};
 use crate::rule::Build;
-use crate::{engine, format};
+use paco_opt::format;
+use paco_rtl::rtl::verilog::{self, File};
 
 /// How a design reaches the engine's registers.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

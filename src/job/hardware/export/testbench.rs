@@ -5,9 +5,9 @@ use crate::engine::TRACE;
 use crate::host::{Colony, Error, Replay, Simulated};
 use crate::protocol::Transfer;
 use crate::protocol::registers::{BUILD_ID, COMMAND, MAGIC, MAGIC_VALUE, command};
-use crate::rtl::verilog::File;
 use crate::rule::{self, Build, Instance, Kind, Parameters, Reference};
 use paco_opt::problem::{Problem, generate};
+use paco_rtl::rtl::verilog::File;
 
 const TESTBENCH: &str = include_str!("../../../../sim/testbench.v");
 const NATIVE: &str = include_str!("../../../../sim/testbench_native.vh");

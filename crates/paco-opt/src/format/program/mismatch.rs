@@ -8,7 +8,7 @@ pub enum Mismatch {
     /// The program's lines are not one for each point.
     #[error("{0}")]
     Stray(String),
-    /// A point was evaluated again, and had other values. See [`Program::is_noisy`].
+    /// A point was evaluated again, and had other values. See `Program::is_noisy`.
     #[error("{0}")]
     Changed(String),
 }

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use paco::cosim::{Batch, Error, Options, Role, Session, Stream, Tool};
-use paco::rtl::{Builder, Module, Shape, verilog};
+use crate::cosim::{Batch, Error, Options, Role, Session, Stream, Tool};
+use paco_rtl::rtl::{Builder, Module, Shape, verilog};
 use tempfile::TempDir;
 
 pub const TOOLS: [Tool; 2] = [Tool::Icarus, Tool::Verilator];
@@ -70,6 +70,7 @@ fn count_after(tool: Tool, options: &Options, cycles: u64) -> Result<u64, Error>
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn a_batch_sets_steps_reads_and_waits() {
     for tool in TOOLS {
         let mut session = Session::start(tool, &counter(), &Options::default()).unwrap();
@@ -95,6 +96,7 @@ fn a_batch_sets_steps_reads_and_waits() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn icarus_reports_unknown_bits_and_verilator_starts_from_zeros() {
     for (tool, unknown) in [(Tool::Icarus, (1 << 40) - 1), (Tool::Verilator, 0)] {
         let mut session = Session::start(tool, &counter(), &observing()).unwrap();
@@ -121,6 +123,7 @@ fn icarus_reports_unknown_bits_and_verilator_starts_from_zeros() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn a_gated_stream_has_only_the_marked_cycles_and_can_be_broken_off() {
     for tool in TOOLS {
         let mut session = Session::start(tool, &counter(), &Options::default()).unwrap();
@@ -141,6 +144,7 @@ fn a_gated_stream_has_only_the_marked_cycles_and_can_be_broken_off() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn commands_and_records_far_beyond_a_pipe_do_not_deadlock() {
     for tool in TOOLS {
         let mut session = Session::start(tool, &counter(), &observing()).unwrap();
@@ -163,6 +167,7 @@ fn commands_and_records_far_beyond_a_pipe_do_not_deadlock() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn an_edit_counts_even_in_an_included_file_and_printing_is_harmless() {
     let (folder, options) = edited(
         "count_q + {32'd0, step_i};",
@@ -177,6 +182,7 @@ fn an_edit_counts_even_in_an_included_file_and_printing_is_harmless() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn broken_verilog_is_refused_with_its_cause() {
     let stop = |task| format!("always @(posedge clk) if (count_q == 7) {task};\nendmodule");
     let cases = [
@@ -205,6 +211,7 @@ fn broken_verilog_is_refused_with_its_cause() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn a_loop_that_never_settles_is_not_waited_for() {
     let spin = "always @(posedge clk) while (count_q == 7) $write(\"\");\nendmodule";
     let (_folder, mut options) = edited("endmodule", spin);
@@ -216,6 +223,7 @@ fn a_loop_that_never_settles_is_not_waited_for() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn a_folder_without_verilog_is_named() {
     let empty = TempDir::new().unwrap();
     for folder in [empty.path().to_owned(), empty.path().join("absent")] {

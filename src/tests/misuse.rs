@@ -1,14 +1,14 @@
 //! Bad arguments to the hardware's part of the library give errors, and never a panic or a crash.
 
-use paco::engine::{self, Wheel};
-use paco::fpga::{self, Board, Clock, FreeParameters, Plan};
-use paco::host::Simulated;
-use paco::host::serial::Emulated;
-use paco::job::hardware::Export;
-use paco::rtl::Builder;
-use paco::rule::{Build, Kind, Needs, Settings};
-use paco::sim::wave::{self, Recorder};
-use paco::sim::{Error, Simulator};
+use crate::engine::{self, Wheel};
+use crate::fpga::{self, Board, Clock, FreeParameters, Plan};
+use crate::host::Simulated;
+use crate::host::serial::Emulated;
+use crate::job::hardware::Export;
+use crate::rule::{Build, Kind, Needs, Settings};
+use crate::sim::wave::{self, Recorder};
+use paco_rtl::rtl::Builder;
+use paco_rtl::sim::{Error, Simulator};
 
 fn build(kind: Kind) -> Build {
     Build::new(Needs::general(kind, 8, None).unwrap(), &Settings::new(kind)).unwrap()
@@ -37,7 +37,7 @@ fn a_build_out_of_range_is_refused_by_all_that_take_one() {
             assert!(engine::top(&bad).is_err(), "{bad:?}");
             assert!(engine::axi_lite(&bad).is_err() && engine::linked(&bad, 8).is_err());
             assert!(Simulated::new(&bad).is_err() && Emulated::new(&bad, 8).is_err());
-            assert!(paco::check::Traced::new(&bad, None).is_err());
+            assert!(crate::check::Traced::new(&bad, None).is_err());
             assert!(bad.tables().is_empty() && bad.population().number == 0);
             assert!(Export::new(&bad, "paco").is_err());
             // A plan is told its share apart from the build.

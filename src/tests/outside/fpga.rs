@@ -5,15 +5,15 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::Command;
 
-use paco::fpga::{Board, Clock, Family, NETLIST, Tool};
-use paco::job::hardware::{Job, Product, Verdict};
-use paco::problem::generate;
-use paco::run::Budget;
-use paco::{format, process};
+use crate::fpga::{Board, Clock, Family, NETLIST, Tool};
+use crate::job::hardware::{Job, Product, Verdict};
+use paco_opt::problem::generate;
+use paco_opt::run::Budget;
+use paco_opt::{format, process};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::data;
+use super::data;
 
 fn check(job: &Job, product: Product, folder: &Path) -> Verdict {
     let go_on = &mut |_: &_| ControlFlow::Continue(());
@@ -87,6 +87,7 @@ fn built() -> (Job, TempDir) {
 
 /// One test, as the build takes minutes.
 #[test]
+#[ignore = "needs outside tools"]
 fn an_ice40_bitstream_equals_the_simulator_until_it_is_changed() {
     let (job, folder) = built();
     let folder = folder.path();
@@ -117,6 +118,7 @@ fn an_ice40_bitstream_equals_the_simulator_until_it_is_changed() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn an_ecp5_netlist_equals_the_simulator() {
     let mut job = Job::new(generate::uniform_tsp(40, 1).unwrap().into(), 1);
     job.engine = job.engine.with("visited_word", true).with("ants", 24);

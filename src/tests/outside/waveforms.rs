@@ -2,18 +2,20 @@
 
 use std::process::Command;
 
-use paco::check::lockstep::Lockstep;
-use paco::cosim::{Options, Tool};
-use paco::process;
-use paco::sim::{Simulator, wave};
+use crate::check::lockstep::Lockstep;
+use crate::cosim::{Options, Tool};
+use crate::sim::wave;
+use paco_opt::process;
+use paco_rtl::sim::Simulator;
 use rand::SeedableRng;
 
-use crate::random_netlist::{Random, random_netlist, seeds, stir};
-use crate::waves_read::Waves;
+use super::random_netlist::{Random, random_netlist, seeds, stir};
+use super::waves_read::Waves;
 
 const CYCLES: usize = 40;
 
 #[test]
+#[ignore = "needs outside tools"]
 fn wellen_reads_the_same_names_and_values_from_ours_and_from_icarus() {
     for seed in seeds(13, 5) {
         let folder = tempfile::tempdir().unwrap();
@@ -53,10 +55,11 @@ fn wellen_reads_the_same_names_and_values_from_ours_and_from_icarus() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn gtkwave_reads_an_fst_of_many_blocks_as_the_vcd() {
     let folder = tempfile::tempdir().unwrap();
     let [vcd, fst, back] = ["our.vcd", "our.fst", "back.vcd"].map(|f| folder.path().join(f));
-    let mut simulator = Simulator::new(&crate::harness::counter()).unwrap();
+    let mut simulator = Simulator::new(&super::harness::counter()).unwrap();
     simulator.set("step_i", 3).unwrap();
     let options = wave::Options {
         vcd: Some(vcd.clone()),

@@ -3,15 +3,15 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use paco::engine;
-use paco::host::serial::{Emulated, Line};
-use paco::host::{Colony, Device, Driver, Error, Serial, Simulated, Work};
-use paco::problem::{Problem, generate};
-use paco::protocol::frame::{self, Decoder, Reply, Request};
-use paco::protocol::registers as r;
-use paco::protocol::{Register, Transfer};
-use paco::rule::{Build, Instance, Kind, Needs, Settings, State};
-use paco::sim::Simulator;
+use crate::engine;
+use crate::host::serial::{Emulated, Line};
+use crate::host::{Colony, Device, Driver, Error, Serial, Simulated, Work};
+use crate::protocol::frame::{self, Decoder, Reply, Request};
+use crate::protocol::registers as r;
+use crate::protocol::{Register, Transfer};
+use crate::rule::{Build, Instance, Kind, Needs, Settings, State};
+use paco_opt::problem::{Problem, generate};
+use paco_rtl::sim::Simulator;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 

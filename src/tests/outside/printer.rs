@@ -3,14 +3,14 @@
 use std::process::Command;
 use std::sync::Arc;
 
-use paco::check::lockstep::{Error, Lockstep};
-use paco::cosim::{Options, Tool};
-use paco::process;
-use paco::rtl::{Builder, Module, Ram, Shape, Signal, verilog};
-use paco::sim::Simulator;
+use crate::check::lockstep::{Error, Lockstep};
+use crate::cosim::{Options, Tool};
+use paco_opt::process;
+use paco_rtl::rtl::{Builder, Module, Ram, Shape, Signal, verilog};
+use paco_rtl::sim::Simulator;
 use rand::{RngExt, SeedableRng};
 
-use crate::random_netlist::{Random, random_netlist, seeds, stir};
+use super::random_netlist::{Random, random_netlist, seeds, stir};
 
 /// The number of values that were equal.
 fn compare(tool: Tool, seed: u64) -> Result<u64, Error> {
@@ -47,16 +47,19 @@ fn run_on(top: &Arc<Module>, program: &str, arguments: &[&str]) -> Result<String
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn random_designs_equal_the_simulator_in_icarus() {
     compare_all(Tool::Icarus, seeds(10, 20));
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn random_designs_equal_the_simulator_in_verilator() {
     compare_all(Tool::Verilator, seeds(11, 3));
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn random_designs_pass_lint() {
     for seed in seeds(12, 12) {
         let top = random_netlist(seed, seed % 2 == 0);
@@ -66,6 +69,7 @@ fn random_designs_pass_lint() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn encoders_multiplexers_and_delay_lines_are_readable_and_pass_lint() {
     let m = Builder::new("top", "One of each.");
     let (mut valid, mut word) = (m.input("valid", 1), m.input("word", 8));
@@ -109,6 +113,7 @@ fn cells(word: Shape, depth: usize, ports: usize, mark: fn(Ram) -> Ram) -> (usiz
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn rams_become_block_rams_in_yosys() {
     let free: fn(Ram) -> Ram = |ram| ram.collisions_unused();
     let forced: fn(Ram) -> Ram = |ram| ram.collisions_unused().block();

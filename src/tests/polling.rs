@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow::Continue;
 
-use paco::host::{Colony, Device, Driver, Error, Simulated};
-use paco::job::hardware::{Backend, Choice, Job};
-use paco::problem::generate::uniform_qap;
-use paco::protocol::Transfer;
-use paco::protocol::registers::CYCLES;
-use paco::run::Budget;
+use crate::host::{Colony, Device, Driver, Error, Simulated};
+use crate::job::hardware::{Backend, Choice, Job};
+use crate::protocol::Transfer;
+use crate::protocol::registers::CYCLES;
+use paco_opt::problem::generate::uniform_qap;
+use paco_opt::run::Budget;
 
 fn job(size: usize, ants: u32, lanes: u32) -> Job {
     Job {
@@ -47,7 +47,7 @@ fn few_looks_give_the_whole_history_of_an_assignment() {
 #[test]
 fn the_history_has_a_winner_only_after_its_local_search() {
     let job = Job {
-        problem: paco::problem::Tsp::example().into(),
+        problem: paco_opt::problem::Tsp::example().into(),
         local_search: "2-opt".parse().unwrap(),
         ..job(3, 2, 1)
     };

@@ -1,10 +1,10 @@
 //! An engine that never finishes is stopped soon, with the cycle and the symptom.
 
-use paco::host::{Colony, Device, Driver, Error, Simulated};
-use paco::job::hardware::Choice;
-use paco::problem::{Problem, generate};
-use paco::protocol::Transfer;
-use paco::protocol::registers::{self as r, Register};
+use crate::host::{Colony, Device, Driver, Error, Simulated};
+use crate::job::hardware::Choice;
+use crate::protocol::Transfer;
+use crate::protocol::registers::{self as r, Register};
+use paco_opt::problem::{Problem, generate};
 
 /// Gives what a register's low word reads after this many cycles.
 type Counter = (Register, fn(u32) -> u32);

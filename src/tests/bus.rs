@@ -1,13 +1,13 @@
 //! What `docs/registers.md` promises a host that breaks the rules, and the map's other forms.
 
-use paco::host::{Colony, Device, Driver, Error, Simulated};
-use paco::protocol::registers::{self as r, command, status};
-use paco::protocol::{Access, Register, Transfer, listing};
-use paco::rule::{Instance, Kind, Reference};
+use crate::host::{Colony, Device, Driver, Error, Simulated};
+use crate::protocol::registers::{self as r, command, status};
+use crate::protocol::{Access, Register, Transfer, listing};
+use crate::rule::{Instance, Kind, Reference};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use crate::link::{build, instance};
+use super::link::{build, instance};
 
 const KINDS: [Kind; 2] = [Kind::Tsp, Kind::Qap];
 
@@ -237,7 +237,7 @@ fn the_manual_has_the_present_register_map() {
 #[cfg(unix)]
 #[test]
 fn a_mapped_device_reaches_the_words_at_its_offset() {
-    use paco::host::Mapped;
+    use crate::host::Mapped;
 
     let (build, offset) = (build(Kind::Tsp), 0x1100);
     let identity = [r::MAGIC_VALUE, build.identifier()]

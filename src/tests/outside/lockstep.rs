@@ -1,10 +1,11 @@
 //! The lock step finds what is wrong with edited Verilog, and only that.
 
-use paco::check::lockstep::{CYCLES_PAST, Error, Lockstep};
-use paco::cosim::{Options, Tool};
-use paco::sim::{Simulator, wave};
+use crate::check::lockstep::{CYCLES_PAST, Error, Lockstep};
+use crate::cosim::{Options, Tool};
+use crate::sim::wave;
+use paco_rtl::sim::Simulator;
 
-use crate::harness::{TOOLS, counter, edited};
+use super::harness::{TOOLS, counter, edited};
 
 fn start(tool: Tool, options: &Options) -> (Simulator, Lockstep) {
     let top = counter();
@@ -27,6 +28,7 @@ fn verdict(tool: Tool, from: &str, to: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn a_long_run_is_compared_in_chunks_and_counted() {
     for tool in TOOLS {
         let (mut simulator, mut lockstep) = start(tool, &Options::default());
@@ -49,6 +51,7 @@ fn a_long_run_is_compared_in_chunks_and_counted() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn the_first_difference_names_its_cycle_and_its_cause() {
     for tool in TOOLS {
         assert_eq!(
@@ -67,6 +70,7 @@ fn the_first_difference_names_its_cycle_and_its_cause() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn unknown_bits_count_in_control_on_ports_and_in_valid_data() {
     let late = "late_count_q <= count_q[7:0]";
     let unknown_at = |count| format!("late_count_q <= count_q == {count} ? 8'bx : count_q[7:0]");
@@ -90,6 +94,7 @@ fn unknown_bits_count_in_control_on_ports_and_in_valid_data() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn a_waveform_ends_just_past_the_difference() {
     let (folder, options) = edited("count_o = count_q", "count_o = count_q & ~40'd8");
     let (mut simulator, mut lockstep) = start(Tool::Icarus, &options);
@@ -108,6 +113,7 @@ fn a_waveform_ends_just_past_the_difference() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn a_register_that_was_set_directly_is_refused() {
     let (mut simulator, mut lockstep) = start(Tool::Icarus, &Options::default());
     simulator.set("inner.count_q", 5).unwrap();

@@ -1,0 +1,12 @@
+//! Tests across modules that need private items.
+
+mod boards;
+mod bus;
+mod frames;
+mod link;
+mod misuse;
+#[path = "../../tests/product/mutants.rs"]
+mod mutants;
+mod outside;
+mod polling;
+mod watchdog;
