@@ -1,6 +1,8 @@
 //! The register map for readers outside Rust: as a C header, and as the manual's tables.
 
-use super::registers::{self, Code, command, status};
+#[cfg(test)]
+use super::registers::Code;
+use super::registers::{self, command, status};
 use super::{Access, Register};
 
 /// A number that a header defines beside the map.
