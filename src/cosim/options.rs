@@ -28,7 +28,7 @@ pub struct Options {
     pub prefix: String,
     /// The folder whose `.v` and `.sv` files are run in place of a fresh copy of the Verilog.
     pub folder: Option<PathBuf>,
-    /// Whether [`observed`](super::Session::observed) holds every port and register, or only the top's ports.
+    /// Whether `observed` holds every port and register, or only the top's ports.
     pub observe: bool,
     /// Where Icarus writes a VCD of the design, which is complete once the session is dropped.
     /// Verilator writes none.

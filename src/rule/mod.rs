@@ -30,9 +30,11 @@ pub use settings::{Settings, Sizing};
 pub use state::{Member, State};
 pub use table::Table;
 
+pub(crate) use RuleError as Error;
+
 /// Why an instance, a parameter or a state cannot be used.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
+pub enum RuleError {
     /// A parameter is unknown or out of range.
     #[error("{0}")]
     Parameter(String),

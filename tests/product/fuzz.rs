@@ -97,7 +97,7 @@ fn problems() {
 }
 
 #[test]
-fn solutions_schedules_fronts_logs_and_boards() {
+fn solutions_schedules_fronts_and_logs() {
     let scratch = Scratch::with(&[("pins.pcf", "")]);
     let path = &scratch.path("board.toml");
     let problems: [Problem; 2] = [

@@ -16,7 +16,7 @@ const BITS_PER_BYTE: u64 = 10;
 /// A link that has been still for this many bits has nothing more to say.
 const SILENT_BITS: u64 = 2 * BITS_PER_BYTE;
 
-/// [`engine::linked`] in the simulator. As a [`Line`] it keeps simulated time: it gives up on a
+/// `engine::linked` in the simulator. As a [`Line`] it keeps simulated time: it gives up on a
 /// reply as soon as the board has fallen silent, so every exchange can be repeated exactly.
 pub struct Emulated {
     /// For a look at any signal, or to cause a fault.
@@ -48,7 +48,7 @@ impl Emulated {
         Ok(board)
     }
 
-    /// A `design` that is [`engine::linked`] or holds it, before its first cycle and its reset.
+    /// A `design` that is `engine::linked` or holds it, before its first cycle and its reset.
     pub(crate) fn of(
         design: &Arc<Module>,
         build: &Build,
