@@ -20,7 +20,7 @@ impl fmt::Display for Tool {
     }
 }
 
-/// How to [start](super::Session::start) a tool.
+/// How to start a tool.
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
