@@ -81,6 +81,8 @@ module paco_shell (
     output wire [15:0] restart_o,
     // The instance is asymmetric.
     output wire        directed_o,
+    // How a length follows from coordinates, in an engine that computes it.
+    output wire  [1:0] metric_o,
 
   // The question for a lane's best ant.
     // The iteration's best ant is being selected.
@@ -203,6 +205,7 @@ module paco_shell (
       .q0_o       (q0_o),
       .restart_o  (restart_o),
       .directed_o (directed_o),
+      .metric_o   (metric_o),
       .read_data_o(settings_read_data)
   );
 

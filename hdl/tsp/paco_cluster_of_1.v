@@ -15,7 +15,7 @@
 module paco_cluster_of_1 (
     input  wire        clk,
     input  wire        rst,                 // synchronous, active high
-    // The number of the cluster's first lane in the engine.
+    // The number of the cluster's first station in the engine.
     input  wire        first_lane_i,
 
   // What the shell tells every cluster.

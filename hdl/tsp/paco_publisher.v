@@ -89,7 +89,7 @@ module paco_publisher (
   reg       present_q;
   reg       number_q;
   reg       bank_q;
-  // The edge to the successor is being measured.
+  // The city and its two neighbours are new.
   reg       forward_q;
   // The edge to the predecessor is being measured.
   reg       backward_q;
@@ -116,18 +116,10 @@ module paco_publisher (
       number_q   <= member_number_i;
       bank_q     <= member_bank_i;
     end
+    forward_q <= member_valid_i && filled_q && !member_first_i;
     if (rst) begin
-      filled_q <= 1'b0;
-    end
-  end
-
-  // The edge to the successor takes one cycle, and that to the predecessor the next.
-  always @(posedge clk) begin
-    forward_q  <= member_valid_i && filled_q && !member_first_i;
-    backward_q <= forward_q;
-    if (rst) begin
-      forward_q  <= 1'b0;
-      backward_q <= 1'b0;
+      filled_q  <= 1'b0;
+      forward_q <= 1'b0;
     end
   end
 
@@ -142,6 +134,14 @@ module paco_publisher (
     end
     if (rst) begin
       link_valid_q <= 1'b0;
+    end
+  end
+
+  // The edge to the successor takes one cycle, and that to the predecessor the next.
+  always @(posedge clk) begin
+    backward_q <= forward_q;
+    if (rst) begin
+      backward_q <= 1'b0;
     end
   end
 

@@ -37,6 +37,8 @@ module paco_settings (
     output wire [15:0] restart_o,
     // The instance is asymmetric.
     output wire        directed_o,
+    // How a length follows from coordinates, in an engine that computes it.
+    output wire  [1:0] metric_o,
 
     // The register that the host reads, if it is one of this module; otherwise 0.
     output wire [31:0] read_data_o
@@ -153,6 +155,7 @@ module paco_settings (
   assign q0_o        = q0_q;
   assign restart_o   = restart_q;
   assign directed_o  = directed_q;
+  assign metric_o    = 2'd0;
   assign read_data_o = read_data_q;
 
 endmodule

@@ -63,6 +63,7 @@ module paco_top (
   wire [10:0] shell_q0;
   wire [15:0] shell_restart;
   wire        shell_directed;
+  wire  [1:0] shell_metric;
   wire        shell_query_valid;
   wire        shell_query_lane;
   wire  [6:0] shell_query_position;
@@ -116,6 +117,7 @@ module paco_top (
       .q0_o              (shell_q0),
       .restart_o         (shell_restart),
       .directed_o        (shell_directed),
+      .metric_o          (shell_metric),
       .query_valid_o     (shell_query_valid),
       .query_lane_o      (shell_query_lane),
       .query_position_o  (shell_query_position),
@@ -174,7 +176,7 @@ module paco_top (
   );
 
   // Bits that nothing needs.
-  wire unused_bits = &{1'b0, shell_q0, shell_restart, shell_member_position};
+  wire unused_bits = &{1'b0, shell_q0, shell_restart, shell_metric, shell_member_position};
 
 endmodule
 

@@ -166,7 +166,7 @@ impl Watcher for Tracer {
 
 impl Tracer {
     fn compare_cycle(&mut self, simulator: &mut Simulator) -> Result<(), Error> {
-        let (cycle, lanes) = (simulator.cycle(), self.build.lanes as usize);
+        let (cycle, lanes) = (simulator.cycle(), self.build.stations() as usize);
         if simulator.peek(self.iteration) != u64::from(self.settled.iteration) {
             self.close_iteration(cycle)?;
             let state = self.peek_state(simulator).map_err(Error::device)?;

@@ -98,7 +98,7 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         });
     });
     m.case(state, claim, || {
-        ant.set(ant + u64::from(build.lanes));
+        ant.set(ant + u64::from(build.stations()));
         state.set(mix);
     });
     m.case(state, mix, || {

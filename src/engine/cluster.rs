@@ -11,7 +11,7 @@ use paco_rtl::rtl::{Builder, bundle};
 bundle! {
     /// What a cluster gets.
     pub(super) struct Inputs(w: Widths) {
-        /// The number of the cluster's first lane in the engine.
+        /// The number of the cluster's first station in the engine.
         first_lane = w.lane,
         /// What the shell tells every cluster.
         ..shell: Broadcast = w,
@@ -22,14 +22,15 @@ pub(super) fn describe<D: Datapath>(
     build: &Build,
     datapath: D,
     station: &Station<D>,
-    lanes: u32,
+    stations: u32,
 ) -> Described<Inputs<'static>, Status<'static>> {
+    let lanes = stations * datapath.lanes();
     let m = Builder::new(
         &format!("cluster_of_{lanes}"),
         "Stations that share one copy of the large tables.",
     );
     let i: Inputs = m.inputs(Widths::of(build));
-    let stations = (0..lanes).map(|k| m.place(&format!("station{k}"), station));
+    let stations = (0..stations).map(|k| m.place(&format!("station{k}"), station));
     let (pins, (stations, requests)): (Vec<_>, (Vec<_>, Vec<_>)) = stations.unzip();
     let replies = datapath.share(&m, build, i.shell, &requests)?;
     for (k, (pins, replies)) in (0..).zip(pins.into_iter().zip(replies)) {

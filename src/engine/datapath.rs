@@ -45,6 +45,11 @@ pub(super) trait Datapath: Copy {
     /// Describes the lane, which takes ants and reports their solutions.
     fn lane(self, build: &Build) -> Lane<Self>;
 
+    /// The lanes that the counters see in one station.
+    fn lanes(self) -> u32 {
+        1
+    }
+
     /// Places the shared tables in the cluster `m`, and gives the replies to each of its lanes.
     fn share<'m>(
         self,

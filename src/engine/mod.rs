@@ -24,12 +24,13 @@ mod station;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod three_opt;
 mod tsp;
 mod widths;
 
 use std::sync::Arc;
 
-use crate::rule::{Build, Kind};
+use crate::rule::{Architecture, Build};
 pub(crate) use axi::axi_lite;
 use datapath::Datapath;
 pub(crate) use header::add_headers;
@@ -67,7 +68,7 @@ bundle! {
 /// Whether the engine may reach across a chip, as one with several clusters does. Then a few long
 /// ways get one more register.
 fn is_spread(build: &Build) -> bool {
-    build.lanes > build.share
+    build.lanes > build.share || build.architecture() == Architecture::ThreeOpt
 }
 
 /// The whole engine.
@@ -88,36 +89,58 @@ fn describe(build: &Build) -> Described<Request<'static>, Outputs<'static>> {
         module: "top".into(),
         cause: cause.to_string(),
     })?;
-    match build.problem {
-        Kind::Tsp => assemble(build, tsp::Sizes::of(build)),
-        Kind::Qap => assemble(build, qap::Sizes::of(build)),
-    }
+    let clusters = match build.architecture() {
+        Architecture::Tsp => sharing(build, tsp::Sizes::of(build))?,
+        Architecture::Qap => sharing(build, qap::Sizes::of(build))?,
+        Architecture::ThreeOpt => rings(build)?,
+    };
+    assemble(build, &clusters)
 }
 
-/// The shell, and the clusters of `datapath`.
-fn assemble(
-    build: &Build,
-    datapath: impl Datapath,
-) -> Described<Request<'static>, Outputs<'static>> {
+/// A cluster, and its stations.
+type Cluster = (Block<cluster::Inputs<'static>, Status<'static>>, u32);
+
+/// Clusters of `share` lanes, and one of the rest, in which each lane is a station.
+fn sharing(build: &Build, datapath: impl Datapath) -> Result<Vec<Cluster>, Error> {
     let station = station::describe(build, datapath)?;
+    let cluster = |lanes| Ok((cluster::describe(build, datapath, &station, lanes)?, lanes));
+    let mut clusters = vec![cluster(build.share)?; (build.lanes / build.share) as usize];
+    if let rest @ 1.. = build.lanes % build.share {
+        clusters.push(cluster(rest)?);
+    }
+    Ok(clusters)
+}
+
+/// A cluster for each ring. All rings get as many ants, so they share the search lanes evenly.
+fn rings(build: &Build) -> Result<Vec<Cluster>, Error> {
+    let (rings, mut clusters) = (build.stations(), Vec::new());
+    let (lanes, larger) = (build.lanes / rings, build.lanes % rings);
+    for (lanes, count) in [(lanes + 1, larger), (lanes, rings - larger)] {
+        if count > 0 {
+            let datapath = three_opt::Sizes::of(build, lanes);
+            let station = station::describe(build, datapath)?;
+            let cluster = (cluster::describe(build, datapath, &station, 1)?, 1);
+            clusters.extend(vec![cluster; count as usize]);
+        }
+    }
+    Ok(clusters)
+}
+
+/// The shell, and its clusters.
+fn assemble(build: &Build, blocks: &[Cluster]) -> Described<Request<'static>, Outputs<'static>> {
     let m = Builder::new("top", &format!("Counter-based P-ACO for {build}."));
     let host: Request = m.inputs(());
     let (shell_pins, shell) = m.place("shell", &shell::describe(build)?);
 
-    let full = cluster::describe(build, datapath, &station, build.share)?;
-    let mut clusters = Vec::new();
-    for first in (0..build.lanes).step_by(build.share as usize) {
-        let block = match build.lanes - first {
-            rest if rest < build.share => &cluster::describe(build, datapath, &station, rest)?,
-            _ => &full,
-        };
+    let (mut clusters, mut first) = (Vec::new(), 0);
+    for (block, stations) in blocks {
         let (pins, cluster) = m.place(&format!("cluster{}", clusters.len()), block);
-        let first_lane = m.constant(widths::Widths::of(build).lane, first.into());
         pins.connect(cluster::Inputs {
-            first_lane,
+            first_lane: m.constant(widths::Widths::of(build).lane, first),
             shell: shell.lanes,
         });
         clusters.push(cluster);
+        first += u64::from(*stations);
     }
     let Status {
         progress,

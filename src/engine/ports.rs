@@ -51,6 +51,8 @@ bundle! {
         restart = w.restart,
         /// The instance is asymmetric.
         directed = 1,
+        /// How a length follows from coordinates, in an engine that computes it.
+        metric = 2,
     }
 
     /// An entry that the host writes into a table.

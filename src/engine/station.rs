@@ -26,7 +26,10 @@ pub(super) type Station<D> = Block<
 pub(super) fn describe<D: Datapath>(build: &Build, datapath: D) -> Result<Station<D>, Error> {
     let w = Widths::of(build);
     let m = Builder::new(
-        "station",
+        &match datapath.lanes() {
+            1 => "station".into(),
+            lanes => format!("station_of_{lanes}"),
+        },
         "A lane, with the dispatch of its ants and the buffer for their solutions.",
     );
     let (i, replies): (Inputs, In<D::Replies>) = m.inputs((w, datapath));

@@ -1,6 +1,6 @@
 //! The widths of the signals that cross the engine.
 
-use crate::rule::{Build, Kind, MAX_ANTS, MAX_RESTART};
+use crate::rule::{Architecture, Build, MAX_ANTS, MAX_RESTART, RING_STAGES};
 use paco_rtl::rtl::bits_for;
 
 /// Bits in each kind of number.
@@ -44,11 +44,12 @@ impl Widths {
         let tables = build.tables();
         let below = |count: u32| bits_for(u64::from(count) - 1);
         let ant = bits_for(MAX_ANTS.into());
-        let contexts = match build.problem {
-            Kind::Tsp => 12,
-            Kind::Qap => 1,
+        let (contexts, held) = match build.architecture() {
+            Architecture::Tsp => (RING_STAGES, RING_STAGES),
+            Architecture::ThreeOpt => (RING_STAGES, build.share),
+            Architecture::Qap => (1, 1),
         };
-        let buffers = contexts + 3;
+        let buffers = held + 3;
         Self {
             item: build.item_bits(),
             size: bits_for(build.size.into()),
@@ -56,7 +57,7 @@ impl Widths {
             cost: build.cost_bits,
             ant,
             key: build.cost_bits + ant,
-            lane: below(build.lanes),
+            lane: below(build.stations()),
             member: below(build.wiring.members),
             place: below(build.places()),
             table: below(tables.len() as u32),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::flow::{self, Placer, Progress};
 use super::{Board, Clock, Error, Family, Manifest, Resources, Tool, delay, estimate, top};
 use crate::engine;
-use crate::rule::{Build, Kind, MAX_LANES};
+use crate::rule::{Architecture, Build, Kind, MAX_LANES};
 use paco_rtl::rtl::Module;
 
 /// The shares of a chip that count as there.
@@ -102,7 +102,12 @@ impl Plan {
                 .unwrap_or(plan);
             return plan.admitted();
         }
-        let mut too_many = if free.lanes { MAX_LANES + 1 } else { 0 };
+        let most = match wanted.architecture() {
+            // A second ring would have no ants, unless the host asks for more than usual.
+            Architecture::ThreeOpt => share,
+            _ => MAX_LANES,
+        };
+        let mut too_many = if free.lanes { most + 1 } else { 0 };
         while plan.build.lanes + 1 < too_many {
             let lanes = (2 * plan.build.lanes).min(plan.build.lanes.midpoint(too_many));
             match closest(lanes, fill)? {
@@ -236,7 +241,7 @@ impl Plan {
 /// The forms of an engine with these lanes, the best first: a smaller cluster waits less for its
 /// tables, and visited words take more logic.
 fn variants(build: Build, share: u32, free: FreeParameters) -> Vec<Build> {
-    let is_tsp = build.problem == Kind::Tsp;
+    let is_tsp = build.architecture() == Architecture::Tsp;
     let most_clusters = build.lanes.div_ceil(share.max(1));
     let mut shares: Vec<u32> = match free.share && is_tsp {
         true => (build.lanes.div_ceil(share.max(MAX_SHARE))..=most_clusters)

@@ -86,7 +86,7 @@ pub struct PartialRun {
 pub struct Work {
     /// Clock cycles from start to done.
     pub cycles: u64,
-    /// What the lanes did in them; see [`Kind::activities`](crate::rule::Kind::activities).
+    /// What the lanes did in them, in the order of `docs/registers.md`.
     pub activities: [u64; 4],
 }
 

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use super::device::window;
 use super::watchdog::{self, Activity, Watchdog};
 use super::{
-    Colony, Device, Error, Limits, PartialRun, Status, StatusObserver, Urgency, Work, qap, tsp,
+    Colony, Device, Error, Limits, PartialRun, Status, StatusObserver, Urgency, Work, qap,
+    three_opt, tsp,
 };
 use crate::protocol::registers::{self as r, Code, command, status};
 use crate::protocol::{Register, Transfer};
@@ -215,6 +216,7 @@ impl<D: Device> Colony for Driver<D> {
         ])?;
         match instance.tables() {
             Tables::Tsp(tables) => tsp::fill(&mut self.device, &self.build, tables)?,
+            Tables::ThreeOpt(tables) => three_opt::fill(&mut self.device, &self.build, tables)?,
             Tables::Qap(tables) => qap::fill(&mut self.device, &self.build, tables)?,
         }
         self.instance = Some(instance.clone());
@@ -314,9 +316,11 @@ impl<D: Device> Colony for Driver<D> {
             (r::COMMAND, command::START.value.into()),
         ])?;
         let (size, ants) = (instance.needs().size, instance.parameters().ants);
-        let Build { problem, lanes, .. } = self.build;
+        let (architecture, lanes) = (self.build.architecture(), self.build.lanes);
         let stride = match limits.watch_closely {
-            true => problem.fewest_cycles(size.into(), ants, lanes).div_ceil(2),
+            true => architecture
+                .fewest_cycles(size.into(), ants, lanes)
+                .div_ceil(2),
             false => u64::MAX,
         };
         let watchdog = Watchdog::new(&self.build, ants, size, limits.iteration);

@@ -12,6 +12,7 @@ mod run;
 pub mod serial;
 #[cfg(feature = "sim")]
 mod simulated;
+mod three_opt;
 mod tsp;
 mod watchdog;
 

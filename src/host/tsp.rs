@@ -2,7 +2,7 @@
 
 use super::{Device, Error};
 use crate::rule::Build;
-use crate::rule::tsp::{Geometry, Listed, Tables};
+use crate::rule::tsp::{Geometry, Listed, Neighbours, Tables};
 
 pub(super) fn fill(device: &mut impl Device, build: &Build, tables: &Tables) -> Result<(), Error> {
     let (geometry, cities) = (Geometry::of(build), 0..tables.size());

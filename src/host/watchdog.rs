@@ -1,7 +1,7 @@
 //! Tells an engine that will never finish from one that is only slow, by its own counters.
 
 use super::{Error, Status};
-use crate::rule::{Build, Kind};
+use crate::rule::{Architecture, Build};
 
 /// What the lanes have done since the run began.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,19 +44,24 @@ pub(super) struct Watchdog {
 impl Watchdog {
     /// For a run of `ants` on an instance of `size`, up to the iteration `limit`.
     pub fn new(build: &Build, ants: u32, size: u32, limit: u32) -> Self {
-        let (size, solution) = (u64::from(size), build.problem.most_cycles(size.into()));
+        let architecture = build.architecture();
+        let (size, solution) = (u64::from(size), architecture.most_cycles(size.into()));
         // The shell copies a dozen solutions at most, and a fallback tries a few cities in each
         // turn of a lane's ring.
-        let longest_wait = 128 * (size + 32) + 16 * u64::from(build.size);
+        let longest_wait =
+            128 * (size + 32) + 16 * u64::from(build.size) + architecture.setup_cycles(size);
         Self {
             limit,
             longest_iteration: (u64::from(ants.div_ceil(build.lanes)) + 64) * solution,
-            longest_decision: match build.problem {
-                Kind::Tsp => longest_wait,
-                Kind::Qap => longest_wait + solution,
+            longest_decision: match architecture {
+                Architecture::Tsp => longest_wait,
+                Architecture::ThreeOpt | Architecture::Qap => longest_wait + solution,
             },
             longest_wait,
-            most_decisions: 2 * u64::from(ants) * (size + 1),
+            most_decisions: match architecture.counts_decisions() {
+                true => 2 * u64::from(ants) * (size + 1),
+                false => u64::MAX,
+            },
             iteration: None,
             cycles: None,
             inspection: None,

@@ -2,7 +2,7 @@
 
 #[cfg(test)]
 use super::registers::Code;
-use super::registers::{self, command, status};
+use super::registers::{self, command, metric, status};
 use super::{Access, Register};
 
 /// A number that a header defines beside the map.
@@ -45,7 +45,11 @@ pub(crate) fn c_header(prefix: &str, constants: &[Constant]) -> String {
                 .map(|word| define(&word.name, word.address)),
         );
     }
-    for (register, codes) in [("COMMAND", command::ALL), ("STATUS", status::ALL)] {
+    for (register, codes) in [
+        ("COMMAND", command::ALL),
+        ("STATUS", status::ALL),
+        ("METRIC", metric::ALL),
+    ] {
         text += "\n";
         for code in codes {
             text += &comment(code.meaning);
@@ -78,6 +82,7 @@ pub fn markdown() -> String {
     let tables = [
         ("value | command | effect", command::ALL),
         ("mask | status bit | meaning", status::ALL),
+        ("value | metric | the length of an edge", metric::ALL),
     ];
     for (heading, codes) in tables {
         text += &format!("\n| {heading} |\n| --- | --- | --- |\n");

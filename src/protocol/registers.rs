@@ -121,6 +121,7 @@ registers! {
     0xb0 TABLE 32 ReadWrite "The table behind the window. A write moves the window to its first row."
     0xb4 TABLE_ROW 32 ReadWrite "The row behind the window. A write moves the window to its first column."
     0xb8 TABLE_DATA 32 ReadWrite "The window: one entry, and then the next. Only while not busy, and only table 0 can be read."
+    0xbc METRIC 32 ReadWrite "One of the metrics. Only an engine with `search=3-opt` has this register."
 }
 
 // A device looks at no register but the status. Users find the others in `ALL`.
@@ -167,6 +168,13 @@ codes! {
     1 START "Runs from the present state until a limit is reached. Refused while busy."
     2 PAUSE "Stops at the end of the present iteration. Does nothing unless busy."
     3 ACKNOWLEDGE "Clears `DONE`, and with it the interrupt."
+}
+
+codes! {
+    pub(crate) metric "The values of `METRIC`: how the length of an edge follows from its Euclidean length."
+    0 EUC_2D "It is rounded to the nearest whole number."
+    1 CEIL_2D "It is rounded up."
+    2 ATT "It is divided by the square root of 10, and rounded up."
 }
 
 codes! {

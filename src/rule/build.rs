@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::kind::MAX_COST_BITS;
 use super::parameters::within;
 use super::settings::texts;
-use super::{Error, Kind, Needs, Parameters, Replacement, Settings, Wiring, bits};
+use super::{
+    Architecture, ChipSearch, Error, Kind, Needs, Parameters, Replacement, Settings, Wiring, bits,
+};
+use crate::protocol::{Register, registers};
 
 /// All that is fixed in an engine's hardware. The engine reports it over its bus.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +41,12 @@ impl std::fmt::Display for Build {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (size, items, lanes) = (self.size, self.problem.items(), self.lanes);
         let plural = if lanes == 1 { "" } else { "s" };
-        write!(f, "up to {size} {items} in {lanes} lane{plural}")
+        let kind = if self.wiring.search.is_none() {
+            ""
+        } else {
+            "search "
+        };
+        write!(f, "up to {size} {items} in {lanes} {kind}lane{plural}")
     }
 }
 
@@ -55,7 +63,7 @@ impl Settings {
 /// The widths of a description's fields, word by word and lowest first.
 const FIELDS: [&[u32]; 4] = [
     &[2, 14, 8, 8],
-    &[8, 8, 1, 1, 1, 1, 4, 8],
+    &[8, 8, 1, 1, 1, 1, 4, 4, 4],
     &[16, 16],
     &[8, 8, 16],
 ];
@@ -105,11 +113,22 @@ impl Build {
             format!("{what} needs {needed} bits and would overflow this engine's {name}={built}")
         };
         self.problem.admits(needs.problem)?;
-        let cause = if needs.size > self.size {
+        let cause = if parameters.wiring.search != self.wiring.search {
+            let (name, _) = ChipSearch::ALL[self.wiring.search as usize];
+            format!("this engine is built with search={name}")
+        } else if needs.size > self.size {
             let items = self.problem.items();
             format!(
                 "the instance needs {} {items} and this engine holds {}",
                 needs.size, self.size
+            )
+        } else if needs.entry_bits > self.entry_bits && !self.wiring.search.is_none() {
+            let (needed, held) = (needs.entry_bits, self.entry_bits);
+            format!(
+                "the coordinates span {} bits, and this engine's have {}; build one with \
+                 entry_bits={needed}, or scale them onto its grid with grid_bits={1}",
+                needed - 1,
+                held - 1
             )
         } else if needs.entry_bits > self.entry_bits {
             word(
@@ -153,6 +172,23 @@ impl Build {
         Wiring { depth, ..wiring }
     }
 
+    pub(crate) fn architecture(&self) -> Architecture {
+        Architecture::of(self.problem, self.wiring.search)
+    }
+
+    /// The places from which solutions reach the shell: each lane, or each ring of search lanes.
+    pub(crate) fn stations(&self) -> u32 {
+        match self.architecture() {
+            Architecture::ThreeOpt => self.lanes.div_ceil(self.share),
+            Architecture::Tsp | Architecture::Qap => self.lanes,
+        }
+    }
+
+    /// Whether it answers at this register's address.
+    pub fn has_register(&self, register: Register) -> bool {
+        register != registers::METRIC || self.architecture() == Architecture::ThreeOpt
+    }
+
     /// The width of a city's or a location's number.
     pub fn item_bits(&self) -> u32 {
         bits(u64::from(self.size).saturating_sub(1))
@@ -172,6 +208,7 @@ impl Build {
                 w.elite.into(),
                 w.members,
                 w.replacement as u32,
+                w.search as u32,
             ],
             &[w.member_weight, w.elite_weight],
             &[w.neighbours, w.eta_bits, w.depth],
@@ -224,6 +261,7 @@ impl Build {
                 elite: next() == 1,
                 members: next(),
                 replacement: *Replacement::ALL.get(next() as usize).ok_or_else(unknown)?,
+                search: ChipSearch::ALL.get(next() as usize).ok_or_else(unknown)?.1,
                 member_weight: next(),
                 elite_weight: next(),
                 neighbours: next(),

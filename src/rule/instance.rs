@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use super::{Error, Kind, Member, Needs, Parameters, State, qap, tsp};
-use paco_opt::problem::{Problem, check_permutation};
+use super::{Architecture, Error, Kind, Member, Needs, Parameters, State, qap, three_opt, tsp};
+use paco_opt::problem::{Problem, check_permutation, inverse};
+use paco_opt::run::Cost;
 
 /// The integer tables of either problem.
 #[derive(Debug)]
 pub(crate) enum Tables {
     /// See [`tsp::Tables`].
     Tsp(tsp::Tables),
+    /// See [`three_opt::Tables`].
+    ThreeOpt(three_opt::Tables),
     /// See [`qap::Tables`].
     Qap(qap::Tables),
 }
@@ -38,6 +41,9 @@ impl Instance {
         parameters.check(Kind::of(problem))?;
         Kind::of(problem).check_size(problem.size())?;
         let tables = match problem {
+            Problem::Tsp(tsp) if !parameters.wiring.search.is_none() => {
+                Tables::ThreeOpt(three_opt::Tables::new(tsp, parameters)?)
+            }
             Problem::Tsp(tsp) => Tables::Tsp(tsp::Tables::new(tsp, parameters)?),
             Problem::Qap(qap) => Tables::Qap(qap::Tables::new(qap)?),
         };
@@ -54,9 +60,18 @@ impl Instance {
     }
 
     /// About how many cycles a lane takes for one solution.
-    pub(crate) fn solution_cycles(&self) -> u64 {
-        let needs = self.needs();
-        needs.problem.usual_cycles(needs.size.into())
+    pub fn solution_cycles(&self) -> u64 {
+        self.architecture().usual_cycles(self.needs().size.into())
+    }
+
+    pub(crate) fn architecture(&self) -> Architecture {
+        Architecture::of(Kind::of(&self.problem), self.parameters.wiring.search)
+    }
+
+    /// Whether the problem's costs follow from the engine's. On a grid that only approximates the
+    /// cities, they need the solution.
+    pub fn is_exact(&self) -> bool {
+        !matches!(self.tables(), Tables::ThreeOpt(tables) if !tables.is_exact())
     }
 
     /// The rule's parameters.
@@ -73,6 +88,7 @@ impl Instance {
     pub fn needs(&self) -> Needs {
         match self.tables() {
             Tables::Tsp(tables) => tables.needs(),
+            Tables::ThreeOpt(tables) => tables.needs(),
             Tables::Qap(tables) => tables.needs(),
         }
     }
@@ -94,6 +110,7 @@ impl Instance {
         }
         let items = match self.tables() {
             Tables::Tsp(tables) => tables.layout().contract(solution),
+            Tables::ThreeOpt(tables) => renumbered(solution, &inverse(tables.cities())),
             Tables::Qap(_) => solution.to_vec(),
         };
         let cost = self.engine_cost(&items);
@@ -107,6 +124,7 @@ impl Instance {
             .map_err(|cause| Error::Mismatch(format!("a member is no permutation: {cause}")))?;
         let mut solution = match self.tables() {
             Tables::Tsp(tables) => tables.layout().expand(&member.items),
+            Tables::ThreeOpt(tables) => renumbered(&member.items, tables.cities()),
             Tables::Qap(_) => member.items.clone(),
         };
         if matches!(&self.problem, Problem::Tsp(tsp) if tsp.has_ends()) {
@@ -134,23 +152,39 @@ impl Instance {
         Ok((solution, cost))
     }
 
+    /// The best solution's cost in the user's own numbers, if it is feasible.
+    pub(crate) fn best_cost(&self, state: &State) -> Option<Cost> {
+        let best = state.best.as_ref()?;
+        match self.is_exact() {
+            true => self.user_cost(best.cost).map(Cost::Whole),
+            false => self.problem.user_cost(&self.solution(best).ok()?.0).ok(),
+        }
+    }
+
     /// What each of the engine's items stands for in the problem: one location or one city; none
     /// for the gap of an open path; the cities along it for the end of a chain of fixed edges.
     pub fn legend(&self) -> Vec<Vec<u32>> {
         match self.tables() {
             Tables::Tsp(tables) => tables.layout().legend(),
+            Tables::ThreeOpt(tables) => tables.cities().iter().map(|&city| vec![city]).collect(),
             Tables::Qap(_) => (0..self.needs().size).map(|item| vec![item]).collect(),
         }
     }
 
-    /// The problem's cost for one of the engine's; `None` if it includes a forbidden edge.
+    /// The problem's cost for one of the engine's; `None` if it includes a forbidden edge, or
+    /// if the instance is not [exact](Self::is_exact).
     pub(crate) fn user_cost(&self, engine_cost: u64) -> Option<i64> {
         let (factor, offset, infeasible) = self.scale();
-        (engine_cost < infeasible).then(|| (engine_cost / factor) as i64 + offset)
+        (engine_cost < infeasible && self.is_exact())
+            .then(|| (engine_cost / factor) as i64 + offset)
     }
 
-    /// The engine's costs below this one are feasible and reach `target`.
+    /// The engine's costs below this one are feasible and reach `target`. If the instance is not
+    /// [exact](Self::is_exact), they are those that may.
     pub fn target_bound(&self, target: i64) -> u64 {
+        if let Tables::ThreeOpt(tables) = self.tables() {
+            return tables.target_bound(target);
+        }
         let (factor, offset, infeasible) = self.scale();
         let bound = (i128::from(target) - i128::from(offset)) * i128::from(factor) + 1;
         bound.clamp(0, infeasible.into()) as u64
@@ -179,6 +213,7 @@ impl Instance {
     fn scale(&self) -> (u64, i64, u64) {
         match self.tables() {
             Tables::Tsp(tables) => (1, tables.offset(), tables.infeasible()),
+            Tables::ThreeOpt(tables) => (1, 0, tables.largest_cost() + 1),
             Tables::Qap(tables) => (tables.factor(), tables.offset(), tables.largest_cost() + 1),
         }
     }
@@ -186,7 +221,12 @@ impl Instance {
     fn engine_cost(&self, items: &[u32]) -> u64 {
         match self.tables() {
             Tables::Tsp(tables) => tables.cost(items),
+            Tables::ThreeOpt(tables) => tables.cost(items),
             Tables::Qap(tables) => tables.cost(items),
         }
     }
+}
+
+fn renumbered(items: &[u32], numbers: &[u32]) -> Vec<u32> {
+    items.iter().map(|&item| numbers[item as usize]).collect()
 }

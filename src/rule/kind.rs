@@ -51,41 +51,6 @@ impl Kind {
         }
     }
 
-    /// What a lane's cycles are counted as. The first is a decision.
-    pub fn activities(self) -> [&'static str; 4] {
-        match self {
-            Self::Tsp => ["deciding", "fallback", "closing", "waiting"],
-            Self::Qap => ["deciding", "preparing", "exchanging", "waiting"],
-        }
-    }
-
-    /// The cycles that a lane usually needs for one solution of this size.
-    pub fn usual_cycles(self, size: u64) -> u64 {
-        match self {
-            Self::Tsp => size,
-            // About four rounds of the pairs, with a term for each facility.
-            Self::Qap => 2 * size.pow(3) + 32 * size,
-        }
-    }
-
-    /// More cycles than one solution of this size can take. An engine that needs more is broken.
-    pub(crate) fn most_cycles(self, size: u64) -> u64 {
-        match self {
-            Self::Tsp => 16 * (size + 16).pow(2),
-            Self::Qap => 64 * (size + 16).pow(3),
-        }
-    }
-
-    /// Fewer cycles than lie between the ends of two iterations.
-    pub(crate) fn fewest_cycles(self, size: u64, ants: u32, lanes: u32) -> u64 {
-        match self {
-            // Two iterations end close together if both fit into the lanes at once.
-            Self::Tsp => size * u64::from(ants.div_ceil(lanes) / 16).max(1),
-            // The lane that ends one has ants of the next to do, each with a round of the pairs.
-            Self::Qap => size.max(size.pow(3) / 4 * u64::from(ants / lanes)),
-        }
-    }
-
     /// Refuses an instance of another kind than this engine's.
     pub(crate) fn admits(self, instance: Self) -> Result<(), Error> {
         if self == instance {

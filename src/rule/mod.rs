@@ -4,6 +4,7 @@
 //! After a given number of iterations the state depends on the instance, the [`Parameters`] and
 //! the seed, and on nothing else.
 
+mod architecture;
 mod build;
 mod instance;
 mod kind;
@@ -16,8 +17,11 @@ mod settings;
 mod state;
 pub(crate) mod stream;
 mod table;
+pub(crate) mod three_opt;
 pub(crate) mod tsp;
 
+pub use architecture::ChipSearch;
+pub(crate) use architecture::{Architecture, RING_STAGES};
 pub use build::Build;
 pub use instance::Instance;
 pub(crate) use instance::Tables;

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::Error;
 use super::stream::CHANCE_BITS;
+use super::{ChipSearch, Error};
 
 /// Ants are numbered below this; the stream of this number belongs to the replacement.
 pub(crate) const MAX_ANTS: u32 = 0xffff;
@@ -41,6 +41,9 @@ impl Replacement {
 /// The parameters that shape the hardware, so that changing one needs a new build.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wiring {
+    /// The local search on the chip. Files name it only if there is one.
+    #[serde(default, skip_serializing_if = "ChipSearch::is_none")]
+    pub search: ChipSearch,
     /// Solutions in the population, the elite included.
     pub members: u32,
     /// Whether the first member is the best solution so far.
@@ -91,6 +94,10 @@ pub struct Parameters {
     pub q0: f64,
     /// Iterations without progress after which the population is emptied; 0 for never.
     pub restart: u32,
+    /// With 3-opt, the width of the grid that the cities are scaled onto; 0 to scale only those
+    /// that the chip cannot measure exactly. Files name it only if it is not 0.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub grid_bits: u32,
     /// The parameters that are fixed in a build.
     #[serde(flatten)]
     pub wiring: Wiring,
@@ -101,6 +108,10 @@ impl Parameters {
     pub(crate) fn greedy_chances(&self) -> u32 {
         (self.q0 * f64::from(1 << CHANCE_BITS)).round() as u32
     }
+}
+
+fn is_zero(value: &u32) -> bool {
+    *value == 0
 }
 
 /// Checks a range that depends on an instance or on another parameter.

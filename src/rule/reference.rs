@@ -2,7 +2,7 @@
 //! It shares no logic with the engine, which is checked against it.
 
 use super::stream::Stream;
-use super::{Instance, Member, State, Tables, qap, replacement, tsp};
+use super::{Instance, Member, State, Tables, qap, replacement, three_opt, tsp};
 
 /// What one ant built.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub struct Ant {
     pub iteration: u32,
     /// Its number in the iteration, from 0.
     pub number: u32,
-    /// Its solution, in the order of its decisions.
+    /// Its solution, in the order of its decisions, or as its search left it.
     pub solution: Member,
 }
 
@@ -52,6 +52,10 @@ impl Reference {
                 let builder = tsp::Construction::new(tables, parameters, &state.members);
                 Box::new(move |stream| builder.build(stream))
             }
+            Tables::ThreeOpt(tables) => {
+                let builder = tsp::Construction::new(tables, parameters, &state.members);
+                Box::new(move |stream| three_opt::ant(tables, &builder, stream))
+            }
             Tables::Qap(tables) => {
                 let builder = qap::Construction::new(tables, parameters, &state.members);
                 Box::new(move |stream| builder.build(stream))
@@ -61,9 +65,12 @@ impl Reference {
         let mut winner: Option<Member> = None;
         let mut signature = state.signature;
         for number in 0..parameters.ants {
-            let stream = Stream::new(self.seed, state.iteration, number);
+            let mut stream = Stream::new(self.seed, state.iteration, number);
             let solution = build(stream.clone());
-            signature = signature.wrapping_add(hash(&solution, stream));
+            signature = signature.wrapping_add(match self.instance.tables() {
+                Tables::ThreeOpt(_) => hash(&solution, 0..),
+                _ => hash(&solution, std::iter::repeat_with(|| stream.take().draw)),
+            });
             let ant = Ant {
                 iteration: state.iteration,
                 number,
@@ -90,8 +97,13 @@ impl Reference {
     }
 }
 
-/// An ant's share of the signature: its cost, and each item times the draw of its position.
-fn hash(solution: &Member, mut stream: Stream) -> u32 {
-    let terms = solution.items.iter().map(|item| item * stream.take().draw);
+/// An ant's share of the signature: its cost, and each item times a factor. That is the draw of
+/// its position, or after a search the position itself.
+fn hash(solution: &Member, factors: impl Iterator<Item = u32>) -> u32 {
+    let terms = solution
+        .items
+        .iter()
+        .zip(factors)
+        .map(|(item, factor)| item * factor);
     terms.fold(solution.cost as u32, u32::wrapping_add)
 }

@@ -5,7 +5,11 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::kind::MAX_COST_BITS;
-use super::{Error, Kind, MAX_ANTS, MAX_RESTART, Parameters, Replacement, Wiring};
+use super::three_opt::MAX_GRID_BITS;
+use super::{
+    Architecture, ChipSearch, Error, Kind, MAX_ANTS, MAX_RESTART, Parameters, RING_STAGES,
+    Replacement, Wiring,
+};
 
 /// The most lanes of an engine.
 pub(crate) const MAX_LANES: u32 = 64;
@@ -52,40 +56,54 @@ pub struct Sizing {
 /// parameter's name. A default, a range or a `fixed_if` may depend on any value read before it.
 #[rustfmt::skip]
 fn declare(problem: Kind, p: &mut Schema) -> Settings {
-    // The defaults for assignments were measured on QAPLIB; see `docs/qap.md`.
-    let by_kind = |tours: u32, assignments: u32| match problem {
-        Kind::Tsp => tours,
-        Kind::Qap => assignments,
-    };
     let of_tours = (problem == Kind::Qap)
         .then_some("a parameter of tours; an assignment has no use for it");
+    let search = p.fixed_if(of_tours, |p| {
+        p.choice("search", "none", ChipSearch::ALL, "the local search on the chip")
+    });
+    let architecture = Architecture::of(problem, search);
+    // `docs/search.md` and `docs/qap.md` say how the last two kinds' defaults were measured.
+    let by_kind = |tours: u32, three_opt: u32, assignments: u32| match architecture {
+        Architecture::Tsp => tours,
+        Architecture::ThreeOpt => three_opt,
+        Architecture::Qap => assignments,
+    };
+    let searches = architecture == Architecture::ThreeOpt;
+    let with_search = (!searches).then_some("a parameter of search=3-opt");
+    let without_search = searches.then_some("a parameter of search=none");
+    let of_plain_tours = of_tours.or(without_search);
     let replacements = ["age", "quality", "probability", "age-probability"];
     let replacements = replacements.into_iter().zip(Replacement::ALL);
 
     let parameters = Parameters {
-        ants: p.whole("ants", by_kind(192, 16), 1..=MAX_ANTS, "solutions in an iteration"),
-        beta: p.fixed_if(of_tours, |p| {
-            p.real("beta", by_kind(5, 0).into(), 0.0..=64.0, "the heuristic's exponent")
+        ants: p.whole("ants", by_kind(192, 12, 16), 1..=MAX_ANTS, "solutions in an iteration"),
+        beta: p.fixed_if(of_plain_tours, |p| {
+            p.real("beta", by_kind(5, 0, 0).into(), 0.0..=64.0, "the heuristic's exponent")
         }),
         q0: p.real("q0", 0.0, 0.0..=1.0, "the chance of a greedy choice"),
-        restart: p.whole("restart", by_kind(0, 20), 0..=MAX_RESTART,
+        restart: p.whole("restart", by_kind(0, 0, 20), 0..=MAX_RESTART,
             "winners without a record before a restart; 0 for never"),
+        grid_bits: p.fixed_if(with_search, |p| {
+            p.whole("grid_bits", 0, 0..=MAX_GRID_BITS,
+                "scales the cities onto a grid this wide; 0 does so only where it must")
+        }),
         wiring: Wiring {
+            search,
             members: p.whole("members", 2, 1..=8_u32, "the population, elite included"),
             elite: p.switch("elite", true, "whether the first member is the best so far"),
             replacement: p.choice("replacement", "age", replacements, "which member leaves"),
-            member_weight: p.whole("member_weight", by_kind(128, 80), 1..=1024_u32,
+            member_weight: p.whole("member_weight", by_kind(128, 1024, 80), 1..=1024_u32,
                 "a member's pheromone"),
-            elite_weight: p.whole("elite_weight", by_kind(128, 80), 1..=1024_u32,
+            elite_weight: p.whole("elite_weight", by_kind(128, 1024, 80), 1..=1024_u32,
                 "the elite's pheromone"),
             neighbours: p.fixed_if(of_tours, |p| {
-                p.whole("neighbours", by_kind(4, 1), 1..=16_u32, "nearest cities on the roulette")
+                p.whole("neighbours", by_kind(4, 6, 1), 1..=16_u32, "nearest cities on the roulette")
             }),
             eta_bits: p.fixed_if(of_tours, |p| {
-                p.whole("eta_bits", by_kind(6, 1), 1..=8_u32, "the width of the heuristic value")
+                p.whole("eta_bits", by_kind(6, 7, 1), 1..=8_u32, "the width of the heuristic value")
             }),
-            depth: p.fixed_if(of_tours, |p| {
-                p.whole("depth", by_kind(FULL_DEPTH, 0), 0..=FULL_DEPTH,
+            depth: p.fixed_if(of_plain_tours, |p| {
+                p.whole("depth", by_kind(FULL_DEPTH, 0, 0), 0..=FULL_DEPTH,
                     "cities in each fallback list")
             }),
         },
@@ -93,11 +111,16 @@ fn declare(problem: Kind, p: &mut Schema) -> Settings {
     let sizing = Sizing {
         lanes: p.whole("lanes", 1, 1..=MAX_LANES, "pipelines side by side"),
         // Four lanes contend for the fallback's pages: on pcb442 that cost a tenth of the decisions.
-        share: p.whole("share", by_kind(2, 4), 1..=MAX_LANES, "lanes that share the large tables"),
-        entry_bits: p.whole("entry_bits", None, 1..=problem.max_entry_bits(),
+        share: p.whole("share", by_kind(2, RING_STAGES, 4),
+            1..=by_kind(MAX_LANES, RING_STAGES, MAX_LANES),
+            "lanes that share the large tables, or search lanes that share a ring"),
+        entry_bits: p.whole("entry_bits", None,
+            by_kind(1, 2, 1)..=if searches { MAX_GRID_BITS + 1 } else { problem.max_entry_bits() },
             "the width of a distance or matrix entry"),
         cost_bits: p.whole("cost_bits", None, 1..=MAX_COST_BITS, "the width of a cost"),
-        asymmetric: p.switch("asymmetric", None, "whether it holds asymmetric instances"),
+        asymmetric: p.fixed_if(without_search, |p| {
+            p.switch("asymmetric", searches.then_some(false), "whether it holds asymmetric instances")
+        }),
         greedy: p.switch("greedy", None, "whether it has the logic for q0"),
         visited_word: p.switch("visited_word", None,
             "whether the visited cities are one word, which saves block RAM"),
@@ -137,10 +160,16 @@ impl Settings {
         fields(self)
     }
 
-    /// Sets one parameter from its text, and leaves all others as they are.
+    /// Sets one parameter from its text. The others stay as they are, but those that have
+    /// their defaults follow `search`.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        let sizing = texts(&self.sizing).filter(|(_, text)| text != "null");
-        let held = texts(&self.parameters).chain(sizing);
+        let search = texts(&self.parameters).filter(|(name, _)| name == "search");
+        let usual = Vec::from_iter(texts(&Self::with(
+            self.problem,
+            search.collect::<Vec<_>>(),
+        )?));
+        let is_chosen = |held: &(String, String)| held.0 == "search" || !usual.contains(held);
+        let held = texts(self).filter(|held| held.1 != "null" && is_chosen(held));
         *self = Self::with(self.problem, held.chain([(name.into(), text.into())]))?;
         Ok(())
     }
@@ -205,7 +234,9 @@ mod tests {
             .map(|at| at.name)
             .collect();
         described.sort_unstable();
-        assert!(Settings::new(Kind::Tsp).named().keys().eq(described));
+        // These two are named only where they differ from their defaults.
+        let every = Settings::with(Kind::Tsp, [("search", "3-opt"), ("grid_bits", "9")]);
+        assert!(every.unwrap().named().keys().eq(described));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Build, Kind, qap, tsp};
+use super::{Architecture, Build, qap, three_opt, tsp};
 
 /// The rows of a bank, unless that would make too many banks. An ECP5's block RAM holds so many
 /// pairs of bits.
@@ -58,9 +58,10 @@ impl Build {
         if self.check().is_err() {
             return Vec::new();
         }
-        let own = match self.problem {
-            Kind::Tsp => tsp::Geometry::of(self).tables().to_vec(),
-            Kind::Qap => qap::Geometry::of(self).tables().to_vec(),
+        let own = match self.architecture() {
+            Architecture::ThreeOpt => vec![three_opt::points(self)],
+            Architecture::Tsp => tsp::Geometry::of(self).tables().to_vec(),
+            Architecture::Qap => qap::Geometry::of(self).tables().to_vec(),
         };
         [vec![self.population()], own].concat()
     }

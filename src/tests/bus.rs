@@ -1,6 +1,7 @@
 //! What `docs/registers.md` promises a host that breaks the rules, and the map's other forms.
 
 use crate::host::{Colony, Device, Driver, Error, Simulated};
+use crate::job::hardware::Choice;
 use crate::protocol::registers::{self as r, command, status};
 use crate::protocol::{Access, Register, Transfer, listing};
 use crate::rule::{Instance, Kind, Reference};
@@ -9,7 +10,8 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use super::link::{build, instance};
 
-const KINDS: [Kind; 2] = [Kind::Tsp, Kind::Qap];
+/// Each kind of engine: its problem, and whether it has 3-opt.
+const KINDS: [(Kind, bool); 3] = [(Kind::Tsp, false), (Kind::Qap, false), (Kind::Tsp, true)];
 
 /// An engine with an instance in it.
 struct Abused {
@@ -18,9 +20,17 @@ struct Abused {
 }
 
 impl Abused {
-    fn new(kind: Kind) -> Self {
-        let mut driver = Driver::connect(Simulated::new(&build(kind)).unwrap()).unwrap();
-        let instance = instance(kind, 12, 1);
+    fn new((kind, searches): (Kind, bool)) -> Self {
+        let (mut build, mut instance) = (build(kind), instance(kind, 12, 1));
+        if searches {
+            let choice = Choice::default().with("search", "3-opt").with("ants", 2);
+            instance = choice.instance(instance.problem()).unwrap();
+            build = choice
+                .with("lanes", 2)
+                .build(Some(instance.needs()))
+                .unwrap();
+        }
+        let mut driver = Driver::connect(Simulated::new(&build).unwrap()).unwrap();
         driver.load(&instance, 7).unwrap();
         Self { driver, instance }
     }
@@ -46,8 +56,10 @@ impl Abused {
 
     /// Every word that can be read with no effect.
     fn snapshot(&mut self) -> Vec<u32> {
+        let build = *self.driver.build();
         let plain = r::ALL
             .iter()
+            .filter(|&&r| build.has_register(r))
             .filter(|&&r| r.access != Access::Write && r != r::TABLE_DATA);
         let reads: Vec<_> = plain.flat_map(|register| register.read()).collect();
         self.driver.device.transfer(&reads).unwrap()
@@ -94,7 +106,9 @@ fn an_access_that_the_map_lacks_is_refused_and_changes_nothing() {
         let before = engine.snapshot();
         for address in 0..256 {
             let owns = |register: &&Register| register.words().any(|word| word.address == address);
-            let access = r::ALL.iter().find(owns).map(|register| register.access);
+            let owner = r::ALL.iter().find(owns);
+            let owner = owner.filter(|&&register| engine.driver.build().has_register(register));
+            let access = owner.map(|register| register.access);
             if matches!(access, None | Some(Access::Write)) {
                 assert!(!engine.takes(Transfer::Read(address)), "{address:#x}");
             }
@@ -123,6 +137,7 @@ fn a_value_out_of_range_is_refused_and_changes_nothing() {
             (r::Q0, 1025),
             (r::RESTART, 1 << 16),
             (r::DIRECTED, 2),
+            (r::METRIC, 3),
             (r::OLDEST, build.wiring.members),
             (r::PLACE, build.places()),
             (r::PRESENT, 2 << build.places()),

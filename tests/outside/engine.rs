@@ -98,6 +98,19 @@ fn icarus_and_verilator_agree_in_every_cycle() {
 }
 
 #[test]
+fn the_engine_with_3_opt_equals_the_reference_icarus_and_verilator() {
+    for name in ["att48.tsp", "ch130.tsp", "gr202.tsp", "dsj1000.tsp"] {
+        let job = job(public(name), "search=3-opt lanes=3 ants=3", 4);
+        assert_equal(&job, Against::Reference);
+    }
+    let small = generate::clustered_tsp(7, 1).unwrap().into();
+    let small = job(small, "search=3-opt ants=1 neighbours=4", 3);
+    assert_equal(&small, Against::Cosim(Tool::Icarus));
+    let large = job(public("att48.tsp"), "search=3-opt lanes=5 ants=7", 4);
+    assert_equal(&large, Against::Cosim(Tool::Verilator));
+}
+
+#[test]
 fn the_same_driver_runs_the_verilog() {
     let mut job = job(public("burma14.tsp"), "ants=6", 4);
     job.local_search = Method::TwoOpt;
@@ -124,6 +137,15 @@ fn the_smallest_the_default_and_the_largest_engine_pass_lint() {
         (128, ""),
         (33, EVERY_OPTION),
         (4096, largest),
+        (
+            1,
+            "search=3-opt members=1 neighbours=1 eta_bits=1 entry_bits=2",
+        ),
+        (1024, "search=3-opt lanes=12"),
+        (
+            4096,
+            "search=3-opt lanes=13 neighbours=16 members=8 q0=1 entry_bits=25",
+        ),
     ] {
         let build = Choice {
             max_size: Some(size),

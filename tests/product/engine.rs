@@ -13,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 /// Cases of the property test. `PACO_CASES` asks for more.
-fn cases() -> u64 {
+pub fn cases() -> u64 {
     std::env::var("PACO_CASES").map_or(40, |count| count.parse().unwrap())
 }
 

@@ -79,4 +79,6 @@ mod study_report;
 mod tables;
 mod tasks;
 #[cfg(feature = "cli")]
+mod three_opt;
+#[cfg(feature = "cli")]
 mod weight_types;

@@ -8,6 +8,11 @@ fn the_readme_works() {
 }
 
 #[test]
+fn the_page_on_3_opt_works() {
+    assert_eq!(run_page("docs/search.md"), 4);
+}
+
+#[test]
 fn the_researchers_walk_through_works() {
     assert!(run_page("docs/start-research.md") >= 6);
 }

@@ -289,15 +289,18 @@ fn the_command_in_a_verilog_header_writes_the_same_file() {
 #[test]
 fn the_verilog_in_hdl_is_that_of_the_default_engines() {
     let scratch = Scratch::with(&[]);
-    for problem in ["tsp", "qap"] {
-        let written = scratch.json(&format!("verilog --problem {problem} -o {problem}"), 0);
+    for (problem, engine) in [
+        ("tsp", "--problem tsp"),
+        ("qap", "--problem qap"),
+        ("tsp-3-opt", "--set search=3-opt"),
+    ] {
+        let written = scratch.json(&format!("verilog {engine} -o {problem}"), 0);
         let (files, folder) = (
             written["files"].as_array().unwrap(),
             Path::new("hdl").join(problem),
         );
-        let remedy = format!(
-            "empty hdl/{problem} and run `paco verilog --problem {problem} -o hdl/{problem}`"
-        );
+        let remedy =
+            format!("empty hdl/{problem} and run `paco verilog {engine} -o hdl/{problem}`");
         let kept = folder
             .read_dir()
             .unwrap()

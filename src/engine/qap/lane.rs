@@ -62,7 +62,7 @@ pub(super) fn describe(build: &Build) -> Lane<Sizes> {
     let (decides, exchanges) = (construction.choice.valid, exchange.searching);
     let prepares = (occupied & !decides & !exchanges).named("prepares");
     // Matrices that are not what `DIRECTED` says can make exchanges undo each other for ever.
-    let most = build.problem.most_cycles(build.size.into());
+    let most = build.architecture().most_cycles(build.size.into());
     let searched = m
         .control("searched", bits_for(most) + 1, 0)
         .about("The cycles of the present search. Its top bit is a fault.");

@@ -9,7 +9,7 @@ use paco_rtl::rtl::{Builder, bundle};
 
 /// The cycles from a query to its item. With several lanes, answers pass one more register here.
 fn item_latency(build: &Build) -> u32 {
-    ANSWER_LATENCY + 1 + u32::from(build.lanes > 1)
+    ANSWER_LATENCY + 1 + u32::from(build.stations() > 1)
 }
 
 bundle! {
@@ -77,7 +77,7 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     done.set(0);
     let answer = m.when(querying, || {
         asked.set(asking.concat(asked.top(asked.width() - 1)));
-        match build.lanes {
+        match build.stations() {
             1 => i.answer,
             _ => m.delays("answer", i.answer),
         }
@@ -96,12 +96,12 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
         });
     });
     m.case(state, scan, || {
-        let last = lane.is(u64::from(build.lanes) - 1).named("last_lane");
+        let last = lane.is(u64::from(build.stations()) - 1).named("last_lane");
         m.either(last, || asking.set(0), || lane.set(lane + 1));
         m.when(asked.bit(1), || {
             answer_lane.set(answer_lane + 1);
             signature.set(signature + answer.signature);
-            let wins = match build.lanes {
+            let wins = match build.stations() {
                 1 => answer.found,
                 _ => answer.found & answer.key.below(best_key),
             };

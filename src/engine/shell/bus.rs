@@ -69,7 +69,7 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     });
     m.case(state, check, || {
         refused.set(1);
-        for &register in r::ALL {
+        for &register in r::ALL.iter().filter(|&&at| build.has_register(at)) {
             for word in register.words() {
                 let refusal = refusal(i, build, register, &word, write, data);
                 m.case(address, label(&m, &word.name, word.address), || {
@@ -156,6 +156,7 @@ fn allowed(build: &Build, register: Register) -> RangeInclusive<u64> {
         r::RESTART => 0..=MAX_RESTART.into(),
         r::STALE => 0..=u64::from(MAX_RESTART) + 1,
         r::DIRECTED => 0..=build.asymmetric.into(),
+        r::METRIC => below(r::metric::ALL.len() as u32),
         r::CYCLE_LIMIT => bits(r::COUNTER_BITS),
         r::TARGET => bits(build.cost_bits + 1),
         r::RECORD | r::COST => bits(build.cost_bits),

@@ -33,10 +33,14 @@ pub(super) fn describe(build: &Build) -> Described<Access<'static>, Outputs<'sta
         (r::Q0, CHANCE_BITS + 1, 0),
         (r::RESTART, w.restart, 0),
         (r::DIRECTED, 1, 0),
+        (r::METRIC, 2, 0),
     ];
     let stored = parameters.map(|(register, width, reset)| {
         let name = register.name.to_lowercase();
-        (register, m.control(&name, width, reset))
+        match build.has_register(register) {
+            true => (register, m.control(&name, width, reset)),
+            false => (register, m.constant(width, reset)),
+        }
     });
     let [a, b, c, d] = build.description().map(u64::from);
     let shown = [
@@ -45,8 +49,11 @@ pub(super) fn describe(build: &Build) -> Described<Access<'static>, Outputs<'sta
         (r::DESCRIPTION_A, m.constant(64, b << 32 | a)),
         (r::DESCRIPTION_B, m.constant(64, d << 32 | c)),
     ];
-    let read_data = i.attach(&m, &stored, &shown);
-    let [size, ants, seed, q0, restart, directed] = stored.map(|(_, held)| held);
+    let held = stored
+        .into_iter()
+        .filter(|&(register, _)| build.has_register(register));
+    let read_data = i.attach(&m, &Vec::from_iter(held), &shown);
+    let [size, ants, seed, q0, restart, directed, metric] = stored.map(|(_, held)| held);
     let settings = Settings {
         size,
         ants,
@@ -54,6 +61,7 @@ pub(super) fn describe(build: &Build) -> Described<Access<'static>, Outputs<'sta
         q0,
         restart,
         directed,
+        metric,
     };
     m.block(
         i,

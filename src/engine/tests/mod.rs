@@ -8,6 +8,7 @@ mod link;
 mod qap;
 mod shell;
 mod station;
+mod three_opt;
 mod tsp;
 
 use std::sync::Arc;

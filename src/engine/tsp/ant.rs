@@ -8,7 +8,7 @@ use paco_rtl::rtl::{Builder, Bundle, Stage, bits_for, bundle};
 bundle! {
     /// One place in the ring, which may be empty. The fields from `step` on last only part of a
     /// round.
-    pub(super) struct Ant {
+    pub(in crate::engine) struct Ant {
         /// An ant is here.
         valid,
         /// The bank of its iteration.

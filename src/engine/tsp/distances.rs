@@ -12,7 +12,7 @@ use crate::rule::tsp::Geometry;
 use paco_rtl::rtl::{Builder, Signal, Stage, bundle};
 
 /// The cycles from a request to its grant. The distance takes one more.
-pub(super) const GRANT_LATENCY: u32 = 6;
+pub(in crate::engine) const GRANT_LATENCY: u32 = 6;
 
 /// Who waits for a distance.
 #[derive(Clone, Copy)]

@@ -13,7 +13,7 @@ use crate::engine::ports::Report;
 use crate::engine::{Wheel, is_spread, roulette};
 use crate::rule::Build;
 use crate::rule::tsp::Geometry;
-use paco_rtl::rtl::{Builder, Bundle, Signal, Stage};
+use paco_rtl::rtl::{Builder, Bundle, Error, Signal, Stage};
 
 /// What every stage needs.
 #[derive(Clone, Copy)]
@@ -26,6 +26,17 @@ struct Ring<'m> {
     roulette: roulette::Outputs<'m>,
 }
 
+/// What leaves a ring.
+pub(in crate::engine) struct RingOutputs<'m> {
+    pub outputs: LaneOutputs<'m>,
+    pub requests: Requests<'m>,
+    /// The ant in `choose`, and the slot that it takes.
+    pub chosen: Ant<'m>,
+    pub slot: Signal<'m>,
+    /// The cities of the slots that enter the roulette.
+    pub slots: Signal<'m>,
+}
+
 pub(super) fn describe(build: &Build) -> Lane<Sizes> {
     let sizes = Sizes::of(build);
     let m = Builder::new(
@@ -33,6 +44,18 @@ pub(super) fn describe(build: &Build) -> Lane<Sizes> {
         "Builds twelve tours at once, and adds a city to one of them in every cycle.",
     );
     let (i, tables): (LaneInputs, Replies) = m.inputs((sizes.w, sizes));
+    let ring = ring(&m, build, i, tables)?;
+    m.block((i, tables), (ring.outputs, ring.requests))
+}
+
+/// Describes the twelve stages in `m`.
+pub(in crate::engine) fn ring<'m>(
+    m: &'m Builder,
+    build: &'m Build,
+    i: LaneInputs<'m>,
+    tables: Replies<'m>,
+) -> Result<RingOutputs<'m>, Error> {
+    let sizes = Sizes::of(build);
     let wheel = Wheel {
         slots: Geometry::of(build).slots,
         item_bits: sizes.w.item,
@@ -42,7 +65,7 @@ pub(super) fn describe(build: &Build) -> Lane<Sizes> {
     };
     let (roulette_pins, roulette) = m.place("roulette", &wheel.block(false)?);
     let ring = Ring {
-        m: &m,
+        m,
         build,
         sizes,
         i,
@@ -52,7 +75,7 @@ pub(super) fn describe(build: &Build) -> Lane<Sizes> {
 
     let issue = Ant::open(m.open_stage("issue"), sizes);
     let (fetch, slots) = ring.fetch(issue);
-    let visited = Visited::describe(&m, build, fetch);
+    let visited = Visited::describe(m, build, fetch);
     let (gather, slots) = ring.gather(fetch, slots);
     let (look, slots, free) = ring.look(gather, slots, visited);
     let (weigh, slots) = ring.weigh(look, slots, free);
@@ -63,7 +86,7 @@ pub(super) fn describe(build: &Build) -> Lane<Sizes> {
     let compare = ring.compare(draw);
     let pick = ring.pick(compare);
     let choose = ring.choose(pick);
-    visited.mark(&m, choose, roulette.item);
+    visited.mark(m, choose, roulette.item);
     let (next, take) = ring.issue(choose);
     issue.assign(next);
     roulette_pins.connect(ring.spin(weigh, slots, sum2));
@@ -77,8 +100,13 @@ pub(super) fn describe(build: &Build) -> Lane<Sizes> {
     m.check_latency(fetch.valid, draw.valid, distances::GRANT_LATENCY + 1);
     m.check_latency(compare.valid, fetch.valid, pages::LATENCY);
 
-    let outputs = ring.outputs(choose, compare.lost, take);
-    m.block((i, tables), (outputs, ring.requests(fetch, compare)))
+    Ok(RingOutputs {
+        outputs: ring.outputs(choose, compare.lost, take),
+        requests: ring.requests(fetch, compare),
+        chosen: choose,
+        slot: roulette.slot,
+        slots: slots.cities,
+    })
 }
 
 impl<'m> Ring<'m> {

@@ -2,11 +2,11 @@
 
 mod ant;
 mod arbiter;
-mod distances;
+pub(super) mod distances;
 mod lane;
-mod pages;
+pub(super) mod pages;
 mod ports;
-mod publisher;
+pub(super) mod publisher;
 mod slots;
 mod visited;
 
@@ -16,9 +16,10 @@ use super::load::Write;
 use super::ports::Broadcast;
 use crate::rule::Build;
 use crate::rule::tsp::Geometry;
+pub(super) use lane::ring;
 use paco_rtl::rtl::{Builder, Error, bundle};
-pub(super) use ports::Sizes;
-use ports::{Replies, Requests};
+use ports::Requests;
+pub(super) use ports::{Edge, Published, Replies, Sizes};
 
 bundle! {
     /// What the shared tables get.

@@ -14,11 +14,11 @@ use crate::rule::tsp::Geometry;
 use paco_rtl::rtl::{Builder, Signal, Stage, bits_for, bundle};
 
 /// The cycles from a request to its page.
-pub(super) const LATENCY: u32 = 4;
+pub(in crate::engine) const LATENCY: u32 = 4;
 
 bundle! {
     /// The requests.
-    pub(super) struct Inputs(s: Sizes) {
+    pub(in crate::engine) struct Inputs(s: Sizes) {
         /// The host's writes to the tables.
         load: Load = s.w,
         /// The instance's cities.
@@ -28,7 +28,7 @@ bundle! {
     }
 
     /// The answers.
-    pub(super) struct Outputs {
+    pub(in crate::engine) struct Outputs {
         /// A bit for each lane: its request of four cycles ago was served.
         page_granted,
         /// The cities on that page.
@@ -36,7 +36,7 @@ bundle! {
     }
 }
 
-pub(super) fn describe(
+pub(in crate::engine) fn describe(
     build: &Build,
     sizes: Sizes,
 ) -> Described<Inputs<'static>, Outputs<'static>> {
@@ -46,9 +46,12 @@ pub(super) fn describe(
         "Each city's further neighbours, a page at a time, for one request a cycle.",
     );
     let i: Inputs = m.inputs(sizes);
-    let ram = load::ram(&m, &geometry.pages);
-    Write::from_afar(&m, build, i.load, &geometry.pages).apply(&m, ram);
     let stored = u64::from(geometry.pages_per_city);
+    let ram = (stored > 0).then(|| {
+        let ram = load::ram(&m, &geometry.pages);
+        Write::from_afar(&m, build, i.load, &geometry.pages).apply(&m, ram);
+        ram
+    });
 
     let requests = i.page.request;
     let (grant, winner) = arbitrate(&m, requests);
@@ -63,11 +66,13 @@ pub(super) fn describe(
 
     let address = m.stage("address", granting.valid);
     let (grant, row, beyond) = m.when(granting.valid, || {
-        let width = ram.address_bits();
-        let row = address.reg(
-            "row",
-            scaled(&m, city, stored, width) + number.resize(width),
-        );
+        let row = ram.map(|ram| {
+            let width = ram.address_bits();
+            address.reg(
+                "row",
+                scaled(&m, city, stored, width) + number.resize(width),
+            )
+        });
         let beyond = (sizes.pages > geometry.pages_per_city)
             .then(|| Beyond::describe(&m, address, build, city, number));
         (address.reg("grant", grant), row, beyond)
@@ -75,12 +80,15 @@ pub(super) fn describe(
 
     let read = m.stage("read", address.valid);
     let (grant, page) = m.when(address.valid, || {
-        let mut page = read.raw("page", ram.read(row));
-        if let Some(beyond) = beyond {
+        let stored = ram
+            .zip(row)
+            .map(|(ram, row)| read.raw("page", ram.read(row)));
+        let generated = beyond.map(|beyond| {
             let generated = read.reg("generated", beyond.generated);
             let others = read.reg("others", beyond.page(&m, build, i.size));
-            page = generated.select(others, page);
-        }
+            stored.map_or(others, |stored| generated.select(others, stored))
+        });
+        let page = generated.or(stored).expect("a city has a page");
         (read.reg("grant", grant), page)
     });
 

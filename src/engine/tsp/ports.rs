@@ -32,7 +32,7 @@ impl Sizes {
             true => (build.size - 1).div_ceil(geometry.slots / 2),
             false => 0,
         };
-        let pages = geometry.pages_per_city + generated;
+        let pages = (geometry.pages_per_city + generated).max(1);
         let lengths_per_city = build.wiring.neighbours + 4 * build.wiring.members;
         Self {
             w,

@@ -6,8 +6,8 @@ use super::ant::Ant;
 use super::ports::Replies;
 use crate::engine::load::{self, Write};
 use crate::engine::widths::Widths;
-use crate::rule::Build;
 use crate::rule::tsp::Geometry;
+use crate::rule::{Architecture, Build, three_opt};
 use paco_rtl::rtl::{Builder, Shape, Signal, Stage, bits_for};
 
 /// The slots in one stage: the listed neighbours, then each member's successor and predecessor.
@@ -55,7 +55,14 @@ pub(super) fn fetch<'m>(
     });
     Slots {
         cities: m.join([listed.resize(w.item)].into_iter().chain(links)),
-        values: listed.top(build.wiring.eta_bits),
+        values: match build.architecture() {
+            Architecture::ThreeOpt => {
+                let ranks = 0..build.wiring.neighbours;
+                let etas = ranks.map(|rank| three_opt::eta(&build.wiring, rank).into());
+                m.constants(build.wiring.eta_bits, &Vec::from_iter(etas))
+            }
+            _ => listed.top(build.wiring.eta_bits),
+        },
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::host::{Status, Work};
-use crate::rule::Instance;
+use crate::rule::{Instance, State};
 use paco_opt::run::{Cost, Improvement, Spent};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -25,35 +25,37 @@ impl Journal {
         }
     }
 
-    /// What has been used at the time of a status, and the best feasible cost.
-    pub fn spent(&self, instance: &Instance, now: Status) -> (Spent, Option<Cost>) {
-        let spent = Spent {
+    /// What has been used at the time of a status.
+    pub fn spent(&self, instance: &Instance, now: Status) -> Spent {
+        Spent {
             iterations: now.iteration.into(),
             evaluations: u64::from(now.iteration) * u64::from(instance.parameters().ants),
             cycles: self.work.cycles + now.cycles,
             seconds: self.seconds,
             stagnation: now.stagnation.into(),
-        };
-        (
-            spent,
-            now.best
-                .and_then(|best| instance.user_cost(best))
-                .map(Cost::Whole),
-        )
+        }
     }
 
-    /// Notes the best solution if it is a new one. An engine shows a new best cost a little
-    /// before it counts that iteration, so until the run `has_stopped` only the count is trusted.
-    pub fn note(&mut self, instance: &Instance, now: Status, has_stopped: bool) {
+    /// Notes the best solution of a running engine, if it is a new one. An engine shows a new best
+    /// cost a little before it counts that iteration, so only the count is trusted.
+    pub fn note_running(&mut self, instance: &Instance, now: Status) {
+        let found = u64::from(now.iteration.wrapping_sub(now.stagnation));
+        if found > self.history.last().map_or(0, |last| last.iterations) {
+            let cost = now.best.and_then(|best| instance.user_cost(best));
+            self.note_cost(instance, now, cost.map(Cost::Whole));
+        }
+    }
+
+    /// Notes the best solution of a state, if it is a new one.
+    pub fn note(&mut self, instance: &Instance, state: &State) {
+        self.note_cost(instance, Status::of(state, 0), instance.best_cost(state));
+    }
+
+    fn note_cost(&mut self, instance: &Instance, now: Status, cost: Option<Cost>) {
         let iteration = now.iteration.wrapping_sub(now.stagnation);
-        let (spent, Some(cost)) = self.spent(instance, Status { iteration, ..now }) else {
-            return;
-        };
-        let is_new = match self.history.last() {
-            None => has_stopped || iteration > 0,
-            Some(last) => last.cost != cost && (has_stopped || last.iterations < spent.iterations),
-        };
-        if is_new {
+        let spent = self.spent(instance, Status { iteration, ..now });
+        let is_new = |cost: &Cost| self.history.last().is_none_or(|last| last.cost != *cost);
+        if let Some(cost) = cost.filter(is_new) {
             self.history.push(Improvement::new(&spent, cost));
         }
     }

@@ -15,7 +15,7 @@ use super::{Colony, Error, Limits, Status, Urgency, Work};
 use crate::rule::{Instance, Needs, State};
 use paco_opt::local::{Improver, Method};
 use paco_opt::problem::{Changing, Permutation, ScheduleError};
-use paco_opt::run::{Bookkeeper, Budget, Observer, Stop};
+use paco_opt::run::{Bookkeeper, Budget, Cost, Observer, Stop};
 
 /// Under a budget of cycles, a checkpoint is due after about this many decisions and not after
 /// some time: each stop costs cycles, so the clock must not decide when to stop.
@@ -66,7 +66,7 @@ impl Run {
             let member = instance.member(fitted.as_deref().unwrap_or(start))?;
             state.members[0] = Some(member.clone());
             state.best = Some(member);
-            journal.note(&instance, Status::of(&state, 0), true);
+            journal.note(&instance, &state);
         }
         let improver = Improver::new(problem.problem(), plan.local_search)?;
         Ok(Self {
@@ -137,9 +137,8 @@ impl Run {
     ) -> Result<RunResult, Error> {
         let (mut interrupted, mut unsaved, mut told_to_end) = (false, None, None);
         loop {
-            let (spent, cost) = self
-                .journal
-                .spent(&self.instance, Status::of(&self.state, 0));
+            let spent = (self.journal).spent(&self.instance, Status::of(&self.state, 0));
+            let cost = self.instance.best_cost(&self.state);
             let stop = self.books.limits(self.next_change()).reached(&spent, cost);
             let stop = stop.or(interrupted.then_some(Stop::Interrupted));
             let stop = stop.or((self.state.iteration == u32::MAX).then_some(Stop::Iterations));
@@ -168,14 +167,17 @@ impl Run {
                 unread,
                 ..
             } = self;
-            let mut look = |now: Status, has_stopped: bool| {
+            let mut look = |now: Status, stopped: Option<&State>| {
                 journal.seconds = books.seconds();
-                *unread = (!has_stopped).then_some(now);
-                // A winner that is still to be improved is no row of the history.
-                if has_stopped || !searches {
-                    journal.note(instance, now, has_stopped);
+                *unread = stopped.is_none().then_some(now);
+                match stopped {
+                    Some(state) => journal.note(instance, state),
+                    // A winner that is still to be improved is no row of the history.
+                    None if searches => {}
+                    None => journal.note_running(instance, now),
                 }
-                let (spent, cost) = journal.spent(instance, now);
+                let spent = journal.spent(instance, now);
+                let cost = journal.history.last().map(|best| best.cost);
                 interrupted |= observer(&budget.progress(&spent, cost)).is_break();
                 let saves = budget.cycles.is_none() && books.is_save_due();
                 if interrupted || budget.seconds.is_some_and(|limit| spent.seconds >= limit) {
@@ -189,7 +191,7 @@ impl Run {
                     false => ControlFlow::Continue(()),
                 }
             };
-            let work = colony.run(&limits, &mut |now| look(now, false))?;
+            let work = colony.run(&limits, &mut |now| look(now, None))?;
             let mut state = colony.state()?;
             instance.check_state(&state)?;
             let iterations = u64::from(state.iteration.wrapping_sub(self.state.iteration));
@@ -197,7 +199,7 @@ impl Run {
                 improve(&mut state, instance, &mut self.improver)?;
                 colony.set_state(&state)?;
             }
-            let _ = look(Status::of(&state, work.cycles), true);
+            let _ = look(Status::of(&state, work.cycles), Some(&state));
             (self.journal).count(work, iterations * self.decisions_per_iteration());
             self.state = state;
         }
@@ -222,8 +224,9 @@ impl Run {
             solution: Permutation::try_from(solution)
                 .map_err(|cause| Error::Broken(cause.to_string()))?,
             cost,
+            is_scaled: !self.instance.is_exact(),
             stop,
-            spent: journal.spent(&self.instance, Status::of(state, 0)).0,
+            spent: journal.spent(&self.instance, Status::of(state, 0)),
             work: journal.work,
             decisions: journal.decisions,
             signature: state.signature,
@@ -259,14 +262,28 @@ impl Run {
                 .map(narrow)
                 .min()
                 .unwrap_or(u32::MAX),
-            cost_below: budget
-                .target
-                .map_or(0, |target| self.instance.target_bound(target.floor())),
+            cost_below: self.cost_to_stop_below(budget),
             stagnation: budget.stagnation.map_or(0, narrow),
             cycles: budget
                 .cycles
                 .map_or(0, |limit| limit - self.journal.work.cycles),
             watch_closely: self.plan.history && self.plan.local_search == Method::None,
+        }
+    }
+
+    /// On a grid that only approximates the cities, the host must see a solution to know its cost.
+    /// It then stops at each better one that may reach the target, or that the history needs.
+    fn cost_to_stop_below(&self, budget: &Budget) -> u64 {
+        let whole = |target: Cost| match self.problem.problem().scale() {
+            Some(scale) => (target.real() * scale).ceil() as i64,
+            None => target.floor(),
+        };
+        let bound = (budget.target).map_or(0, |target| self.instance.target_bound(whole(target)));
+        let best = self.state.best.as_ref().map_or(u64::MAX, |best| best.cost);
+        match self.instance.is_exact() {
+            true => bound,
+            false if self.plan.history => best,
+            false => bound.min(best),
         }
     }
 
@@ -294,8 +311,7 @@ impl Run {
         (self.state.stagnation, self.state.record, self.state.stale) = (0, None, 0);
         self.improver = Improver::new(self.problem.problem(), self.plan.local_search)?;
         (self.instance, self.journal.changed) = (instance, iteration);
-        self.journal
-            .note(&self.instance, Status::of(&self.state, 0), true);
+        self.journal.note(&self.instance, &self.state);
         self.load(colony)
     }
 

@@ -6,7 +6,7 @@ use crate::host::Work;
 use crate::rule::Parameters;
 use paco_opt::local::Method;
 use paco_opt::problem::{Changing, Permutation, Problem, Schedule};
-use paco_opt::run::{Identity, Improvement, Spent, Stop};
+use paco_opt::run::{Cost, Identity, Improvement, Spent, Stop};
 
 /// All that decides the states of a run, and what it keeps of them.
 #[derive(Debug, Clone)]
@@ -77,8 +77,11 @@ pub struct RunResult {
     pub problem: Changing,
     /// The best solution of that problem.
     pub solution: Permutation,
-    /// Its cost, computed from the problem itself.
+    /// Its cost, computed from the problem itself, in that problem's whole units. For distances
+    /// with decimals, see [`user_cost`](Self::user_cost).
     pub cost: i64,
+    /// Whether the engine searched a grid that only approximates the cities.
+    pub is_scaled: bool,
     /// Why it stopped.
     pub stop: Stop,
     /// What it used.
@@ -94,4 +97,12 @@ pub struct RunResult {
     /// Why a checkpoint or a waveform was not written, or how the engine was lost. All but a
     /// waveform end the run.
     pub failure: Option<String>,
+}
+
+impl RunResult {
+    /// The solution's cost in the user's own numbers.
+    pub fn user_cost(&self) -> Cost {
+        let own = self.problem.problem().user_cost(&self.solution);
+        own.unwrap_or(Cost::Whole(self.cost))
+    }
 }

@@ -1,6 +1,7 @@
 //! How every hardware command chooses its engine.
 
-use crate::rule::{Build, Error, Instance, Kind, Needs, Settings};
+use crate::rule::three_opt::USUAL_GRID_BITS;
+use crate::rule::{Build, ChipSearch, Error, Instance, Kind, Needs, Settings};
 use paco_opt::problem::Problem;
 
 /// The size of an engine that neither an instance nor the user gives one.
@@ -42,7 +43,9 @@ impl Choice {
     pub fn build(&self, instance: Option<Needs>) -> Result<Build, Error> {
         let kind = instance.map(|needs| needs.problem);
         let (settings, kind) = (self.settings(kind)?, self.kind(kind));
-        let general = |size| Needs::general(kind, size, settings.sizing.entry_bits);
+        let searches = settings.parameters.wiring.search == ChipSearch::ThreeOpt;
+        let entry_bits = (settings.sizing.entry_bits).or(searches.then_some(USUAL_GRID_BITS + 1));
+        let general = |size| Needs::general(kind, size, entry_bits);
         let build = match (self.built, self.max_size, instance) {
             (Some(build), ..) if settings.sizing != Settings::of(&build).sizing => {
                 return Err(Error::Parameter(

@@ -125,9 +125,18 @@ impl EngineSolved {
     /// was begun early and not finished.
     pub fn lane_cycles(&self) -> impl Iterator<Item = (&'static str, u64)> {
         let (mut counts, decisions) = (self.outcome.work.activities, self.outcome.decisions);
-        let dropped = std::mem::replace(&mut counts[0], decisions).saturating_sub(decisions);
-        let named = self.build.problem.activities().into_iter().zip(counts);
-        named.chain([("dropped", dropped)])
+        let architecture = self.build.architecture();
+        let dropped = (architecture.counts_decisions()).then(|| {
+            (
+                "dropped",
+                std::mem::replace(&mut counts[0], decisions).saturating_sub(decisions),
+            )
+        });
+        architecture
+            .activities()
+            .into_iter()
+            .zip(counts)
+            .chain(dropped)
     }
 }
 

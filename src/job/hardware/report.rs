@@ -28,7 +28,10 @@ struct Object<'a> {
     problem: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     table: Option<&'a Reading>,
-    cost: i64,
+    cost: Cost,
+    /// Whether the engine searched a grid that only approximates the cities.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    scaled: bool,
     feasible: bool,
     solution: Vec<u32>,
     seed: u64,
@@ -81,7 +84,7 @@ impl Job {
         };
         let problem = outcome.problem.problem();
         let is_feasible = problem.unchecked_violations(&outcome.solution).is_empty();
-        let cost = is_feasible.then(|| Cost::scaled(outcome.cost, problem.scale()));
+        let cost = is_feasible.then(|| outcome.user_cost());
         let asked = self.engine.settings(Some(build.problem));
         let findings = EngineFindings {
             problem: self.problem.name().into(),
@@ -129,7 +132,8 @@ impl Findings for EngineFindings {
         Box::new(Object {
             problem: &self.problem,
             table: report.tables.first(),
-            cost: outcome.cost,
+            cost: outcome.user_cost(),
+            scaled: outcome.is_scaled,
             feasible: report.infeasibility.is_none(),
             solution: solution.expect("a run's result is a solution"),
             seed: statistics.seed,
@@ -173,8 +177,15 @@ impl Findings for EngineFindings {
         )?;
         report.table_rows(out)?;
         match &report.infeasibility {
-            None => row(out, "cost", outcome.cost)?,
+            None => row(out, "cost", outcome.user_cost())?,
             Some(cause) => row(out, "cost", cause)?,
+        }
+        if outcome.is_scaled {
+            row(
+                out,
+                "grid",
+                "the engine searched scaled coordinates; the cost is the file's own",
+            )?;
         }
         let (iterations, solutions) = (
             counted(iterations, "iteration"),

@@ -4,11 +4,15 @@
 
 use super::{Job, refuse};
 use crate::host::Error;
-use crate::rule::{Build, Instance, Kind};
+use crate::rule::{Architecture, Build, ChipSearch, Instance, Kind};
 use paco_opt::run::Budget;
 
 /// The most solutions for each city or facility.
 const SOLUTIONS_PER_ITEM: u64 = 1000;
+/// The same where 3-opt improves each.
+const SEARCHED_SOLUTIONS_PER_ITEM: u64 = 5;
+/// A cycle of an engine with 3-opt takes a simulator about as long as this many of a plain lane.
+const SEARCH_WEIGHT: u64 = 4;
 /// A waveform with no end would fill a disk in the time that the usual run takes.
 const WAVEFORM_CYCLES: u64 = 50_000;
 /// An iteration keeps all its ants until it takes this many times the usual cycles.
@@ -39,8 +43,12 @@ impl Job {
 
     pub(super) fn usual_budget(&self, instance: &Instance, lanes: u32, cycles: u64) -> Budget {
         let needs = instance.needs();
-        let each = needs.problem.usual_cycles(needs.size.into());
-        let solutions = SOLUTIONS_PER_ITEM * u64::from(needs.size);
+        let each = instance.solution_cycles();
+        let solutions = u64::from(needs.size)
+            * match instance.architecture() {
+                Architecture::ThreeOpt => SEARCHED_SOLUTIONS_PER_ITEM,
+                _ => SOLUTIONS_PER_ITEM,
+            };
         let solutions = solutions.min(self.affordable(cycles) / each);
         if let Some(end) = self.late_window(lanes.into(), solutions * each) {
             return Budget {
@@ -73,10 +81,25 @@ impl Job {
     fn cycles_per_solution(&self) -> u64 {
         let kind = Kind::of(&self.problem);
         let size = self.problem.size().clamp(1, kind.max_size() as usize);
-        kind.usual_cycles(size as u64)
+        self.architecture().usual_cycles(size as u64)
+    }
+
+    fn architecture(&self) -> Architecture {
+        let kind = Kind::of(&self.problem);
+        let settings = self.engine.settings(Some(kind));
+        Architecture::of(
+            kind,
+            settings.map_or(ChipSearch::None, |at| at.parameters.wiring.search),
+        )
     }
 
     fn affordable(&self, cycles: u64) -> u64 {
+        let searches = self.architecture() == Architecture::ThreeOpt;
+        let cycles = if searches {
+            cycles / SEARCH_WEIGHT
+        } else {
+            cycles
+        };
         match &self.waveform {
             Some(waveform) if *waveform.cycles.end() == u64::MAX => cycles.min(WAVEFORM_CYCLES),
             _ => cycles,

@@ -5,7 +5,7 @@
 //! weight(i, j) = eta(i, j) * (listed(i, j) + sum of the weights of the members that use (i, j))
 //! ```
 
-use super::Tables;
+use super::{Neighbours, Tables};
 use crate::rule::roulette::{Slot, choose};
 use crate::rule::stream::{Random, Stream};
 use crate::rule::{Member, Parameters};
@@ -19,14 +19,23 @@ struct Guide<'a> {
 }
 
 /// One iteration's view of the instance and the population.
-pub(in crate::rule) struct Construction<'a> {
-    tables: &'a Tables,
+pub(in crate::rule) struct Construction<'a, T> {
+    tables: &'a T,
     guides: Vec<Guide<'a>>,
     greedy_chances: u32,
 }
 
-impl<'a> Construction<'a> {
-    pub fn new(tables: &'a Tables, parameters: &Parameters, members: &'a [Option<Member>]) -> Self {
+impl Construction<'_, Tables> {
+    /// One ant's tour, with its cost.
+    pub fn build(&self, stream: Stream) -> Member {
+        let items = self.tour(stream);
+        let cost = self.tables.cost(&items);
+        Member { items, cost }
+    }
+}
+
+impl<'a, T: Neighbours> Construction<'a, T> {
+    pub fn new(tables: &'a T, parameters: &Parameters, members: &'a [Option<Member>]) -> Self {
         let guide = |(place, member): (usize, &'a Option<Member>)| {
             let tour = &member.as_ref()?.items;
             Some(Guide {
@@ -43,7 +52,7 @@ impl<'a> Construction<'a> {
     }
 
     /// One ant's tour. Every decision takes one step of the stream, whether it needs it or not.
-    pub fn build(&self, mut stream: Stream) -> Member {
+    pub fn tour(&self, mut stream: Stream) -> Vec<u32> {
         let size = self.tables.size() as usize;
         let (mut tour, mut visited) = (Vec::with_capacity(size), vec![false; size]);
         let mut slots = Vec::new();
@@ -56,8 +65,15 @@ impl<'a> Construction<'a> {
             visited[next as usize] = true;
             tour.push(next);
         }
-        let cost = self.tables.cost(&tour);
-        Member { items: tour, cost }
+        tour
+    }
+
+    /// Whether a member has this edge, in either direction.
+    pub fn members_have(&self, from: u32, to: u32) -> bool {
+        self.guides.iter().any(|guide| {
+            let apart = guide.positions[from as usize].abs_diff(guide.positions[to as usize]);
+            apart == 1 || apart as usize == guide.tour.len() - 1
+        })
     }
 
     fn next(&self, city: u32, visited: &[bool], random: Random, slots: &mut Vec<Slot>) -> u32 {

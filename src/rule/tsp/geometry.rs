@@ -1,6 +1,6 @@
 //! The dimensions of a TSP engine's tables.
 
-use crate::rule::{Build, Table};
+use crate::rule::{Architecture, Build, Table};
 
 /// Sizes that follow from a build. A place for a city that does not exist holds the row's own
 /// city, which an ant has always visited.
@@ -26,7 +26,11 @@ impl Geometry {
     pub fn of(build: &Build) -> Self {
         let (wiring, size, item) = (build.wiring, build.size, build.item_bits());
         let slots = wiring.neighbours + 2 * wiring.members;
-        let pages_per_city = wiring.depth.div_ceil(slots).max(1);
+        // With 3-opt, no page is stored, and a neighbour's rank stands for its heuristic value.
+        let (pages_per_city, eta_bits) = match build.architecture() {
+            Architecture::ThreeOpt => (0, 0),
+            _ => (wiring.depth.div_ceil(slots).max(1), wiring.eta_bits),
+        };
         let distances = (size * (size + 1) / 2) << u32::from(build.asymmetric);
         let table = |number, name, rows, columns, width| Table {
             number,
@@ -38,13 +42,7 @@ impl Geometry {
         Self {
             slots,
             pages_per_city,
-            neighbours: table(
-                1,
-                "neighbours",
-                size,
-                wiring.neighbours,
-                item + wiring.eta_bits,
-            ),
+            neighbours: table(1, "neighbours", size, wiring.neighbours, item + eta_bits),
             lengths: table(2, "lengths", wiring.neighbours << item, 1, build.entry_bits),
             pages: table(3, "pages", size * pages_per_city, slots, item),
             distances: table(4, "distances", distances, 1, build.entry_bits),

@@ -7,4 +7,4 @@ mod tables;
 
 pub(super) use construction::Construction;
 pub use geometry::Geometry;
-pub use tables::{Listed, Tables};
+pub use tables::{Listed, Neighbours, Tables, nearest_neighbour_order};

@@ -31,6 +31,39 @@ pub struct Tables {
     largest_cost: u64,
 }
 
+/// What an ant needs to know of an instance.
+pub trait Neighbours {
+    /// The engine's cities.
+    fn size(&self) -> u32;
+
+    /// Whether an edge and its reverse are different edges.
+    fn directed(&self) -> bool;
+
+    /// A city's nearest neighbours: at most `neighbours`, and none over a forbidden edge.
+    fn listed(&self, city: u32) -> &[Listed];
+
+    /// The next `depth` cities after the listed ones, nearest first.
+    fn fallback(&self, city: u32) -> &[u16];
+}
+
+impl Neighbours for Tables {
+    fn size(&self) -> u32 {
+        self.layout.len() as u32
+    }
+
+    fn directed(&self) -> bool {
+        self.directed
+    }
+
+    fn listed(&self, city: u32) -> &[Listed] {
+        &self.listed[city as usize]
+    }
+
+    fn fallback(&self, city: u32) -> &[u16] {
+        &self.fallback[city as usize]
+    }
+}
+
 impl Tables {
     pub(in crate::rule) fn new(tsp: &Tsp, parameters: &Parameters) -> Result<Self, Error> {
         if tsp.scale().is_some() {
@@ -46,7 +79,13 @@ impl Tables {
             Error::DoesNotFit(format!("{cause}; an open path needs one city more"))
         })?;
         if (parameters.wiring.depth as usize) < size - 1 {
-            layout.renumber(&nearest_neighbour_order(tsp, &layout));
+            let key = |from, to| {
+                let edge = layout.edge(from, to);
+                let length = edge.map_or(i64::MIN, |(from, to)| tsp.distance(from, to));
+                (layout.is_gap(to), length)
+            };
+            let order = nearest_neighbour_order(size, key);
+            layout.renumber(&order);
         }
         let mut tables = Self {
             offset: layout.fixed_length,
@@ -66,16 +105,6 @@ impl Tables {
         Ok(tables)
     }
 
-    /// The engine's cities.
-    pub fn size(&self) -> u32 {
-        self.layout.len() as u32
-    }
-
-    /// Whether an edge and its reverse are different edges.
-    pub fn directed(&self) -> bool {
-        self.directed
-    }
-
     /// The length of an edge.
     pub fn distance(&self, from: u32, to: u32) -> u32 {
         let (high, low) = (from.max(to) as usize, from.min(to) as usize);
@@ -83,16 +112,6 @@ impl Tables {
             true => self.distances[from as usize * self.layout.len() + to as usize],
             false => self.distances[high * (high + 1) / 2 + low],
         }
-    }
-
-    /// A city's nearest neighbours: at most `neighbours`, and none over a forbidden edge.
-    pub fn listed(&self, city: u32) -> &[Listed] {
-        &self.listed[city as usize]
-    }
-
-    /// The next `depth` cities after the listed ones, nearest first.
-    pub fn fallback(&self, city: u32) -> &[u16] {
-        &self.fallback[city as usize]
     }
 
     /// The length of a closed tour.
@@ -231,14 +250,10 @@ impl Tables {
 }
 
 /// An order in which cities with near numbers are mostly near, for a fallback that goes by number.
-fn nearest_neighbour_order(tsp: &Tsp, layout: &Layout) -> Vec<u32> {
-    let mut order: Vec<u32> = (0..layout.len() as u32).collect();
+pub fn nearest_neighbour_order<K: Ord>(size: usize, length: impl Fn(u32, u32) -> K) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..size as u32).collect();
     for step in 1..order.len() {
-        let key = |&at: &usize| {
-            let edge = layout.edge(order[step - 1], order[at]);
-            let length = edge.map_or(i64::MIN, |(from, to)| tsp.distance(from, to));
-            (layout.is_gap(order[at]), length, order[at])
-        };
+        let key = |&at: &usize| (length(order[step - 1], order[at]), order[at]);
         let nearest = (step..order.len()).min_by_key(key).unwrap_or(step);
         order.swap(step, nearest);
     }

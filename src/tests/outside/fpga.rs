@@ -132,3 +132,17 @@ fn an_ecp5_netlist_equals_the_simulator() {
         40 * 24 * 8
     );
 }
+
+#[test]
+fn the_netlist_of_a_search_lane_equals_the_simulator() {
+    let mut job = Job::new(generate::uniform_tsp(20, 1).unwrap().into(), 1);
+    job.engine = job.engine.with("search", "3-opt").with("ants", 2);
+    job.budget = Budget::iterations(5);
+    let board = Board::find("ulx3s-85f").unwrap();
+    let go_on = &mut |_: &_| ControlFlow::Continue(());
+    let verdict = job.check_fresh(Product::Netlist, &board, &mut |_, _| {}, go_on);
+    assert_eq!(
+        verdict.unwrap().finding.unwrap().outcome.decisions,
+        20 * 2 * 5
+    );
+}

@@ -45,7 +45,7 @@ pub enum Metric {
 
 impl Metric {
     /// Whether the coordinates are a latitude and a longitude.
-    pub(crate) fn is_on_globe(self) -> bool {
+    pub fn is_on_globe(self) -> bool {
         self.radians().is_some()
     }
 

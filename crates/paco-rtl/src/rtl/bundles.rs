@@ -100,6 +100,10 @@ impl<S: Into<Shape>> Shaped<S> for Signal<'_> {
     }
 }
 
+impl<S> Shaped<S> for () {
+    fn shapes(_: S, _: &mut Vec<Shape>) {}
+}
+
 impl<'m> Bundle<'m> for () {
     type In<'n> = ();
 

@@ -1,17 +1,19 @@
 //! The command that writes an engine's Verilog again, for the head of each file.
 
 use super::Bus;
-use crate::rule::{Build, Error, Needs, Settings};
+use crate::job::hardware::Choice;
+use crate::rule::{Build, Settings};
 
 /// The `paco verilog` command for exactly `build`, with no setting that it does not need.
 pub(super) fn command(build: &Build, prefix: &str, bus: Bus) -> String {
-    let gives = |set: &[(String, String)]| -> Result<Build, Error> {
-        let mut settings = Settings::new(build.problem);
-        for (name, value) in set {
-            settings.set(name, value)?;
-        }
-        let needs = Needs::general(build.problem, build.size, settings.sizing.entry_bits)?;
-        Build::new(needs, &settings)
+    let gives = |set: &[(String, String)]| {
+        let choice = Choice {
+            problem: Some(build.problem),
+            max_size: Some(build.size),
+            built: None,
+            set: set.into(),
+        };
+        choice.build(None)
     };
     let named = Settings::of(build).named().into_iter();
     let mut set: Vec<_> = named

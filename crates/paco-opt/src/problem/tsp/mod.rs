@@ -247,7 +247,7 @@ impl Tsp {
     }
 
     /// Points that are close in a straight line when their cities are, edited edges aside.
-    pub(crate) fn positions(&self) -> Option<&[Point]> {
+    pub fn positions(&self) -> Option<&[Point]> {
         self.space().map(Space::positions)
     }
 

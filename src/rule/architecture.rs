@@ -1,0 +1,102 @@
+//! The three designs of a lane, and how many cycles each takes.
+
+use serde::{Deserialize, Serialize};
+
+use super::Kind;
+
+/// The stages of the ring that builds tours, and so the ants that it interleaves.
+pub(crate) const RING_STAGES: u32 = 12;
+
+/// The local search that an engine makes on the chip.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ChipSearch {
+    /// None beyond what its construction has.
+    #[default]
+    #[serde(rename = "none")]
+    None,
+    /// For tours: sequential 2-opt and 3-opt moves, in lanes of their own.
+    #[serde(rename = "3-opt")]
+    ThreeOpt,
+}
+
+impl ChipSearch {
+    /// Each with its name, in the order of its number in a build's description.
+    pub const ALL: [(&str, Self); 2] = [("none", Self::None), ("3-opt", Self::ThreeOpt)];
+
+    pub(super) fn is_none(&self) -> bool {
+        *self == Self::None
+    }
+}
+
+/// What an engine's lanes are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Architecture {
+    /// Rings that build tours.
+    Tsp,
+    /// Search lanes behind such rings.
+    ThreeOpt,
+    /// Lanes that build assignments, and exchange pairs.
+    Qap,
+}
+
+impl Architecture {
+    pub fn of(problem: Kind, search: ChipSearch) -> Self {
+        match (problem, search) {
+            (Kind::Tsp, ChipSearch::None) => Self::Tsp,
+            (Kind::Tsp, ChipSearch::ThreeOpt) => Self::ThreeOpt,
+            (Kind::Qap, _) => Self::Qap,
+        }
+    }
+
+    /// What a lane's cycles are counted as.
+    pub fn activities(self) -> [&'static str; 4] {
+        match self {
+            Self::Tsp => ["deciding", "fallback", "closing", "waiting"],
+            Self::ThreeOpt => ["constructing", "searching", "moving", "waiting"],
+            Self::Qap => ["deciding", "preparing", "exchanging", "waiting"],
+        }
+    }
+
+    /// Whether each cycle of the first activity is one decision.
+    pub fn counts_decisions(self) -> bool {
+        self != Self::ThreeOpt
+    }
+
+    /// The cycles that a lane usually needs for one solution of this size.
+    pub fn usual_cycles(self, size: u64) -> u64 {
+        match self {
+            Self::Tsp => size,
+            // From 35 for each city once the population has settled, to 200 while it is empty.
+            Self::ThreeOpt => 64 * size + 256,
+            // About four rounds of the pairs, with a term for each facility.
+            Self::Qap => 2 * size.pow(3) + 32 * size,
+        }
+    }
+
+    /// The cycles before the first ant of a new instance: those that make the neighbour lists.
+    pub fn setup_cycles(self, size: u64) -> u64 {
+        match self {
+            Self::ThreeOpt => size * (size + 6),
+            Self::Tsp | Self::Qap => 0,
+        }
+    }
+
+    /// More cycles than one solution of this size can take. An engine that needs more is broken.
+    pub fn most_cycles(self, size: u64) -> u64 {
+        match self {
+            Self::Tsp => 16 * (size + 16).pow(2),
+            Self::ThreeOpt => 64 * (size + 256).pow(2),
+            Self::Qap => 64 * (size + 16).pow(3),
+        }
+    }
+
+    /// Fewer cycles than lie between the ends of two iterations.
+    pub fn fewest_cycles(self, size: u64, ants: u32, lanes: u32) -> u64 {
+        match self {
+            // Two iterations end close together if both fit into the lanes at once.
+            Self::Tsp | Self::ThreeOpt => size * u64::from(ants.div_ceil(lanes) / 16).max(1),
+            // The lane that ends one has ants of the next to do, each with a round of the pairs.
+            Self::Qap => size.max(size.pow(3) / 4 * u64::from(ants / lanes)),
+        }
+    }
+}
