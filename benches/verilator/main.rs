@@ -70,8 +70,7 @@ fn compare(arguments: &Arguments, file: &Path, lanes: u32) -> Result<()> {
         _ => "",
     };
     let cycles = arguments.cycles / if trace.is_empty() { 1 } else { 100 };
-    let each =
-        instance.solution_cycles() * u64::from(instance.parameters().ants);
+    let each = instance.solution_cycles() * u64::from(instance.parameters().ants);
     let iterations = cycles.div_ceil(each) as u32;
 
     let script = |iterations| -> Result<String> {

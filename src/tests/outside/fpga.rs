@@ -134,6 +134,7 @@ fn an_ecp5_netlist_equals_the_simulator() {
 }
 
 #[test]
+#[ignore = "needs outside tools"]
 fn the_netlist_of_a_search_lane_equals_the_simulator() {
     let mut job = Job::new(generate::uniform_tsp(20, 1).unwrap().into(), 1);
     job.engine = job.engine.with("search", "3-opt").with("ants", 2);
