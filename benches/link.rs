@@ -8,7 +8,7 @@ use paco::engine::MIN_CLOCKS_PER_BIT;
 use paco::format::read_problem;
 use paco::host::serial::Emulated;
 use paco::host::{Colony, Driver, Serial};
-use paco::job::hardware::Choice;
+use paco::job::hardware::EngineChoice;
 
 const BYTES_PER_MILLISECOND: f64 = 3e6 / 10.0 / 1e3;
 
@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     );
     println!("| --- | --- | --- | --- | --- | --- |");
     for file in std::env::args().skip(1).filter(|word| word != "--bench") {
-        let (problem, choice) = (read_problem(&file)?, Choice::default());
+        let (problem, choice) = (read_problem(&file)?, EngineChoice::default());
         let instance = choice.instance(&problem)?;
         let board = Emulated::new(&choice.build(Some(instance.needs()))?, MIN_CLOCKS_PER_BIT)?;
         let mut driver = Driver::connect(Serial::over(board, 1)?)?;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use paco::job::hardware::{Backend, Choice, EngineSolved, Job};
+use paco::job::hardware::{Backend, EngineChoice, EngineSolved, Job};
 use paco::local::Method;
 use paco::run::Budget;
 use paco_opt::format;
@@ -39,7 +39,7 @@ struct Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let optima = std::fs::read_to_string(&arguments.optima)?;
-    let mut engine = Choice::default();
+    let mut engine = EngineChoice::default();
     for setting in &arguments.set {
         let (name, value) = setting.split_once('=').context("write NAME=VALUE")?;
         engine = engine.with(name, value);

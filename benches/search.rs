@@ -13,7 +13,7 @@ use paco::engine::MIN_CLOCKS_PER_BIT;
 use paco::format::read_problem;
 use paco::host::serial::Emulated;
 use paco::host::{Device, Driver, Error, Serial};
-use paco::job::hardware::{Backend, Choice, Job};
+use paco::job::hardware::{Backend, EngineChoice, Job};
 use paco::protocol::Transfer;
 use paco::protocol::registers::{STATUS, status};
 use paco::run::{Budget, Cost, Stop};
@@ -85,7 +85,7 @@ fn main() -> anyhow::Result<()> {
     let arguments = Arguments::parse();
     let optima = std::fs::read_to_string(&arguments.optima)?;
     let settings = arguments.set.iter().filter_map(|pair| pair.split_once('='));
-    let usual = Choice::default()
+    let usual = EngineChoice::default()
         .with("search", "3-opt")
         .with("lanes", arguments.lanes);
     let engine = settings.fold(usual, |choice, (name, value)| choice.with(name, value));

@@ -52,10 +52,10 @@
 //! # Run a study
 //!
 //! ```no_run
-//! use paco::study::{Effort, Folder, Plan, RunOptions};
+//! use paco::study::{Effort, Folder, RunOptions, StudyPlan};
 //!
 //! let folder = Folder::new("out");
-//! let plan = Plan::read("plan.toml", None, Effort::default())?;
+//! let plan = StudyPlan::read("plan.toml", None, Effort::default())?;
 //! folder.run(&plan, &RunOptions::default(), &|_| {})?;
 //! folder.report()?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())

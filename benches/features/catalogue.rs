@@ -9,11 +9,11 @@ use paco::format::front::Sets;
 use paco::format::{Input, read_problem};
 use paco::host::serial::Emulated;
 use paco::host::{Driver, Serial};
-use paco::job::hardware::{Against, Backend, Choice, Export, Job};
+use paco::job::hardware::{Against, Backend, EngineChoice, Export, Job};
 use paco::job::solve::{AllocationTask, AntennaTask, FunctionTask, Instance, Settings, ToursTask};
 use paco::problem::Problem;
 use paco::run::{Budget, Progress};
-use paco::study::{Effort, Folder, Plan, RunOptions};
+use paco::study::{Effort, Folder, RunOptions, StudyPlan};
 use paco_opt::format::function::builtin;
 use paco_opt::format::write_problem;
 use paco_opt::measure;
@@ -156,7 +156,7 @@ fn hardware() -> Vec<Feature> {
             [1, 64],
             "verilog --lanes SIZE -o out",
             |lanes| {
-                let build = Choice::default().with("lanes", lanes).build(None)?;
+                let build = EngineChoice::default().with("lanes", lanes).build(None)?;
                 Ok(Export::new(&build, "paco")?.write("out".as_ref())?)
             },
         ),
@@ -291,7 +291,7 @@ fn others() -> Vec<Feature> {
     let command = "study plan.toml -o out --threads 1";
     features.push(feature("study, runs", [100, 10_000], command, |_| {
         let (plan, folder) = (
-            Plan::read("plan.toml", None, Effort::default())?,
+            StudyPlan::read("plan.toml", None, Effort::default())?,
             Folder::new("out"),
         );
         let schedule = RunOptions {

@@ -10,7 +10,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use paco::host::{Colony, Driver, Replay, Simulated, Watcher};
-use paco::job::hardware::{Choice, Export};
+use paco::job::hardware::{EngineChoice, Export};
 use paco::rule::{Build, Instance};
 use paco::sim::wave;
 use paco_opt::format;
@@ -60,7 +60,7 @@ fn main() -> Result<()> {
 fn compare(arguments: &Arguments, file: &Path, lanes: u32) -> Result<()> {
     let (problem, choice) = (
         format::read_problem(file)?,
-        Choice::default().with("lanes", lanes),
+        EngineChoice::default().with("lanes", lanes),
     );
     let instance = choice.instance(&problem)?;
     let build = choice.build(Some(instance.needs()))?;

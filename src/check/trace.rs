@@ -9,7 +9,7 @@ use super::Difference;
 use super::lockstep::CYCLES_PAST;
 use crate::engine::TRACE;
 use crate::host::{Colony, Driver, Error, Limits, Simulated, StatusObserver, Watcher, Work};
-use crate::rule::{Build, Instance, Member, Reference, State};
+use crate::rule::{Build, Instance, Reference, RuleMember, State};
 use crate::sim::wave::{self, Recorder};
 use paco_rtl::sim::{self, Probe, Sampler, Simulator};
 
@@ -25,7 +25,7 @@ impl std::fmt::Debug for Traced {
 /// An iteration that the engine has not finished.
 struct Expected {
     /// Each ant's solution, and how many reports of it have come: its items, then its cost.
-    ants: Vec<(Member, usize)>,
+    ants: Vec<(RuleMember, usize)>,
     after: State,
 }
 
@@ -289,7 +289,7 @@ impl Tracer {
         for (place, member) in state.places_mut().enumerate() {
             if present >> place & 1 == 1 {
                 simulator.read_memory(store, place << self.build.item_bits(), &mut items)?;
-                *member = Some(Member {
+                *member = Some(RuleMember {
                     items: items.iter().map(|&item| item as u32).collect(),
                     cost: simulator.get(&format!("shell.population.cost{place}_q"))?,
                 });

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use crate::study::{Effort, Folder, Plan, RunOptions, Shard, Standing, Tally};
+use crate::study::{Effort, Folder, RunOptions, Shard, Standing, StudyPlan, Tally};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use serde::Serialize;
 
@@ -92,7 +92,7 @@ fn study(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         scale: arguments.scale,
     };
     let data = (arguments.data.clone()).or_else(|| std::env::var_os("PACO_DATA").map(Into::into));
-    let read = |path| Plan::read(path, data.as_deref(), effort);
+    let read = |path| StudyPlan::read(path, data.as_deref(), effort);
     let (plan, mut summary) = (
         arguments.plan.as_ref().map(read).transpose()?,
         Summary::default(),
@@ -131,7 +131,7 @@ fn study(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 /// Makes the runs, with a bar on a terminal.
-fn make(arguments: &Arguments, folder: &Folder, plan: &Plan) -> anyhow::Result<Tally> {
+fn make(arguments: &Arguments, folder: &Folder, plan: &StudyPlan) -> anyhow::Result<Tally> {
     // It takes over Ctrl-C, and leaves the terminal to our own bar.
     drop(Monitor::start());
     let options = RunOptions {

@@ -70,7 +70,7 @@ pub fn axi_lite(build: &Build) -> Result<Arc<Module>, Error> {
     let m = Builder::new("axi_engine", "The engine behind its AXI4-Lite bridge.");
     let manager: Manager = m.inputs(());
     let (bridge_pins, (request, subordinate)) = m.place("bridge", &bridge()?);
-    let (engine_pins, engine) = m.place("engine", &super::describe(build)?);
+    let (engine_pins, engine) = m.place("engine", &super::assembly::describe(build)?);
     bridge_pins.connect((manager, engine.host));
     engine_pins.connect(request);
     let interrupt = Interrupt { irq: engine.done };

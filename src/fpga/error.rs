@@ -73,7 +73,7 @@ pub(crate) enum Error {
     Process(#[from] process::Error),
     /// No engine has these parameters.
     #[error(transparent)]
-    Rule(#[from] rule::Error),
+    Rule(#[from] rule::RuleError),
     /// The design is not a legal netlist.
     #[error(transparent)]
     Design(#[from] rtl::Error),

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::protocol::registers::{self as r, Code, command, status};
 use crate::protocol::{Register, Transfer};
-use crate::rule::{self, Build, Instance, Member, State, Tables};
+use crate::rule::{self, Build, Instance, RuleMember, State, Tables};
 
 /// The colony of an engine behind a device.
 ///
@@ -74,7 +74,7 @@ impl<D: Device> Driver<D> {
     }
 
     fn loaded(&self) -> Result<Instance, Error> {
-        let nothing = || rule::Error::Mismatch("no instance is loaded".into());
+        let nothing = || rule::RuleError::Mismatch("no instance is loaded".into());
         Ok(self.instance.clone().ok_or_else(nothing)?)
     }
 
@@ -152,7 +152,7 @@ impl<D: Device> Driver<D> {
             iteration: iteration as u32,
             stagnation: stagnation as u32,
             signature: signature as u32,
-            best: Some(Member { cost, items }),
+            best: Some(RuleMember { cost, items }),
             ..State::empty(build.wiring.members)
         };
         // The reset may have met a new best solution half copied.
@@ -250,7 +250,7 @@ impl<D: Device> Colony for Driver<D> {
             batch.extend(reading(&build, place, size));
         }
         let words = self.device.transfer(&batch)?;
-        let mut members = words.chunks_exact(2 + size).map(|words| Member {
+        let mut members = words.chunks_exact(2 + size).map(|words| RuleMember {
             cost: u64::from(words[1]) << 32 | u64::from(words[0]),
             items: words[2..].to_vec(),
         });

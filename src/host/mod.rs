@@ -4,6 +4,7 @@ mod colony;
 mod cosim;
 mod device;
 mod driver;
+mod error;
 #[cfg(unix)]
 mod mapped;
 mod qap;
@@ -15,12 +16,13 @@ mod simulated;
 mod three_opt;
 mod tsp;
 mod watchdog;
+mod work;
 
-pub use colony::{Colony, Limits, PartialRun, Status, StatusObserver, Urgency, Work};
-
+pub use colony::{Colony, Limits, Status, StatusObserver, Urgency};
 pub(crate) use cosim::Verilog;
 pub use device::Device;
 pub use driver::Driver;
+pub use error::Error;
 #[cfg(unix)]
 pub use mapped::Mapped;
 pub use replay::Replay;
@@ -28,53 +30,4 @@ pub use run::{Plan, Run, RunResult};
 pub use serial::Serial;
 #[cfg(feature = "sim")]
 pub use simulated::{Simulated, Watcher};
-
-use crate::protocol::Transfer;
-use crate::rule;
-use paco_opt::local;
-use paco_opt::problem::ScheduleError;
-use paco_opt::run::CheckpointError;
-
-/// Why an engine did not do what was asked.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The instance, a parameter or a state does not suit the engine.
-    #[error(transparent)]
-    Rule(#[from] rule::Error),
-    /// The bus gave an error response.
-    #[error("the engine refused {0}")]
-    Refused(Transfer),
-    /// The engine does not behave as one of ours.
-    #[error("{0}")]
-    Broken(String),
-    /// The schedule does not fit the problem.
-    #[error(transparent)]
-    Schedule(#[from] ScheduleError),
-    /// The local search does not fit the problem.
-    #[error(transparent)]
-    Local(#[from] local::Error),
-    /// The checkpoint is another run's, or cannot be read or written.
-    #[error(transparent)]
-    Checkpoint(#[from] CheckpointError),
-    /// The observer ended a run within an iteration. The colony must be loaded again.
-    #[error("the run was abandoned within an iteration")]
-    Abandoned(Option<Box<PartialRun>>),
-    /// The time ran out, or the run was interrupted, before its first iteration ended.
-    #[error("{}", .0.before_any_result())]
-    NoResult(paco_opt::run::Stop),
-    /// The device itself failed.
-    #[error(transparent)]
-    Device(Box<dyn std::error::Error + Send + Sync>),
-}
-
-impl Error {
-    /// Wraps a failure of a device.
-    pub fn device(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
-        Self::Device(Box::new(cause))
-    }
-
-    fn unanswered(transfer: Transfer) -> Self {
-        Self::Broken(format!("the engine did not answer {transfer}"))
-    }
-}
+pub use work::{PartialRun, Work};

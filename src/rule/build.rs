@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::error::within;
 use super::kind::MAX_COST_BITS;
-use super::parameters::within;
 use super::settings::texts;
 use super::{
-    Architecture, ChipSearch, Error, Kind, Needs, Parameters, Replacement, Settings, Wiring, bits,
+    Architecture, ChipSearch, Kind, Needs, Replacement, RuleError, RuleParameters, Settings,
+    Wiring, bits,
 };
 use crate::protocol::{Register, registers};
 
@@ -73,7 +74,7 @@ impl Build {
     pub const REVISION: u32 = 1;
 
     /// The smallest engine that meets `needs` and the options in `settings`.
-    pub fn new(needs: Needs, settings: &Settings) -> Result<Self, Error> {
+    pub fn new(needs: Needs, settings: &Settings) -> Result<Self, RuleError> {
         let (sizing, parameters) = (settings.sizing, settings.parameters);
         let entry_bits = sizing.entry_bits.unwrap_or(needs.entry_bits);
         let mut build = Self {
@@ -94,7 +95,7 @@ impl Build {
     }
 
     /// Checks every range.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn check(&self) -> Result<(), RuleError> {
         self.problem.check_size(self.size as usize)?;
         self.settings(&[])?;
         within("share", self.share, 1..=self.lanes)?;
@@ -102,13 +103,17 @@ impl Build {
     }
 
     /// The settings that describe this engine, but for `overrides`.
-    pub fn settings(&self, overrides: &[(String, String)]) -> Result<Settings, Error> {
+    pub fn settings(&self, overrides: &[(String, String)]) -> Result<Settings, RuleError> {
         let built = texts(self).filter(|(name, _)| name != "problem" && name != "size");
         Settings::with(self.problem, built.chain(overrides.iter().cloned()))
     }
 
     /// Says why this engine cannot run such an instance with such parameters, if it cannot.
-    pub(crate) fn admits(&self, needs: Needs, parameters: &Parameters) -> Result<(), Error> {
+    pub(crate) fn admits(
+        &self,
+        needs: Needs,
+        parameters: &RuleParameters,
+    ) -> Result<(), RuleError> {
         let word = |what: &str, name: &str, needed: u32, built: u32| {
             format!("{what} needs {needed} bits and would overflow this engine's {name}={built}")
         };
@@ -163,7 +168,7 @@ impl Build {
         } else {
             return Ok(());
         };
-        Err(Error::DoesNotFit(cause))
+        Err(RuleError::DoesNotFit(cause))
     }
 
     /// `wiring` with no more depth than this engine has cities.
@@ -234,7 +239,7 @@ impl Build {
     }
 
     /// The build that describes itself with `words`.
-    pub(crate) fn from_description(words: [u32; 4]) -> Result<Self, Error> {
+    pub(crate) fn from_description(words: [u32; 4]) -> Result<Self, RuleError> {
         let mut fields = words
             .into_iter()
             .zip(FIELDS)
@@ -246,7 +251,7 @@ impl Build {
                 })
             });
         let mut next = || fields.next().unwrap_or_default();
-        let unknown = || Error::Mismatch("the engine's description is not one of ours".into());
+        let unknown = || RuleError::Mismatch("the engine's description is not one of ours".into());
         let build = Self {
             problem: *Kind::ALL.get(next() as usize).ok_or_else(unknown)?,
             size: next(),

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Architecture, Error, Kind, Member, Needs, Parameters, State, qap, three_opt, tsp};
+use super::{
+    Architecture, Kind, Needs, RuleError, RuleMember, RuleParameters, State, qap, three_opt, tsp,
+};
 use paco_opt::problem::{Problem, check_permutation, inverse};
 use paco_opt::run::Cost;
 
@@ -21,7 +23,7 @@ pub(crate) enum Tables {
 #[derive(Debug, Clone)]
 pub struct Instance {
     problem: Problem,
-    parameters: Parameters,
+    parameters: RuleParameters,
     tables: Arc<Tables>,
 }
 
@@ -37,7 +39,7 @@ impl Kind {
 
 impl Instance {
     /// Computes the tables, unless no engine could hold them.
-    pub fn new(problem: &Problem, parameters: &Parameters) -> Result<Self, Error> {
+    pub fn new(problem: &Problem, parameters: &RuleParameters) -> Result<Self, RuleError> {
         parameters.check(Kind::of(problem))?;
         Kind::of(problem).check_size(problem.size())?;
         let tables = match problem {
@@ -75,7 +77,7 @@ impl Instance {
     }
 
     /// The rule's parameters.
-    pub fn parameters(&self) -> &Parameters {
+    pub fn parameters(&self) -> &RuleParameters {
         &self.parameters
     }
 
@@ -94,8 +96,8 @@ impl Instance {
     }
 
     /// A solution of the problem as the engine would hold it.
-    pub fn member(&self, solution: &[u32]) -> Result<Member, Error> {
-        let mismatch = |cause: String| Error::Mismatch(format!("not a solution: {cause}"));
+    pub fn member(&self, solution: &[u32]) -> Result<RuleMember, RuleError> {
+        let mismatch = |cause: String| RuleError::Mismatch(format!("not a solution: {cause}"));
         check_permutation(solution, self.problem.size()).map_err(|e| mismatch(e.to_string()))?;
         let violations = self.problem.unchecked_violations(solution);
         if let Some(city) = violations.start_missed.or(violations.end_missed) {
@@ -114,14 +116,14 @@ impl Instance {
             Tables::Qap(_) => solution.to_vec(),
         };
         let cost = self.engine_cost(&items);
-        Ok(Member { items, cost })
+        Ok(RuleMember { items, cost })
     }
 
     /// A member as a solution of the problem, with its cost recomputed from the problem itself.
     /// Fails if that is not the cost that the member claims.
-    pub fn solution(&self, member: &Member) -> Result<(Vec<u32>, i64), Error> {
+    pub fn solution(&self, member: &RuleMember) -> Result<(Vec<u32>, i64), RuleError> {
         check_permutation(&member.items, self.needs().size as usize)
-            .map_err(|cause| Error::Mismatch(format!("a member is no permutation: {cause}")))?;
+            .map_err(|cause| RuleError::Mismatch(format!("a member is no permutation: {cause}")))?;
         let mut solution = match self.tables() {
             Tables::Tsp(tables) => tables.layout().expand(&member.items),
             Tables::ThreeOpt(tables) => renumbered(&member.items, tables.cities()),
@@ -144,7 +146,7 @@ impl Instance {
         };
         if !agrees {
             let (claimed, actual) = (member.cost, self.engine_cost(&member.items));
-            return Err(Error::Mismatch(format!(
+            return Err(RuleError::Mismatch(format!(
                 "a member claims to cost {claimed}, but costs {actual} by the engine's tables \
                  and {cost} by the instance"
             )));
@@ -191,7 +193,7 @@ impl Instance {
     }
 
     /// Checks that `state` could be one of a run on this instance.
-    pub(crate) fn check_state(&self, state: &State) -> Result<(), Error> {
+    pub(crate) fn check_state(&self, state: &State) -> Result<(), RuleError> {
         let wiring = self.parameters.wiring;
         let possible = state.members.len() == wiring.members as usize
             && state.oldest < wiring.ordinary().max(1)
@@ -200,7 +202,7 @@ impl Instance {
                 .record
                 .is_none_or(|cost| cost >> self.needs().cost_bits == 0);
         if !possible {
-            return Err(Error::Mismatch(
+            return Err(RuleError::Mismatch(
                 "the state does not fit the parameters".into(),
             ));
         }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::parameters::within;
-use super::{Error, bits};
+use super::error::within;
+use super::{RuleError, bits};
 
 /// A table entry crosses the bus as one word.
 pub(super) const MAX_ENTRY_BITS: u32 = 32;
@@ -23,11 +23,11 @@ pub enum Kind {
 }
 
 impl std::str::FromStr for Kind {
-    type Err = Error;
+    type Err = RuleError;
 
-    fn from_str(name: &str) -> Result<Self, Error> {
+    fn from_str(name: &str) -> Result<Self, RuleError> {
         serde_json::from_value(name.to_lowercase().into())
-            .map_err(|cause| Error::Parameter(cause.to_string().replace("variant", "problem")))
+            .map_err(|cause| RuleError::Parameter(cause.to_string().replace("variant", "problem")))
     }
 }
 
@@ -52,12 +52,12 @@ impl Kind {
     }
 
     /// Refuses an instance of another kind than this engine's.
-    pub(crate) fn admits(self, instance: Self) -> Result<(), Error> {
+    pub(crate) fn admits(self, instance: Self) -> Result<(), RuleError> {
         if self == instance {
             return Ok(());
         }
         let (built, needed) = (self.items(), instance.items());
-        Err(Error::DoesNotFit(format!(
+        Err(RuleError::DoesNotFit(format!(
             "this engine is built for {built}, not {needed}"
         )))
     }
@@ -71,12 +71,12 @@ impl Kind {
     }
 
     /// Refuses a size that no engine has, before anything of that size is made.
-    pub(super) fn check_size(self, size: usize) -> Result<(), Error> {
+    pub(super) fn check_size(self, size: usize) -> Result<(), RuleError> {
         let (items, most) = (self.items(), self.max_size());
         if (1..=most as usize).contains(&size) {
             return Ok(());
         }
-        Err(Error::DoesNotFit(format!(
+        Err(RuleError::DoesNotFit(format!(
             "an engine holds 1 to {most} {items}, not {size}"
         )))
     }
@@ -100,7 +100,7 @@ pub struct Needs {
 impl Needs {
     /// For any instance up to `size` whose entries fit `entry_bits`, by default 16. A tour's
     /// distances must be symmetric, since the others take twice the memory.
-    pub fn general(problem: Kind, size: u32, entry_bits: Option<u32>) -> Result<Self, Error> {
+    pub fn general(problem: Kind, size: u32, entry_bits: Option<u32>) -> Result<Self, RuleError> {
         problem.check_size(size as usize)?;
         let entry_bits = entry_bits.unwrap_or(GENERAL_ENTRY_BITS);
         within("entry_bits", entry_bits, 1..=problem.max_entry_bits())?;

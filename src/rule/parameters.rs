@@ -1,12 +1,9 @@
 //! The parameters that decide a result.
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
 use serde::{Deserialize, Serialize};
 
+use super::ChipSearch;
 use super::stream::CHANCE_BITS;
-use super::{ChipSearch, Error};
 
 /// Ants are numbered below this; the stream of this number belongs to the replacement.
 pub(crate) const MAX_ANTS: u32 = 0xffff;
@@ -85,7 +82,7 @@ impl Wiring {
 
 /// Everything but the instance and the seed that decides a result.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Parameters {
+pub struct RuleParameters {
     /// Solutions built in an iteration.
     pub ants: u32,
     /// The exponent of the heuristic value, which the host applies.
@@ -103,7 +100,7 @@ pub struct Parameters {
     pub wiring: Wiring,
 }
 
-impl Parameters {
+impl RuleParameters {
     /// `q0` as the number of values of a stream's chance that make an ant greedy.
     pub(crate) fn greedy_chances(&self) -> u32 {
         (self.q0 * f64::from(1 << CHANCE_BITS)).round() as u32
@@ -112,19 +109,4 @@ impl Parameters {
 
 fn is_zero(value: &u32) -> bool {
     *value == 0
-}
-
-/// Checks a range that depends on an instance or on another parameter.
-pub(super) fn within<T: PartialOrd + Display>(
-    name: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), Error> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    let (low, high) = range.into_inner();
-    Err(Error::Parameter(format!(
-        "{name} must be between {low} and {high}, not {value}"
-    )))
 }

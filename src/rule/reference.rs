@@ -2,7 +2,7 @@
 //! It shares no logic with the engine, which is checked against it.
 
 use super::stream::Stream;
-use super::{Instance, Member, State, Tables, qap, replacement, three_opt, tsp};
+use super::{Instance, RuleMember, State, Tables, qap, replacement, three_opt, tsp};
 
 /// What one ant built.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub struct Ant {
     /// Its number in the iteration, from 0.
     pub number: u32,
     /// Its solution, in the order of its decisions, or as its search left it.
-    pub solution: Member,
+    pub solution: RuleMember,
 }
 
 /// A run of the rule in software.
@@ -47,7 +47,7 @@ impl Reference {
     /// The same, unless `goes_on` says no to an ant. The state is then as before, and this is false.
     pub(crate) fn iterate_while(&mut self, mut goes_on: impl FnMut(&Ant) -> bool) -> bool {
         let (state, parameters) = (&mut self.state, self.instance.parameters());
-        let build: Box<dyn Fn(Stream) -> Member> = match self.instance.tables() {
+        let build: Box<dyn Fn(Stream) -> RuleMember> = match self.instance.tables() {
             Tables::Tsp(tables) => {
                 let builder = tsp::Construction::new(tables, parameters, &state.members);
                 Box::new(move |stream| builder.build(stream))
@@ -62,7 +62,7 @@ impl Reference {
             }
         };
 
-        let mut winner: Option<Member> = None;
+        let mut winner: Option<RuleMember> = None;
         let mut signature = state.signature;
         for number in 0..parameters.ants {
             let mut stream = Stream::new(self.seed, state.iteration, number);
@@ -99,7 +99,7 @@ impl Reference {
 
 /// An ant's share of the signature: its cost, and each item times a factor. That is the draw of
 /// its position, or after a search the position itself.
-fn hash(solution: &Member, factors: impl Iterator<Item = u32>) -> u32 {
+fn hash(solution: &RuleMember, factors: impl Iterator<Item = u32>) -> u32 {
     let terms = solution
         .items
         .iter()

@@ -2,10 +2,10 @@
 
 use super::roulette::spin;
 use super::stream::{Random, Stream};
-use super::{MAX_ANTS, Member, Parameters, Replacement, State};
+use super::{MAX_ANTS, Replacement, RuleMember, RuleParameters, State};
 
 /// Moves the pending winner into the population.
-pub(super) fn admit(state: &mut State, parameters: &Parameters, seed: u64) {
+pub(super) fn admit(state: &mut State, parameters: &RuleParameters, seed: u64) {
     let Some(winner) = state.pending.take() else {
         return;
     };
@@ -59,8 +59,8 @@ fn restarts(state: &mut State, cost: u64, patience: u32) -> bool {
 /// The place that the winner takes in a full population. One past the last is the winner's own.
 fn leaving(
     strategy: Replacement,
-    members: &[Option<Member>],
-    winner: &Member,
+    members: &[Option<RuleMember>],
+    winner: &RuleMember,
     oldest: &mut u32,
     random: Random,
 ) -> Option<usize> {
@@ -99,19 +99,19 @@ mod tests {
     use crate::rule::Kind;
 
     /// The members' costs after these winners; 0 is a vacant place.
-    fn after(winners: &[u64], seed: u64, change: impl Fn(&mut Parameters)) -> Vec<u64> {
-        let mut parameters = Parameters::new(Kind::Tsp);
+    fn after(winners: &[u64], seed: u64, change: impl Fn(&mut RuleParameters)) -> Vec<u64> {
+        let mut parameters = RuleParameters::new(Kind::Tsp);
         parameters.wiring.members = 3;
         change(&mut parameters);
         let mut state = State::empty(3);
         for &cost in winners {
-            state.pending = Some(Member {
+            state.pending = Some(RuleMember {
                 items: vec![],
                 cost,
             });
             admit(&mut state, &parameters, seed);
         }
-        let cost = |place: &Option<Member>| place.as_ref().map_or(0, |member| member.cost);
+        let cost = |place: &Option<RuleMember>| place.as_ref().map_or(0, |member| member.cost);
         state.members.iter().map(cost).collect()
     }
 
@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn quality_admits_only_what_beats_the_worst() {
-        let quality = |p: &mut Parameters| p.wiring.replacement = Replacement::Quality;
+        let quality = |p: &mut RuleParameters| p.wiring.replacement = Replacement::Quality;
         assert_eq!(after(&[50, 60, 70, 80], 1, quality), [50, 60, 70]);
         assert_eq!(after(&[50, 60, 70, 65], 1, quality), [50, 60, 65]);
     }
@@ -149,7 +149,7 @@ mod tests {
 
     #[test]
     fn a_restart_drops_the_population_and_two_winners() {
-        let patient = |p: &mut Parameters| p.restart = 2;
+        let patient = |p: &mut RuleParameters| p.restart = 2;
         assert_eq!(after(&[50, 60, 70], 1, patient), [50, 60, 70]);
         assert_eq!(after(&[50, 60, 70, 10, 20], 1, patient), [0, 0, 0]);
         assert_eq!(after(&[50, 60, 70, 10, 20, 90], 1, patient), [90, 0, 0]);

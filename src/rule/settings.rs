@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 use super::kind::MAX_COST_BITS;
 use super::three_opt::MAX_GRID_BITS;
 use super::{
-    Architecture, ChipSearch, Error, Kind, MAX_ANTS, MAX_RESTART, Parameters, RING_STAGES,
-    Replacement, Wiring,
+    Architecture, ChipSearch, Kind, MAX_ANTS, MAX_RESTART, RING_STAGES, Replacement, RuleError,
+    RuleParameters, Wiring,
 };
 
 /// The most lanes of an engine.
@@ -25,7 +25,7 @@ pub struct Settings {
     pub problem: Kind,
     /// What decides the result.
     #[serde(flatten)]
-    pub parameters: Parameters,
+    pub parameters: RuleParameters,
     /// What decides only the engine's size and speed.
     #[serde(flatten)]
     pub sizing: Sizing,
@@ -75,7 +75,7 @@ fn declare(problem: Kind, p: &mut Schema) -> Settings {
     let replacements = ["age", "quality", "probability", "age-probability"];
     let replacements = replacements.into_iter().zip(Replacement::ALL);
 
-    let parameters = Parameters {
+    let parameters = RuleParameters {
         ants: p.whole("ants", by_kind(192, 12, 16), 1..=MAX_ANTS, "solutions in an iteration"),
         beta: p.fixed_if(of_plain_tours, |p| {
             p.real("beta", by_kind(5, 0, 0).into(), 0.0..=64.0, "the heuristic's exponent")
@@ -139,12 +139,12 @@ impl Settings {
     pub fn with(
         problem: Kind,
         overrides: impl IntoIterator<Item = (impl AsRef<str>, impl ToString)>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, RuleError> {
         let mut schema = Schema::new(overrides);
         let settings = declare(problem, &mut schema);
         match schema.check("the engine") {
             Ok(()) => Ok(settings),
-            Err(cause) => Err(Error::Parameter(cause.to_string())),
+            Err(cause) => Err(RuleError::Parameter(cause.to_string())),
         }
     }
 
@@ -162,7 +162,7 @@ impl Settings {
 
     /// Sets one parameter from its text. The others stay as they are, but those that have
     /// their defaults follow `search`.
-    pub fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), RuleError> {
         let search = texts(&self.parameters).filter(|(name, _)| name == "search");
         let usual = Vec::from_iter(texts(&Self::with(
             self.problem,
@@ -175,14 +175,14 @@ impl Settings {
     }
 }
 
-impl Parameters {
+impl RuleParameters {
     /// The defaults for a kind of problem.
     pub fn new(problem: Kind) -> Self {
         Settings::new(problem).parameters
     }
 
     /// Checks every range, for a kind of problem.
-    pub fn check(&self, problem: Kind) -> Result<(), Error> {
+    pub fn check(&self, problem: Kind) -> Result<(), RuleError> {
         Settings::with(problem, texts(self)).map(drop)
     }
 }
@@ -219,7 +219,7 @@ mod tests {
         for (name, value) in overrides {
             settings.set(name, value).unwrap();
         }
-        let Parameters {
+        let RuleParameters {
             beta, q0, wiring, ..
         } = settings.parameters;
         assert_eq!((beta, q0, wiring.elite), (2.0, 0.5, false));

@@ -6,7 +6,7 @@ use serde_json::Value;
 /// A solution as the engine holds it. [`Instance`](super::Instance) translates to and from the
 /// problem's own numbering and cost.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Member {
+pub struct RuleMember {
     /// A permutation.
     pub items: Vec<u32>,
     /// Its cost by the engine's tables.
@@ -20,12 +20,12 @@ pub struct State {
     /// Finished iterations, and so the number of the next.
     pub iteration: u32,
     /// The population that the next iteration builds from; the elite, if any, comes first.
-    pub members: Vec<Option<Member>>,
+    pub members: Vec<Option<RuleMember>>,
     /// The last iteration's winner. It joins the population one iteration late, so that
     /// hardware can update while ants are under way.
-    pub pending: Option<Member>,
+    pub pending: Option<RuleMember>,
     /// The best solution of the run.
-    pub best: Option<Member>,
+    pub best: Option<RuleMember>,
     /// Iterations since `best` was found.
     pub stagnation: u32,
     /// The ordinary member that the age strategy replaces next, counted from the first.
@@ -55,12 +55,12 @@ impl State {
     }
 
     /// Every place for a solution, in the engine's order: the members, `pending`, `best`.
-    pub fn places(&self) -> impl Iterator<Item = &Option<Member>> {
+    pub fn places(&self) -> impl Iterator<Item = &Option<RuleMember>> {
         self.members.iter().chain([&self.pending, &self.best])
     }
 
     /// [`places`](Self::places), to change.
-    pub fn places_mut(&mut self) -> impl Iterator<Item = &mut Option<Member>> {
+    pub fn places_mut(&mut self) -> impl Iterator<Item = &mut Option<RuleMember>> {
         let others = [&mut self.pending, &mut self.best];
         self.members.iter_mut().chain(others)
     }
@@ -81,7 +81,7 @@ impl State {
     }
 
     /// Makes `winner` the pending winner, and the best if it is better.
-    pub fn offer(&mut self, winner: Member) {
+    pub fn offer(&mut self, winner: RuleMember) {
         if self
             .best
             .as_ref()

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::manifest::{Manifest, Subject};
 use super::runner::Runner;
 use super::store::{Standing, Store};
-use super::{Error, Plan, RunOptions, Tally, report};
+use super::{Error, RunOptions, StudyPlan, Tally, report};
 
 /// The folder of a study. Any number of processes may use it at once.
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl Folder {
     /// `observer` is called at the start and after each run.
     pub fn run(
         &self,
-        plan: &Plan,
+        plan: &StudyPlan,
         options: &RunOptions,
         observer: &(dyn Fn(&Tally) + Sync),
     ) -> Result<Tally, Error> {
@@ -49,7 +49,7 @@ impl Folder {
     /// of one study join, and the results of different builds stand side by side.
     ///
     /// A `plan` sets the report's title, comparisons and reference points, in place of the first study's.
-    pub fn merge(&self, others: &[PathBuf], plan: Option<&Plan>) -> Result<(), Error> {
+    pub fn merge(&self, others: &[PathBuf], plan: Option<&StudyPlan>) -> Result<(), Error> {
         let mut own = self.claim()?;
         let earlier = own.as_mut().and_then(|own| own.asked.take());
         let asked = plan.map(|plan| plan.manifest.analysis.clone()).or(earlier);

@@ -1,9 +1,9 @@
 //! Studies: a plan of problems, algorithms and seeds, a folder of finished runs, and a report.
 //!
 //! ```no_run
-//! use paco::study::{Effort, Folder, Plan, RunOptions};
+//! use paco::study::{Effort, Folder, RunOptions, StudyPlan};
 //!
-//! let plan = Plan::read("plan.toml", None, Effort::default())?;
+//! let plan = StudyPlan::read("plan.toml", None, Effort::default())?;
 //! let folder = Folder::new("out");
 //! let tally = folder.run(&plan, &RunOptions::default(), &|_| {})?;
 //! assert!(tally.failures.is_empty());
@@ -27,6 +27,6 @@ pub(crate) use error::Error;
 pub use error::Error as StudyError;
 
 pub use folder::Folder;
-pub use plan::{Effort, Plan};
+pub use plan::{Effort, StudyPlan};
 pub use runner::{RunOptions, Shard, Tally};
 pub use store::Standing;

@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 use rayon::ThreadPoolBuilder;
 
 use super::store::{Record, RunId, Store};
-use super::{Error, Plan, fingerprint};
+use super::{Error, StudyPlan, fingerprint};
 use paco_opt::run::Stop;
 use paco_opt::search::Threads;
 
@@ -75,7 +75,7 @@ impl Tally {
 type Wanted = (usize, RunId);
 
 pub(super) struct Runner<'a> {
-    plan: &'a Plan,
+    plan: &'a StudyPlan,
     options: &'a RunOptions,
     state: Mutex<State>,
 }
@@ -89,7 +89,7 @@ struct State {
 
 /// Fails if the stored runs of a problem are those of another program than today's.
 fn confirm_programs(
-    plan: &Plan,
+    plan: &StudyPlan,
     options: &RunOptions,
     store: &Store,
     runs: &[Wanted],
@@ -115,7 +115,7 @@ fn confirm_programs(
 
 impl<'a> Runner<'a> {
     /// Finds the missing runs, and any mistake in the plan that would make them fail.
-    pub fn new(plan: &'a Plan, options: &'a RunOptions, store: Store) -> Result<Self, Error> {
+    pub fn new(plan: &'a StudyPlan, options: &'a RunOptions, store: Store) -> Result<Self, Error> {
         let Shard { index, count } = options.shard.unwrap_or(Shard { index: 1, count: 1 });
         let cases = plan.manifest.cases.iter().enumerate();
         let all = cases.flat_map(|(at, case)| case.seeds.iter().map(move |&s| (at, (case.key, s))));

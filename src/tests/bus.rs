@@ -1,7 +1,7 @@
 //! What `docs/registers.md` promises a host that breaks the rules, and the map's other forms.
 
 use crate::host::{Colony, Device, Driver, Error, Simulated};
-use crate::job::hardware::Choice;
+use crate::job::hardware::EngineChoice;
 use crate::protocol::registers::{self as r, command, status};
 use crate::protocol::{Access, Register, Transfer, listing};
 use crate::rule::{Instance, Kind, Reference};
@@ -23,7 +23,9 @@ impl Abused {
     fn new((kind, searches): (Kind, bool)) -> Self {
         let (mut build, mut instance) = (build(kind), instance(kind, 12, 1));
         if searches {
-            let choice = Choice::default().with("search", "3-opt").with("ants", 2);
+            let choice = EngineChoice::default()
+                .with("search", "3-opt")
+                .with("ants", 2);
             instance = choice.instance(instance.problem()).unwrap();
             build = choice
                 .with("lanes", 2)

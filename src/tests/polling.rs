@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::Continue;
 
 use crate::host::{Colony, Device, Driver, Error, Simulated};
-use crate::job::hardware::{Backend, Choice, Job};
+use crate::job::hardware::{Backend, EngineChoice, Job};
 use crate::protocol::Transfer;
 use crate::protocol::registers::CYCLES;
 use paco_opt::problem::generate::uniform_qap;
@@ -11,7 +11,9 @@ use paco_opt::run::Budget;
 
 fn job(size: usize, ants: u32, lanes: u32) -> Job {
     Job {
-        engine: Choice::default().with("ants", ants).with("lanes", lanes),
+        engine: EngineChoice::default()
+            .with("ants", ants)
+            .with("lanes", lanes),
         budget: Budget::iterations(25),
         history: true,
         ..Job::new(uniform_qap(size, 2).unwrap().into(), 1)

@@ -1,7 +1,7 @@
 //! An engine that never finishes is stopped soon, with the cycle and the symptom.
 
 use crate::host::{Colony, Device, Driver, Error, Simulated};
-use crate::job::hardware::Choice;
+use crate::job::hardware::EngineChoice;
 use crate::protocol::Transfer;
 use crate::protocol::registers::{self as r, Register};
 use paco_opt::problem::{Problem, generate};
@@ -59,7 +59,7 @@ fn each_way_not_to_finish_is_named_with_its_cycle() {
         (&assignment, vec![clock], "no lane has worked", 20_000),
         (&assignment, vec![clock, other], "no ant has moved", 600_000),
     ] {
-        let choice = Choice::default().with("ants", 8);
+        let choice = EngineChoice::default().with("ants", 8);
         let instance = choice.instance(problem).unwrap();
         let build = choice.build(Some(instance.needs())).unwrap();
         let mut driver = Driver::connect(Endless {

@@ -5,10 +5,10 @@ use std::process::Command;
 
 use paco::cosim::Tool;
 use paco::host::{Plan, Run};
-use paco::job::hardware::{Against, Backend, Choice, Export, Job, Verdict};
+use paco::job::hardware::{Against, Backend, EngineChoice, Export, Job, Verdict};
 use paco::local::Method;
 use paco::problem::{Problem, Schedule, Turnover};
-use paco::rule::{Kind, Parameters, Reference};
+use paco::rule::{Kind, Reference, RuleParameters};
 use paco::run::{Budget, Progress};
 use paco_opt::problem::generate;
 use paco_opt::{format, measure, process};
@@ -20,9 +20,9 @@ fn go_on(_: &Progress) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
-fn choice(settings: &str) -> Choice {
+fn choice(settings: &str) -> EngineChoice {
     let pairs = settings.split(' ').filter_map(|pair| pair.split_once('='));
-    pairs.fold(Choice::default(), |choice, (name, value)| {
+    pairs.fold(EngineChoice::default(), |choice, (name, value)| {
         choice.with(name, value)
     })
 }
@@ -147,7 +147,7 @@ fn the_smallest_the_default_and_the_largest_engine_pass_lint() {
             "search=3-opt lanes=13 neighbours=16 members=8 q0=1 entry_bits=25",
         ),
     ] {
-        let build = Choice {
+        let build = EngineChoice {
             max_size: Some(size),
             ..choice(settings)
         }
@@ -263,7 +263,11 @@ fn a_repaired_population_beats_a_restart() {
     let sums = |seed| {
         let plan = Plan {
             schedule: changing.schedule.clone(),
-            ..Plan::new(changing.problem.clone(), Parameters::new(Kind::Tsp), seed)
+            ..Plan::new(
+                changing.problem.clone(),
+                RuleParameters::new(Kind::Tsp),
+                seed,
+            )
         };
         let mut run = Run::new(plan).unwrap();
         let mut colony = Reference::new(run.instance(), seed);

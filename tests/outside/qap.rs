@@ -5,7 +5,7 @@ use std::process::Command;
 
 use paco::cosim::Tool;
 use paco::format::{read_problem, read_solution};
-use paco::job::hardware::{Against, Backend, Choice, EngineSolved, Export, Job};
+use paco::job::hardware::{Against, Backend, EngineChoice, EngineSolved, Export, Job};
 use paco::rule::Kind;
 use paco::run::Budget;
 
@@ -14,7 +14,7 @@ use crate::data;
 /// Symmetric; asymmetric with a diagonal; with 17-bit entries; with one matrix that is folded.
 const INSTANCES: [&str; 4] = ["nug12", "bur26a", "els19", "tai50b"];
 
-fn job(name: &str, engine: Choice, iterations: u64) -> Job {
+fn job(name: &str, engine: EngineChoice, iterations: u64) -> Job {
     let problem = read_problem(data::path(&format!("qaplib/{name}.dat"))).unwrap();
     Job {
         engine,
@@ -37,7 +37,7 @@ fn checked(job: &Job, against: Against) -> EngineSolved {
 #[test]
 fn the_engine_follows_the_reference() {
     for name in INSTANCES {
-        let engine = Choice::default().with("lanes", 3).with("ants", 4);
+        let engine = EngineChoice::default().with("lanes", 3).with("ants", 4);
         checked(&job(name, engine, 4), Against::Reference);
     }
 }
@@ -45,7 +45,7 @@ fn the_engine_follows_the_reference() {
 #[test]
 fn verilator_follows_the_simulator() {
     for name in INSTANCES {
-        let engine = Choice::default().with("ants", 1);
+        let engine = EngineChoice::default().with("ants", 1);
         checked(&job(name, engine, 3), Against::Cosim(Tool::Verilator));
     }
 }
@@ -56,7 +56,11 @@ fn verilator_follows_the_simulator() {
 fn icarus_follows_the_simulator() {
     let best_known = data::costs("qaplib/best-known.csv");
     for name in INSTANCES {
-        let mut job = job(name, Choice::default().with("ants", 1).with("q0", 1), 1);
+        let mut job = job(
+            name,
+            EngineChoice::default().with("ants", 1).with("q0", 1),
+            1,
+        );
         let file = data::path(&format!("qaplib/{name}.sln"));
         let mut start = read_solution(file, &job.problem).unwrap();
         start.swap(0, 1);
@@ -70,7 +74,7 @@ fn icarus_follows_the_simulator() {
 fn icarus_follows_several_lanes_through_several_iterations() {
     let problem = paco_opt::problem::generate::uniform_qap(5, 1).unwrap();
     let job = Job {
-        engine: Choice::default().with("lanes", 2).with("ants", 3),
+        engine: EngineChoice::default().with("lanes", 2).with("ants", 3),
         budget: Budget::iterations(4),
         ..Job::new(problem.into(), 1)
     };
@@ -79,7 +83,7 @@ fn icarus_follows_several_lanes_through_several_iterations() {
 
 #[test]
 fn with_no_budget_icarus_is_checked_through_a_few_ants() {
-    let mut job = job("nug12", Choice::default(), 1);
+    let mut job = job("nug12", EngineChoice::default(), 1);
     job.budget = Budget::default();
     let verdict = job.check(Against::Cosim(Tool::Icarus), &mut |_| Continue(()));
     let outcome = verdict.unwrap().finding.unwrap().outcome;
@@ -91,7 +95,7 @@ fn the_defaults_find_the_optima_of_small_instances() {
     let best_known = data::costs("qaplib/best-known.csv");
     for name in ["nug12", "nug15", "els19", "nug20"] {
         let (_, optimum) = best_known.iter().find(|(known, _)| known == name).unwrap();
-        let mut job = job(name, Choice::default(), 200);
+        let mut job = job(name, EngineChoice::default(), 200);
         job.budget.target = Some((*optimum).into());
         let report = job.run(Backend::Simulator, &mut |_| Continue(()));
         assert_eq!(report.unwrap().outcome.cost, *optimum, "{name}");
@@ -109,10 +113,10 @@ fn the_smallest_the_usual_and_the_largest_engine_pass_lint() {
         ),
     ];
     for (size, settings) in engines {
-        let general = Choice {
+        let general = EngineChoice {
             problem: Some(Kind::Qap),
             max_size: Some(size),
-            ..Choice::default()
+            ..EngineChoice::default()
         };
         let settings = settings.split(' ').filter_map(|pair| pair.split_once('='));
         let engine = settings.fold(general, |engine, (name, value)| engine.with(name, value));

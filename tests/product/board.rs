@@ -9,7 +9,7 @@ use paco::engine::MIN_CLOCKS_PER_BIT;
 use paco::format::read_problem;
 use paco::host::serial::{Emulated, LinkError, Terminal};
 use paco::host::{Colony, Device, Driver, Error, Serial, Simulated};
-use paco::job::hardware::{Backend, Choice, Job};
+use paco::job::hardware::{Backend, EngineChoice, Job};
 use paco::protocol::Transfer;
 use paco::protocol::registers::{STATUS, status};
 use paco::rule::Build;
@@ -173,7 +173,7 @@ fn stick(simulator: &mut Simulator, row: usize) {
 #[test]
 fn a_fault_in_the_board_is_caught_in_its_first_iteration() {
     let scratch = scratch();
-    let choice = Choice::default().with("ants", 8);
+    let choice = EngineChoice::default().with("ants", 8);
     let instance = choice
         .instance(&read_problem(scratch.path("a.tsp")).unwrap())
         .unwrap();
@@ -224,7 +224,7 @@ fn a_fault_in_the_board_is_caught_in_its_first_iteration() {
 #[test]
 fn a_wrong_cycle_count_that_does_not_come_again_is_caught() {
     let scratch = scratch();
-    let choice = Choice::default();
+    let choice = EngineChoice::default();
     let instance = choice
         .instance(&read_problem(scratch.path("a.tsp")).unwrap())
         .unwrap();

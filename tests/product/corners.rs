@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 
 use paco::engine;
 use paco::host::{Colony, Driver, Limits, Simulated};
-use paco::job::hardware::Choice;
+use paco::job::hardware::EngineChoice;
 use paco::problem::Problem;
 use paco::rule::{Build, Kind, Needs, Reference, Replacement, Settings};
 use paco_opt::problem::generate;
@@ -16,7 +16,9 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 /// Runs with frequent looks, so that the watchdog sees every pause of a sound engine.
 fn assert_runs(problem: Problem, settings: &str) {
     let pairs = settings.split(' ').filter_map(|pair| pair.split_once('='));
-    let choice = pairs.fold(Choice::default(), |c, (name, value)| c.with(name, value));
+    let choice = pairs.fold(EngineChoice::default(), |c, (name, value)| {
+        c.with(name, value)
+    });
     let instance = choice.instance(&problem).unwrap();
     let build = choice.build(Some(instance.needs())).unwrap();
     let mut engine = Driver::connect(Simulated::new(&build).unwrap()).unwrap();

@@ -3,7 +3,7 @@
 
 use paco::check::{Difference, Traced};
 use paco::host::{Colony, Device, Driver, Error, Simulated};
-use paco::job::hardware::Choice;
+use paco::job::hardware::EngineChoice;
 use paco::problem::{Problem, Tsp};
 use paco::protocol::Transfer;
 use paco::rule::{Build, Instance, Reference, State};
@@ -17,7 +17,7 @@ pub fn cases() -> u64 {
     std::env::var("PACO_CASES").map_or(40, |count| count.parse().unwrap())
 }
 
-fn random_choice(random: &mut Random) -> Choice {
+fn random_choice(random: &mut Random) -> EngineChoice {
     let options: [(&str, &[&str]); 14] = [
         ("lanes", &["1", "1", "2", "3", "5"]),
         ("share", &["1", "2", "4"]),
@@ -37,10 +37,10 @@ fn random_choice(random: &mut Random) -> Choice {
         ("beta", &["0", "2", "5"]),
         ("ants", &["1", "2", "7", "30"]),
     ];
-    let with = |choice: Choice, (name, values): (&str, &[&str])| {
+    let with = |choice: EngineChoice, (name, values): (&str, &[&str])| {
         choice.with(name, values.choose(random).unwrap())
     };
-    options.into_iter().fold(Choice::default(), with)
+    options.into_iter().fold(EngineChoice::default(), with)
 }
 
 fn random_problem(random: &mut Random, size: usize) -> Problem {
@@ -80,7 +80,7 @@ fn after(colony: &mut impl Colony, instance: &Instance, iterations: u32) -> Stat
     colony.state().unwrap()
 }
 
-fn example(choice: Choice) -> (Instance, Build) {
+fn example(choice: EngineChoice) -> (Instance, Build) {
     let instance = choice.instance(&Tsp::example().into()).unwrap();
     let build = choice.build(Some(instance.needs())).unwrap();
     (instance, build)
@@ -124,7 +124,7 @@ fn every_ant_of_every_iteration_is_the_references() {
 #[test]
 fn a_planted_fault_is_named() {
     let finding = |register: &str| {
-        let (instance, build) = example(Choice::default().with("ants", 20));
+        let (instance, build) = example(EngineChoice::default().with("ants", 20));
         let mut engine = Traced::new(&build, None).unwrap();
         engine.load(&instance, 1).unwrap();
         engine.run_to(2).unwrap();
@@ -157,7 +157,7 @@ impl Device for OnlyBus {
 
 #[test]
 fn filling_rams_directly_is_the_same_as_loading_over_the_bus() {
-    let (instance, build) = example(Choice::default().with("lanes", 3).with("share", 2));
+    let (instance, build) = example(EngineChoice::default().with("lanes", 3).with("share", 2));
     let mut direct = Driver::connect(Simulated::new(&build).unwrap()).unwrap();
     let mut bus = Driver::connect(OnlyBus(Simulated::new(&build).unwrap())).unwrap();
     assert_eq!(
@@ -190,7 +190,7 @@ fn filling_rams_directly_is_the_same_as_loading_over_the_bus() {
 
 #[test]
 fn a_state_moves_between_colonies() {
-    let choice = Choice::default()
+    let choice = EngineChoice::default()
         .with("ants", 9)
         .with("members", 4)
         .with("restart", 4);
@@ -220,7 +220,7 @@ fn a_state_moves_between_colonies() {
 
 #[test]
 fn tables_that_are_no_instances_end_in_a_fault() {
-    let (instance, build) = example(Choice::default());
+    let (instance, build) = example(EngineChoice::default());
     let mut engine = Driver::connect(Simulated::new(&build).unwrap()).unwrap();
     engine.load(&instance, 1).unwrap();
     let pages = build
@@ -245,7 +245,7 @@ fn tables_that_are_no_instances_end_in_a_fault() {
 
 #[test]
 fn the_lanes_account_for_every_cycle() {
-    let (instance, build) = example(Choice::default().with("lanes", 3));
+    let (instance, build) = example(EngineChoice::default().with("lanes", 3));
     let mut engine = Driver::connect(Simulated::new(&build).unwrap()).unwrap();
     engine.load(&instance, 1).unwrap();
     let work = engine.run_to(20).unwrap();

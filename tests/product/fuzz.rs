@@ -13,7 +13,7 @@ use paco::job::hardware::{Backend, Job};
 use paco::job::solve::{AllocationTask, FunctionTask, Instance, Settings, ToursTask};
 use paco::problem::Problem;
 use paco::run::Budget;
-use paco::study::{Effort, Folder, Plan};
+use paco::study::{Effort, Folder, StudyPlan};
 use paco_opt::format;
 use paco_opt::format::function::{builtin, read_points};
 use paco_opt::format::program::logged_seed;
@@ -147,7 +147,7 @@ fn plans() {
             fs::write(path, bytes).unwrap();
             named(
                 path,
-                Plan::read(path, None, Effort::default()).and_then(|plan| plan.check()),
+                StudyPlan::read(path, None, Effort::default()).and_then(|plan| plan.check()),
             );
         },
     );

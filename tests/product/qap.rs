@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 
 use paco::check::{Difference, Traced};
 use paco::host::Colony;
-use paco::job::hardware::{Against, Backend, Choice, EngineSolved, Job};
+use paco::job::hardware::{Against, Backend, EngineChoice, EngineSolved, Job};
 use paco::problem::{Problem, Qap};
 use paco::rule::{Build, Instance, Kind, Reference, Settings};
 use paco::run::Budget;
@@ -55,7 +55,7 @@ fn problems() -> impl Strategy<Value = Problem> {
     })
 }
 
-fn engines() -> impl Strategy<Value = Choice> {
+fn engines() -> impl Strategy<Value = EngineChoice> {
     let options = [
         ("lanes", "1 2 3 5"),
         ("share", "1 2 4"),
@@ -72,13 +72,13 @@ fn engines() -> impl Strategy<Value = Choice> {
         let values: Vec<_> = values.split(' ').collect();
         select(values).prop_map(move |value| (name.to_owned(), value.to_owned()))
     });
-    settings.prop_map(|set| Choice {
+    settings.prop_map(|set| EngineChoice {
         set: set.to_vec(),
-        ..Choice::default()
+        ..EngineChoice::default()
     })
 }
 
-fn job(problem: Problem, engine: Choice, iterations: u64) -> Job {
+fn job(problem: Problem, engine: EngineChoice, iterations: u64) -> Job {
     Job {
         engine,
         budget: Budget::iterations(iterations),
@@ -93,7 +93,7 @@ fn checked(job: &Job) -> EngineSolved {
     verdict.unwrap().finding.unwrap()
 }
 
-fn refusal(problem: Problem, engine: Choice) -> String {
+fn refusal(problem: Problem, engine: EngineChoice) -> String {
     let refused = job(problem, engine, 1).run(Backend::Reference, &mut |_| Continue(()));
     refused.unwrap_err().to_string()
 }
@@ -143,7 +143,7 @@ fn a_solution_gives_each_facility_its_location() {
     let instance = Instance::new(&by_hand(), &Settings::new(Kind::Qap).parameters).unwrap();
     let cost = |solution| instance.member(solution).unwrap().cost;
     assert_eq!((cost(&[1, 2, 0]), cost(&[2, 0, 1])), (79, 98));
-    let outcome = checked(&job(by_hand(), Choice::default(), 2)).outcome;
+    let outcome = checked(&job(by_hand(), EngineChoice::default(), 2)).outcome;
     let all = [
         [0, 1, 2],
         [0, 2, 1],
@@ -166,16 +166,20 @@ fn the_widest_entries_and_costs_are_exact() {
         ([12, 31], [true, false]),
         ([21, 22], [true; 2]),
     ] {
-        let report = checked(&job(scrambled(7, bits, symmetric), Choice::default(), 3));
+        let report = checked(&job(
+            scrambled(7, bits, symmetric),
+            EngineChoice::default(),
+            3,
+        ));
         assert!(report.outcome.cost > 1 << 44);
     }
 }
 
 #[test]
 fn one_engine_runs_any_instance_that_fits_it() {
-    let engine = Choice {
+    let engine = EngineChoice {
         max_size: Some(17),
-        ..Choice::default().with("lanes", 2).with("ants", 3)
+        ..EngineChoice::default().with("lanes", 2).with("ants", 3)
     };
     let build = engine.build(Some(needs(&by_hand()))).unwrap();
     let parameters = engine.settings(Some(Kind::Qap)).unwrap().parameters;
@@ -222,7 +226,7 @@ fn one_asymmetric_matrix_is_folded_if_that_fits_the_usual_width() {
 #[test]
 fn lanes_change_the_cycles_and_nothing_else() {
     let run = |lanes: u32| {
-        let engine = Choice::default().with("lanes", lanes);
+        let engine = EngineChoice::default().with("lanes", lanes);
         checked(&job(scrambled(9, [8; 2], [true; 2]), engine, 6)).outcome
     };
     let (one, eight) = (run(1), run(8));
@@ -250,7 +254,7 @@ fn a_wrong_entry_in_a_lane_is_found() {
 
 #[test]
 fn what_no_engine_can_do_is_refused_with_its_cause() {
-    let plain = Choice::default;
+    let plain = EngineChoice::default;
     let sized = |size, bits| scrambled(size, bits, [true; 2]);
     assert!(refusal(sized(257, [1; 2]), plain()).contains("1 to 256 facilities, not 257"));
     assert!(refusal(sized(4, [33, 1]), plain()).contains("widest entry, 31 bits"));

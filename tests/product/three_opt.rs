@@ -4,7 +4,7 @@
 use paco::check::Traced;
 use paco::host::serial::Emulated;
 use paco::host::{Colony, Driver, Error, Limits, Serial, Simulated};
-use paco::job::hardware::Choice;
+use paco::job::hardware::EngineChoice;
 use paco::problem::{Metric, Problem, Tsp, generate};
 use paco::rule::{Instance, Reference, State};
 use rand::seq::IndexedRandom;
@@ -16,11 +16,11 @@ use crate::command::Scratch;
 
 const SEARCH: &str = "--set search=3-opt --seed 1";
 
-fn searching() -> Choice {
-    Choice::default().with("search", "3-opt")
+fn searching() -> EngineChoice {
+    EngineChoice::default().with("search", "3-opt")
 }
 
-fn random_choice(random: &mut Random) -> Choice {
+fn random_choice(random: &mut Random) -> EngineChoice {
     let options: [(&str, &[&str]); 11] = [
         ("lanes", &["1", "2", "3", "5", "7", "12", "13"]),
         ("share", &["2", "12", "12"]),
@@ -34,7 +34,7 @@ fn random_choice(random: &mut Random) -> Choice {
         ("visited_word", &["false", "true"]),
         ("ants", &["1", "2", "12", "15"]),
     ];
-    let with = |choice: Choice, (name, values): (&str, &[&str])| {
+    let with = |choice: EngineChoice, (name, values): (&str, &[&str])| {
         choice.with(name, values.choose(random).unwrap())
     };
     options.into_iter().fold(searching(), with)
@@ -107,7 +107,7 @@ fn a_board_gets_only_coordinates_and_takes_the_simulators_cycles() {
     let load = |size| {
         let problem = generate::uniform_tsp(size, 1).unwrap().into();
         let instance = choice.instance(&problem).unwrap();
-        let general = Choice {
+        let general = EngineChoice {
             max_size: Some(256),
             ..choice.clone()
         };

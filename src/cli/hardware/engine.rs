@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::fpga::Manifest;
-use crate::job::hardware::Choice;
+use crate::job::hardware::EngineChoice;
 use crate::rule::{Instance, Kind};
 
 use crate::cli::run::{Ends, opened, setting};
@@ -36,10 +36,10 @@ impl Engine {
     }
 
     /// The engine with the parameters in `set`.
-    pub fn choice(&self, set: &[(String, String)]) -> anyhow::Result<Choice> {
+    pub fn choice(&self, set: &[(String, String)]) -> anyhow::Result<EngineChoice> {
         let lanes = self.lanes.map(|lanes| ("lanes".into(), lanes.to_string()));
         let built = self.manifest()?.zip(self.build.as_ref());
-        Ok(Choice {
+        Ok(EngineChoice {
             problem: self.problem,
             max_size: self.max_size,
             built: built
@@ -71,7 +71,7 @@ pub struct Design {
 
 impl Design {
     /// The engine, and the instance that it must hold.
-    pub fn read(&self) -> anyhow::Result<(Choice, Option<Instance>)> {
+    pub fn read(&self) -> anyhow::Result<(EngineChoice, Option<Instance>)> {
         let choice = self.engine.choice(&self.set)?;
         let Some(file) = &self.file else {
             self.table.refuse()?;

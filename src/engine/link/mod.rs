@@ -66,7 +66,7 @@ pub fn linked(build: &Build, clocks_per_bit: u32) -> Result<Arc<Module>, Error> 
     let m = Builder::new("linked", "The engine behind a serial port.");
     let line: Line = m.inputs(());
     let (link_pins, link) = m.place("link", &describe(clocks_per_bit)?);
-    let (engine_pins, engine) = m.place("engine", &super::describe(build)?);
+    let (engine_pins, engine) = m.place("engine", &super::assembly::describe(build)?);
     link_pins.connect((line, engine.host));
     engine_pins.connect(link.bus);
     let outputs = Linked {

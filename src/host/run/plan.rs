@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::host::Work;
-use crate::rule::Parameters;
+use crate::rule::RuleParameters;
 use paco_opt::local::Method;
 use paco_opt::problem::{Changing, Permutation, Problem, Schedule};
 use paco_opt::run::{Cost, Identity, Improvement, Spent, Stop};
@@ -14,7 +14,7 @@ pub struct Plan {
     /// The problem before any change.
     pub problem: Problem,
     /// The rule's parameters.
-    pub parameters: Parameters,
+    pub parameters: RuleParameters,
     /// The key of every random stream.
     pub seed: u64,
     /// Changes to the problem during the run.
@@ -31,7 +31,7 @@ pub struct Plan {
 
 impl Plan {
     /// A run of the rule alone.
-    pub fn new(problem: Problem, parameters: Parameters, seed: u64) -> Self {
+    pub fn new(problem: Problem, parameters: RuleParameters, seed: u64) -> Self {
         Self {
             problem,
             parameters,

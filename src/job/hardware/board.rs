@@ -1,6 +1,6 @@
 //! A job on an engine that is there already: a board on a serial port, or a core in the fabric.
 
-use super::{Choice, EngineSolved, Job, Observer, Prepared, Verdict};
+use super::{EngineChoice, EngineSolved, Job, Observer, Prepared, Verdict};
 use crate::check::BoardLockstep;
 use crate::host::{Device, Driver, Error};
 use crate::rule::{self, Build};
@@ -54,7 +54,7 @@ impl Job {
 
     fn prepare_for(&self, held: &Build, usual_cycles: u64) -> Result<Prepared, Error> {
         self.refuse_verilog()?;
-        let Choice {
+        let EngineChoice {
             problem,
             max_size,
             built,
@@ -73,7 +73,7 @@ impl Job {
         ];
         if let Some(named) = named.into_iter().flatten().next() {
             let cause = format!("the board holds {}, not {named}", described(held));
-            return Err(rule::Error::Mismatch(cause).into());
+            return Err(rule::RuleError::Mismatch(cause).into());
         }
         let mut job = self.clone();
         job.engine.built = Some(*held);

@@ -1,7 +1,7 @@
 //! How every hardware command chooses its engine.
 
 use crate::rule::three_opt::USUAL_GRID_BITS;
-use crate::rule::{Build, ChipSearch, Error, Instance, Kind, Needs, Settings};
+use crate::rule::{Build, ChipSearch, Instance, Kind, Needs, RuleError, Settings};
 use paco_opt::problem::Problem;
 
 /// The size of an engine that neither an instance nor the user gives one.
@@ -10,7 +10,7 @@ const USUAL_SIZE: u32 = 128;
 /// An engine: sized for the instance, or for any up to a size, or one that is built already.
 #[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Choice {
+pub struct EngineChoice {
     /// What it solves, if no instance says so; by default, tours.
     pub problem: Option<Kind>,
     /// It holds any instance up to this size, whatever the instance at hand.
@@ -21,7 +21,7 @@ pub struct Choice {
     pub set: Vec<(String, String)>,
 }
 
-impl Choice {
+impl EngineChoice {
     /// Adds a parameter.
     pub fn with(mut self, name: &str, value: impl ToString) -> Self {
         self.set.push((name.into(), value.to_string()));
@@ -29,7 +29,7 @@ impl Choice {
     }
 
     /// The parameters, for an instance of this kind if there is one.
-    pub fn settings(&self, instance: Option<Kind>) -> Result<Settings, Error> {
+    pub fn settings(&self, instance: Option<Kind>) -> Result<Settings, RuleError> {
         if let Some(needed) = instance {
             self.kind(instance).admits(needed)?;
         }
@@ -40,7 +40,7 @@ impl Choice {
     }
 
     /// The engine. If there is an instance, it is an error that the engine cannot run it.
-    pub fn build(&self, instance: Option<Needs>) -> Result<Build, Error> {
+    pub fn build(&self, instance: Option<Needs>) -> Result<Build, RuleError> {
         let kind = instance.map(|needs| needs.problem);
         let (settings, kind) = (self.settings(kind)?, self.kind(kind));
         let searches = settings.parameters.wiring.search == ChipSearch::ThreeOpt;
@@ -48,7 +48,7 @@ impl Choice {
         let general = |size| Needs::general(kind, size, entry_bits);
         let build = match (self.built, self.max_size, instance) {
             (Some(build), ..) if settings.sizing != Settings::of(&build).sizing => {
-                return Err(Error::Parameter(
+                return Err(RuleError::Parameter(
                     "the lanes and the word widths of a built engine cannot change".into(),
                 ));
             }
@@ -63,7 +63,7 @@ impl Choice {
     }
 
     /// The tables of `problem`, under these parameters.
-    pub fn instance(&self, problem: &Problem) -> Result<Instance, Error> {
+    pub fn instance(&self, problem: &Problem) -> Result<Instance, RuleError> {
         Instance::new(problem, &self.settings(Some(Kind::of(problem)))?.parameters)
     }
 

@@ -1,9 +1,9 @@
-//! The engine of a [`Choice`] on a board, and the checks of what the FPGA tools make of it.
+//! The engine of an [`EngineChoice`] on a board, and the checks of what the FPGA tools make of it.
 
 use std::fmt;
 use std::path::Path;
 
-use super::{Choice, Job, Observer, Prepared, Verdict};
+use super::{EngineChoice, Job, Observer, Prepared, Verdict};
 use crate::check::lockstep::Lockstep;
 use crate::check::{BitstreamLockstep, Difference};
 use crate::fpga::{Board, Clock, Error, FreeParameters, Manifest, Plan, Progress, Unpacked};
@@ -35,7 +35,7 @@ impl From<Error> for host::Error {
     }
 }
 
-impl Choice {
+impl EngineChoice {
     /// The engine for `board`, with as many lanes as fit unless the choice names their number.
     pub(crate) fn plan(
         &self,

@@ -5,7 +5,7 @@
 use super::{FREE_WEIGHT, Tables, exchange};
 use crate::rule::roulette::{Slot, choose};
 use crate::rule::stream::Stream;
-use crate::rule::{Member, Parameters};
+use crate::rule::{RuleMember, RuleParameters};
 
 /// One iteration's view of the instance and the population.
 pub(in crate::rule) struct Construction<'a> {
@@ -16,8 +16,12 @@ pub(in crate::rule) struct Construction<'a> {
 }
 
 impl<'a> Construction<'a> {
-    pub fn new(tables: &'a Tables, parameters: &Parameters, members: &'a [Option<Member>]) -> Self {
-        let guide = |(place, member): (usize, &'a Option<Member>)| {
+    pub fn new(
+        tables: &'a Tables,
+        parameters: &RuleParameters,
+        members: &'a [Option<RuleMember>],
+    ) -> Self {
+        let guide = |(place, member): (usize, &'a Option<RuleMember>)| {
             Some((&member.as_ref()?.items[..], parameters.wiring.weight(place)))
         };
         Self {
@@ -28,11 +32,11 @@ impl<'a> Construction<'a> {
     }
 
     /// One ant's assignment, which no exchange of two locations improves.
-    pub fn build(&self, stream: Stream) -> Member {
+    pub fn build(&self, stream: Stream) -> RuleMember {
         let mut items = self.place(stream);
         exchange::descend(self.tables, &mut items);
         let cost = self.tables.cost(&items);
-        Member { items, cost }
+        RuleMember { items, cost }
     }
 
     /// Places the facilities in order, each with two steps of the stream. The locations behind

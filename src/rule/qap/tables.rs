@@ -3,7 +3,7 @@
 
 use super::MAX_ENTRY_BITS;
 use crate::rule::kind::{GENERAL_ENTRY_BITS, MAX_COST_BITS};
-use crate::rule::{Error, Kind, Needs, bits};
+use crate::rule::{Kind, Needs, RuleError, bits};
 use paco_opt::problem::Qap;
 
 /// The tables of one instance.
@@ -20,7 +20,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub(in crate::rule) fn new(qap: &Qap) -> Result<Self, Error> {
+    pub(in crate::rule) fn new(qap: &Qap) -> Result<Self, RuleError> {
         let size = qap.size();
         let mut tables = Self {
             size,
@@ -35,7 +35,7 @@ impl Tables {
         }
         let bound = tables.bound();
         if bound >> MAX_COST_BITS != 0 {
-            return Err(Error::DoesNotFit(format!(
+            return Err(RuleError::DoesNotFit(format!(
                 "a cost of up to {bound} would overflow the engine's widest cost, \
                  {MAX_COST_BITS} bits; scale the instance down"
             )));
@@ -128,12 +128,12 @@ fn entry_bits<'a>(entries: impl IntoIterator<Item = &'a u32>) -> u32 {
 }
 
 /// A matrix, raised until no entry is negative. That adds the same to every assignment's cost.
-fn raised(qap: &Qap, row: fn(&Qap, usize) -> &[i64]) -> Result<Vec<u32>, Error> {
+fn raised(qap: &Qap, row: fn(&Qap, usize) -> &[i64]) -> Result<Vec<u32>, RuleError> {
     let entries = || (0..qap.size()).flat_map(|i| row(qap, i)).copied();
     let lowest = entries().fold(0, i64::min);
     let fit = |entry: i64| match entry.abs_diff(lowest) {
         raised if raised >> MAX_ENTRY_BITS == 0 => Ok(raised as u32),
-        raised => Err(Error::DoesNotFit(format!(
+        raised => Err(RuleError::DoesNotFit(format!(
             "the entry {entry} needs {} bits and would overflow the engine's widest entry, \
              {MAX_ENTRY_BITS} bits; scale the instance down",
             bits(raised)

@@ -1,7 +1,7 @@
 //! Cities as whole coordinates from 0, which is all that the chip knows of an instance.
 
 use crate::protocol::registers::{Code, metric};
-use crate::rule::{Error, bits};
+use crate::rule::{RuleError, bits};
 use paco_opt::problem::{Metric, Point, Tsp};
 
 /// The widest coordinate. Up to here, TSPLIB's formulas in double precision round every distance as
@@ -32,7 +32,7 @@ pub(crate) struct Grid {
 impl Grid {
     /// The cities of `tsp`: as they are if the chip can measure them exactly and `grid_bits` is 0,
     /// and otherwise scaled to that many bits.
-    pub fn new(tsp: &Tsp, grid_bits: u32) -> Result<Self, Error> {
+    pub fn new(tsp: &Tsp, grid_bits: u32) -> Result<Self, RuleError> {
         let (kind, points) = plain_coordinates(tsp)?;
         let flat = match tsp.positions().filter(|_| kind.is_on_globe()) {
             Some(directions) => azimuthal_equidistant(directions),
@@ -120,7 +120,7 @@ pub(super) fn square(from: [u32; 2], to: [u32; 2]) -> u64 {
 }
 
 /// The coordinates of a closed tour whose every edge is allowed and as long as they say.
-fn plain_coordinates(tsp: &Tsp) -> Result<(Metric, &[Point]), Error> {
+fn plain_coordinates(tsp: &Tsp) -> Result<(Metric, &[Point]), RuleError> {
     let cause = match tsp.coordinates() {
         _ if !tsp.is_symmetric() => "an asymmetric instance",
         None => "distances that do not come from coordinates",
@@ -131,8 +131,8 @@ fn plain_coordinates(tsp: &Tsp) -> Result<(Metric, &[Point]), Error> {
     Err(refusal(cause))
 }
 
-fn refusal(cause: &str) -> Error {
-    Error::DoesNotFit(format!(
+fn refusal(cause: &str) -> RuleError {
+    RuleError::DoesNotFit(format!(
         "the engine with search=3-opt cannot take {cause}; use search=none"
     ))
 }

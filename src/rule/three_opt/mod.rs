@@ -9,7 +9,7 @@ pub(crate) use tables::{Tables, eta};
 
 use super::stream::Stream;
 use super::tsp::Construction;
-use super::{Build, Member, Table};
+use super::{Build, RuleMember, Table};
 
 /// Table 1, the only one that the host fills. Row `city` holds its x and y.
 pub(crate) fn points(build: &Build) -> Table {
@@ -24,7 +24,11 @@ pub(crate) fn points(build: &Build) -> Table {
 
 /// One ant's tour: built as without search, and then improved from the ends of the edges that no
 /// member has. The edge that closes it counts as one of those.
-pub(super) fn ant(tables: &Tables, construction: &Construction<Tables>, stream: Stream) -> Member {
+pub(super) fn ant(
+    tables: &Tables,
+    construction: &Construction<Tables>,
+    stream: Stream,
+) -> RuleMember {
     let tour = construction.tour(stream);
     let mut due = vec![false; tour.len()];
     for (at, &city) in tour.iter().enumerate() {
@@ -35,5 +39,5 @@ pub(super) fn ant(tables: &Tables, construction: &Construction<Tables>, stream: 
     }
     let items = search::improve(tables, tour, &due);
     let cost = tables.cost(&items);
-    Member { items, cost }
+    RuleMember { items, cost }
 }

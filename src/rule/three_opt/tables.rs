@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::grid::{Fit, Grid, square};
 use crate::rule::tsp::{Listed, Neighbours, nearest_neighbour_order};
-use crate::rule::{Error, Kind, Needs, Parameters, Wiring, bits};
+use crate::rule::{Kind, Needs, RuleError, RuleParameters, Wiring, bits};
 use paco_opt::problem::Tsp;
 
 /// The cities on the chip's grid, in the engine's numbering.
@@ -24,7 +24,7 @@ pub(crate) fn eta(wiring: &Wiring, rank: u32) -> u32 {
 }
 
 impl Tables {
-    pub fn new(tsp: &Tsp, parameters: &Parameters) -> Result<Self, Error> {
+    pub fn new(tsp: &Tsp, parameters: &RuleParameters) -> Result<Self, RuleError> {
         let mut grid = Grid::new(tsp, parameters.grid_bits)?;
         let point = |city: u32| grid.points[city as usize];
         let cities = nearest_neighbour_order(tsp.size(), |from, to| square(point(from), point(to)));

@@ -8,7 +8,7 @@
 use super::{Neighbours, Tables};
 use crate::rule::roulette::{Slot, choose};
 use crate::rule::stream::{Random, Stream};
-use crate::rule::{Member, Parameters};
+use crate::rule::{RuleMember, RuleParameters};
 use paco_opt::problem::inverse;
 
 /// A member of the population, ready to be asked for a city's two neighbours.
@@ -27,16 +27,20 @@ pub(in crate::rule) struct Construction<'a, T> {
 
 impl Construction<'_, Tables> {
     /// One ant's tour, with its cost.
-    pub fn build(&self, stream: Stream) -> Member {
+    pub fn build(&self, stream: Stream) -> RuleMember {
         let items = self.tour(stream);
         let cost = self.tables.cost(&items);
-        Member { items, cost }
+        RuleMember { items, cost }
     }
 }
 
 impl<'a, T: Neighbours> Construction<'a, T> {
-    pub fn new(tables: &'a T, parameters: &Parameters, members: &'a [Option<Member>]) -> Self {
-        let guide = |(place, member): (usize, &'a Option<Member>)| {
+    pub fn new(
+        tables: &'a T,
+        parameters: &RuleParameters,
+        members: &'a [Option<RuleMember>],
+    ) -> Self {
+        let guide = |(place, member): (usize, &'a Option<RuleMember>)| {
             let tour = &member.as_ref()?.items;
             Some(Guide {
                 tour,

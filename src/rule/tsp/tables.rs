@@ -3,7 +3,7 @@
 
 use super::layout::Layout;
 use crate::rule::kind::MAX_ENTRY_BITS;
-use crate::rule::{Error, Kind, Needs, Parameters, bits};
+use crate::rule::{Kind, Needs, RuleError, RuleParameters, bits};
 use paco_opt::problem::Tsp;
 
 /// A neighbour that has a slot in a city's roulette.
@@ -65,9 +65,9 @@ impl Neighbours for Tables {
 }
 
 impl Tables {
-    pub(in crate::rule) fn new(tsp: &Tsp, parameters: &Parameters) -> Result<Self, Error> {
+    pub(in crate::rule) fn new(tsp: &Tsp, parameters: &RuleParameters) -> Result<Self, RuleError> {
         if tsp.scale().is_some() {
-            return Err(Error::DoesNotFit(
+            return Err(RuleError::DoesNotFit(
                 "the engine needs whole distances, and this instance's are not rounded; give it a \
                  TSPLIB file or a matrix of whole numbers, or use `paco solve`"
                     .into(),
@@ -76,7 +76,7 @@ impl Tables {
         let mut layout = Layout::new(tsp);
         let size = layout.len();
         Kind::Tsp.check_size(size).map_err(|cause| {
-            Error::DoesNotFit(format!("{cause}; an open path needs one city more"))
+            RuleError::DoesNotFit(format!("{cause}; an open path needs one city more"))
         })?;
         if (parameters.wiring.depth as usize) < size - 1 {
             let key = |from, to| {
@@ -145,7 +145,7 @@ impl Tables {
     }
 
     /// Fills `distances`. If some are negative, all are raised by as much as that needs.
-    fn measure(&mut self, tsp: &Tsp) -> Result<(), Error> {
+    fn measure(&mut self, tsp: &Tsp) -> Result<(), RuleError> {
         let (size, directed) = (self.size(), self.directed);
         let row = move |from| (0..if directed { size } else { from + 1 }).map(move |to| (from, to));
         let edges = || {
@@ -157,7 +157,7 @@ impl Tables {
         let length = |(from, to)| tsp.distance(from, to);
         let fit = |length: i64, what: &str| {
             u32::try_from(length).map_err(|_| {
-                Error::DoesNotFit(format!(
+                RuleError::DoesNotFit(format!(
                     "{what} {length} would overflow the engine's widest entry, {MAX_ENTRY_BITS} \
                      bits; scale the instance down"
                 ))
@@ -192,7 +192,7 @@ impl Tables {
     }
 
     /// Appends one city's `listed` and `fallback`.
-    fn rank_neighbours(&mut self, city: u32, parameters: &Parameters) {
+    fn rank_neighbours(&mut self, city: u32, parameters: &RuleParameters) {
         let (wiring, layout) = (parameters.wiring, &self.layout);
         let partner = layout.partner(city);
         let lengths: Vec<u32> = (0..self.size()).map(|to| self.distance(city, to)).collect();
@@ -265,9 +265,9 @@ mod tests {
     use super::*;
 
     fn tables(points: &[[f64; 2]], beta: f64) -> Tables {
-        let parameters = Parameters {
+        let parameters = RuleParameters {
             beta,
-            ..Parameters::new(Kind::Tsp)
+            ..RuleParameters::new(Kind::Tsp)
         };
         Tables::new(&Tsp::from_points("", points).unwrap(), &parameters).unwrap()
     }
@@ -291,7 +291,7 @@ mod tests {
     #[test]
     fn distances_that_would_wrap_are_refused() {
         let huge = Tsp::from_points("", &[[0.0, 0.0], [3e9, 0.0], [3e9, 4e9]]).unwrap();
-        let refusal = Tables::new(&huge, &Parameters::new(Kind::Tsp)).unwrap_err();
+        let refusal = Tables::new(&huge, &RuleParameters::new(Kind::Tsp)).unwrap_err();
         assert!(refusal.to_string().contains("5000000000 would overflow"));
     }
 }

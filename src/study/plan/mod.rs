@@ -42,7 +42,7 @@ pub struct Effort {
 }
 
 /// Problems, algorithms, seeds and budgets; `docs/studies.md` describes the file.
-pub struct Plan {
+pub struct StudyPlan {
     pub(super) manifest: Manifest,
     /// One for each case.
     pub(super) workloads: Vec<Workload>,
@@ -51,9 +51,9 @@ pub struct Plan {
     source: Source,
 }
 
-debug_by_name!(Plan);
+debug_by_name!(StudyPlan);
 
-impl Plan {
+impl StudyPlan {
     /// Reads a plan and all that it names. A file that is not beside it is looked for in `data`.
     pub fn read(
         path: impl AsRef<Path>,

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Failure, Solver, Workload, spelt};
-use crate::fpga::{self, Board, Clock, Resources};
+use super::{Failure, Fitted, Solver, Workload, spelt};
+use crate::fpga::{self, Clock};
 use crate::job::Task;
 use crate::job::hardware::{Backend, EngineSolved, Job};
 use crate::rule::Build;
@@ -12,22 +12,6 @@ use crate::study::measures::Measure;
 use crate::study::store::Finding;
 use crate::{engine, rule};
 use paco_opt::run::Progress;
-
-/// The board that an engine is fitted to.
-#[derive(Debug)]
-pub(in crate::study) struct Target {
-    pub board: Board,
-    /// Whether the plan names it. Only then does the board choose lanes and neighbours.
-    pub is_named: bool,
-}
-
-/// An engine on its board.
-#[derive(Clone, Copy)]
-pub(in crate::study) struct Fitted {
-    build: Build,
-    resources: Resources,
-    fits: bool,
-}
 
 /// The parameters that a board chooses and that change a result or the engine's size.
 const SIZE: [&str; 2] = ["lanes", "neighbours"];

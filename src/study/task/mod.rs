@@ -2,6 +2,7 @@
 
 mod cpu;
 mod engine;
+mod target;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -15,11 +16,11 @@ use super::measures::Measure;
 use super::store::Finding;
 use crate::job::hardware::Backend;
 use crate::job::{Report, Task};
-use engine::Fitted;
-pub(super) use engine::Target;
 use paco_opt::format::program::Program;
 use paco_opt::local::Method;
 use paco_opt::measure::non_dominated;
+use target::Fitted;
+pub(super) use target::Target;
 
 use paco_opt::problem::{Schedule, Tsp};
 use paco_opt::run::{Budget, Improvement};

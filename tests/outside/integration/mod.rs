@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::Command;
 
 use paco::cosim::Tool;
-use paco::job::hardware::{Against, Backend, Bus, Choice, Export, Job, Vectors};
+use paco::job::hardware::{Against, Backend, Bus, EngineChoice, Export, Job, Vectors};
 use paco::problem::Problem;
 use paco::run::Budget;
 use paco_opt::problem::generate;
@@ -29,7 +29,7 @@ fn assignment() -> Problem {
 
 fn job(problem: Problem) -> Job {
     Job {
-        engine: Choice::default().with("ants", 3).with("lanes", 2),
+        engine: EngineChoice::default().with("ants", 3).with("lanes", 2),
         budget: Budget::iterations(ITERATIONS.into()),
         ..Job::new(problem, 7)
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use paco::engine::Wheel;
-use paco::job::hardware::{Bus, Choice, Export};
+use paco::job::hardware::{Bus, EngineChoice, Export};
 use paco_opt::process;
 use paco_rtl::rtl::verilog;
 use tempfile::TempDir;
@@ -77,9 +77,9 @@ fn the_roulette_picks_only_slots_with_weight() {
 
 #[test]
 fn the_axi_wrapper_answers_each_request_once() {
-    let choice = Choice {
+    let choice = EngineChoice {
         max_size: Some(4),
-        ..Choice::default()
+        ..EngineChoice::default()
     };
     let export = Export::core(&choice.build(None).unwrap(), "paco", Bus::Axi4Lite, None);
     let folder = TempDir::new().unwrap();

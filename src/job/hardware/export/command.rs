@@ -1,13 +1,13 @@
 //! The command that writes an engine's Verilog again, for the head of each file.
 
 use super::Bus;
-use crate::job::hardware::Choice;
+use crate::job::hardware::EngineChoice;
 use crate::rule::{Build, Settings};
 
 /// The `paco verilog` command for exactly `build`, with no setting that it does not need.
 pub(super) fn command(build: &Build, prefix: &str, bus: Bus) -> String {
     let gives = |set: &[(String, String)]| {
-        let choice = Choice {
+        let choice = EngineChoice {
             problem: Some(build.problem),
             max_size: Some(build.size),
             built: None,

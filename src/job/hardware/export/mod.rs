@@ -1,12 +1,14 @@
 //! An engine as files for other tools. `docs/integration.md` describes them.
 
 mod axi;
+mod bus;
 mod command;
 mod ledger;
 mod testbench;
 
 use std::path::Path;
 
+pub use bus::Bus;
 use ledger::Ledger;
 pub use testbench::Vectors;
 
@@ -15,16 +17,6 @@ use crate::host::Error;
 use crate::rule::Build;
 use paco_opt::format;
 use paco_rtl::rtl::verilog::{self, File};
-
-/// How a design reaches the engine's registers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Bus {
-    /// The engine's own requests and responses, on `{prefix}_top`.
-    #[default]
-    Native,
-    /// AXI4-Lite, on `{prefix}_axi`. A C header and a FuseSoC core come with it.
-    Axi4Lite,
-}
 
 /// The files of an engine.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use crate::engine::TRACE;
 use crate::host::{Colony, Error, Replay, Simulated};
 use crate::protocol::Transfer;
 use crate::protocol::registers::{BUILD_ID, COMMAND, MAGIC, MAGIC_VALUE, command};
-use crate::rule::{self, Build, Instance, Kind, Parameters, Reference};
+use crate::rule::{self, Build, Instance, Kind, Reference, RuleParameters};
 use paco_opt::problem::{Problem, generate};
 use paco_rtl::rtl::verilog::File;
 
@@ -29,7 +29,7 @@ pub struct Vectors {
 
 impl Vectors {
     /// A small generated instance that `build` can run.
-    pub fn stand_in(build: &Build, parameters: &Parameters) -> Result<Instance, Error> {
+    pub fn stand_in(build: &Build, parameters: &RuleParameters) -> Result<Instance, Error> {
         let size = build.size.min(STAND_IN_SIZE) as usize;
         let problem: Result<Problem, _> = match build.problem {
             Kind::Tsp => generate::uniform_tsp(size, 1).map(Into::into),
@@ -39,7 +39,7 @@ impl Vectors {
         build
             .admits(instance.needs(), parameters)
             .map_err(|cause| {
-                rule::Error::DoesNotFit(format!(
+                rule::RuleError::DoesNotFit(format!(
                     "give the testbench a file, as the generated instance does not fit: {cause}"
                 ))
             })?;
@@ -49,9 +49,10 @@ impl Vectors {
     /// The transfers of the run on the simulator, whose result must be the reference's.
     fn replay(&self, build: &Build) -> Result<Replay, Error> {
         if self.iterations == 0 {
-            return Err(
-                rule::Error::Parameter("a testbench needs at least 1 iteration".into()).into(),
-            );
+            return Err(rule::RuleError::Parameter(
+                "a testbench needs at least 1 iteration".into(),
+            )
+            .into());
         }
         let replay = Replay::record(
             Simulated::new(build)?,
