@@ -70,9 +70,6 @@
 //! | Compare fronts or samples | [`measure`] |
 //! | Describe hardware of your own | [`rtl`] |
 
-// Some private code, such as the FPGA flow, serves only the command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 #[macro_use]
 mod debug;
 

@@ -99,6 +99,7 @@ macro_rules! tasks {
                 }
             }
 
+            /// The algorithms of each kind of problem, for `paco list`.
             pub(super) fn listings() -> Vec<Listing> {
                 vec![$(<$problem>::algorithms()),*]
             }
@@ -106,6 +107,7 @@ macro_rules! tasks {
     };
 }
 
+// Each line is a variant, its problem, which implements `Solve`, and its kind in words.
 tasks! {
     Permutation(Instance, "tours and assignments"),
     Function(FunctionTask, "functions"),

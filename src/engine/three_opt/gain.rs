@@ -5,6 +5,11 @@
 //!                                               └─▶ a new branch
 //! ```
 //!
+//! The names are Lin and Kernighan's: a move breaks the edges t1 t2, t3 t4 and perhaps t5 t6, joins
+//! t2 t3 and t4 t5, and closes the tour from its last city to t1. A *branch* is such a path up to a
+//! broken edge, and a *trial* extends a branch by one new edge and one broken edge. The *gain* is
+//! the length of the broken edges, less that of the new ones.
+//!
 //! A city's search begins with two *seeds*: trials that find its two neighbours in the tour, each
 //! the t1 of a branch. The closing edge is never measured: its square is compared with the gain's.
 
@@ -313,6 +318,7 @@ impl<'m> Pipeline<'m> {
     ) -> (Signal<'m>, Probe<'m>, Signal<'m>) {
         let (m, w) = (self.m, self.w);
         let can_close = probe.trial.branch.deep | !probe.trial.side;
+        // Lengths are whole, so the closing edge gains if it is at most the gain less 1.
         let spare = (probe.gain - 1).named("spare");
         let longest = spare
             .top(2)

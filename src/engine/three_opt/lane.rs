@@ -1,5 +1,10 @@
 //! A search lane: takes one ant's tour from the ring, improves it until no queued city has a move
 //! that gains, and hands it to the collector.
+//!
+//! A lane is constructing, searching, moving, done or sending, in that order, and returns to
+//! searching after each move. Those states decide who has the ports of the tour's RAMs. The *ring*
+//! is the pipeline that builds the ants, and the *queue* holds the cities whose don't-look bit is
+//! off. `docs/search.md` has the picture.
 
 use super::root::Rounding;
 use super::sizes::{Circle, List, PointWrite, Sizes};
@@ -192,6 +197,7 @@ pub(super) fn describe(w: Sizes) -> Described<Inputs<'static>, Outputs<'static>>
     });
     let sends = m.flag("sends", m.flag("fetches", sending));
 
+    // The tour's ports serve the search, a move, or the lane itself, by the lane's state.
     let own = Positions {
         city: position,
         edge: position,

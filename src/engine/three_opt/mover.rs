@@ -1,5 +1,9 @@
 //! Makes a move, as one to three reversals, and then writes the lengths of its new edges and wakes
 //! their cities. A small program names the cities, two for each edge, and the tour finds them.
+//!
+//! The cities have Lin and Kernighan's names, t1 to t6, as in `gain.rs`. A reversal is a 2-opt
+//! move, given by the two edges that it breaks. To *wake* a city is to clear its don't-look bit
+//! and queue it.
 
 use super::branches::Branch;
 use super::gain::Move;
@@ -141,6 +145,7 @@ pub(super) fn describe(w: Sizes) -> Described<Inputs<'static>, Outputs<'static>>
 
     let outputs = m.when(active, || {
         m.when(issuing, || step.set(step + 1));
+        // After an edge's second city, the program waits for a reversal, or has ended.
         let pauses = step.bit(0) & (is(action, Action::Reverse) | is(action, Action::Close));
         issuing.set(issuing & !pauses | i.reversed);
         let mut s = m.stage("decode", issuing);
@@ -205,6 +210,7 @@ pub(super) fn describe(w: Sizes) -> Described<Inputs<'static>, Outputs<'static>>
     });
     m.when(i.start, || {
         let (branch, side) = (i.best.trial.branch, i.best.trial.side);
+        // The row of `REVERSALS`.
         let kind = (branch.deep & branch.beyond).concat(branch.deep & (side | !branch.beyond));
         step.set(m.constants(step.width(), &starts).index(kind));
         issuing.set(1);

@@ -14,6 +14,7 @@ use crate::search::function::sampling::normal;
 /// An integer's deviation never falls below this, or below the parents per variable.
 const INTEGER_DEVIATION: f64 = 0.2;
 
+/// A multivariate normal distribution. The `serde` names are those in stored checkpoints.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Distribution {
     axes: Vec<Axis>,
@@ -40,6 +41,7 @@ pub(super) struct Distribution {
     steps: Vec<f64>,
 }
 
+/// The strategy parameters: recombination weights, learning rates and the step size's damping.
 #[derive(Clone, Serialize, Deserialize)]
 struct Rates {
     /// By rank. The positive ones sum to 1.

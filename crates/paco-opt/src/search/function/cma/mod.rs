@@ -26,7 +26,7 @@ pub(super) struct CmaRun {
     #[serde(rename = "kernel")]
     distribution: Distribution,
     best: Option<Sample>,
-    /// The best and the median height of the last few iterations.
+    /// The best and the median [`fitness`] of the last few iterations.
     recent: VecDeque<[f64; 2]>,
     best_median: Option<Outcome>,
     /// Iterations since the best or the median set a record.
@@ -118,10 +118,12 @@ impl CmaRun {
         }
     }
 
+    /// How many iterations the termination criteria look back.
     fn memory(&self, space: &Points) -> usize {
         3 + 4 * space.variables().len().min(100) / self.ants()
     }
 
+    /// Samples `count` offspring, or fewer if time runs out.
     pub fn ask(&mut self, context: &Context<Points>, count: usize) -> Vec<Vec<f64>> {
         let sample = |ant| {
             self.distribution
@@ -130,6 +132,8 @@ impl CmaRun {
         in_time(context, count).map(sample).collect()
     }
 
+    /// Takes the evaluated offspring. A whole generation updates the distribution, and may end the
+    /// run; a part of one only updates the best point.
     pub fn tell(&mut self, space: &Points, ants: &[Sample]) {
         let mut order: Vec<_> = (0..ants.len()).collect();
         order.sort_by(|&a, &b| ants[a].score.order(&ants[b].score));
