@@ -70,6 +70,9 @@
 //! | Compare fronts or samples | [`measure`] |
 //! | Describe hardware of your own | [`rtl`] |
 
+// Parts of co-simulation, of the link's hardware and of the FPGA flow serve only the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 #[macro_use]
 mod debug;
 
@@ -80,6 +83,8 @@ pub mod check;
 mod cli;
 pub mod cosim;
 pub mod engine;
+#[cfg(feature = "sim")]
+#[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 mod fpga;
 pub mod host;
 pub mod job;

@@ -15,6 +15,10 @@ pub(crate) use batch::{Answers, Batch, Input, Output, Stream};
 pub(crate) use error::Error;
 pub(crate) use options::Options;
 pub use options::{Options as CosimOptions, Tool};
+#[cfg(feature = "sim")]
 pub(crate) use programs::programs;
+#[cfg(feature = "sim")]
 pub(crate) use session::{Record, Session};
-pub(crate) use wiring::{Observed, Role};
+pub(crate) use wiring::Observed;
+#[cfg(feature = "sim")]
+pub(crate) use wiring::Role;

@@ -9,9 +9,11 @@
 
 mod ant_dispatch;
 mod assembly;
+#[cfg(feature = "sim")]
 mod axi;
 mod cluster;
 mod datapath;
+#[cfg(feature = "sim")]
 mod header;
 mod link;
 mod load;
@@ -31,9 +33,12 @@ mod widths;
 
 use crate::rule::{Architecture, Build};
 pub use assembly::top;
+#[cfg(feature = "sim")]
 pub(crate) use axi::axi_lite;
+#[cfg(feature = "sim")]
 pub(crate) use header::add_headers;
 pub use link::MIN_CLOCKS_PER_BIT;
+#[cfg(feature = "sim")]
 pub(crate) use link::linked;
 use paco_rtl::rtl::{Block, Error};
 pub use roulette::Wheel;

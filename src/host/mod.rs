@@ -1,6 +1,7 @@
 //! The host's side of an engine: devices, and the driver that runs an instance on any of them.
 
 mod colony;
+#[cfg(feature = "sim")]
 mod cosim;
 mod device;
 mod driver;
@@ -19,6 +20,7 @@ mod watchdog;
 mod work;
 
 pub use colony::{Colony, Limits, Status, StatusObserver, Urgency};
+#[cfg(feature = "sim")]
 pub(crate) use cosim::Verilog;
 pub use device::Device;
 pub use driver::Driver;

@@ -1,5 +1,6 @@
 //! A run described as data, and the one place that dispatches it.
 
+#[cfg(feature = "cli")]
 pub(crate) mod catalogue;
 #[cfg(feature = "sim")]
 pub mod hardware;

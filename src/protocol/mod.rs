@@ -2,6 +2,7 @@
 //! the serial link.
 
 pub(crate) mod frame;
+#[cfg(feature = "sim")]
 pub(crate) mod listing;
 pub mod registers;
 mod transfer;

@@ -32,6 +32,7 @@ pub use kind::{Kind, Needs};
 pub(crate) use parameters::{MAX_ANTS, MAX_RESTART};
 pub use parameters::{Replacement, RuleParameters, Wiring};
 pub use reference::{Ant, Reference};
+#[cfg(feature = "sim")]
 pub(crate) use settings::MAX_LANES;
 pub use settings::{Settings, Sizing};
 pub use state::{RuleMember, State};

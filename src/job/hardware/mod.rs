@@ -28,6 +28,7 @@ mod usual;
 pub use check::{Against, Verdict};
 pub use choice::EngineChoice;
 pub use export::{Bus, Export, Vectors};
+#[cfg(any(feature = "cli", test))]
 pub(crate) use fpga::Product;
 use job::refuse;
 pub use job::{Backend, EngineSolved, Job};

@@ -4,7 +4,9 @@ mod grid;
 mod search;
 mod tables;
 
-pub(crate) use grid::{MAX_GRID_BITS, USUAL_GRID_BITS};
+pub(crate) use grid::MAX_GRID_BITS;
+#[cfg(feature = "sim")]
+pub(crate) use grid::USUAL_GRID_BITS;
 pub(crate) use tables::{Tables, eta};
 
 use super::stream::Stream;
