@@ -417,6 +417,8 @@ module paco_gain (
   reg        fetch_trial_side_q;
   // The gain so far.
   reg [19:0] fetch_gain_q;
+  // The position of the trial's city.
+  reg  [6:0] fetch_position_q;
   // The other end of the edge that it breaks.
   reg  [6:0] fetch_last_q;
   reg [16:0] fetch_point_0_q;
@@ -721,8 +723,7 @@ module paco_gain (
           t1_after_q <= tour_city_i;
         end
       end
-      fetch_valid_q                    <= stands &&
-                                          (edge_trial_branch_deep_q || !edge_trial_side_q);
+      fetch_valid_q                    <= stands;
       fetch_seed_q                     <= edge_seed_q;
       fetch_trial_number_q             <= edge_trial_number_q;
       fetch_trial_branch_deep_q        <= edge_trial_branch_deep_q;
@@ -737,9 +738,11 @@ module paco_gain (
       fetch_trial_length_q             <= edge_trial_length_q;
       fetch_trial_side_q               <= edge_trial_side_q;
       fetch_gain_q                     <= gained;
+      fetch_position_q                 <= edge_position_q;
       fetch_last_q                     <= tour_city_i;
       {fetch_point_1_q, fetch_point_0_q} <= points[tour_city_i];
-      point_valid_q                    <= fetch_valid_q;
+      point_valid_q                    <= fetch_valid_q &&
+                                          (fetch_trial_branch_deep_q || !fetch_trial_side_q);
       point_seed_q                     <= fetch_seed_q;
       point_trial_number_q             <= fetch_trial_number_q;
       point_trial_branch_deep_q        <= fetch_trial_branch_deep_q;
@@ -886,15 +889,16 @@ module paco_gain (
   assign find_o                          = trial_trial_city_q;
   assign read_city_o                     = ahead ? side_after_q : side_before_q;
   assign read_edge_o                     = ahead ? side_position_q : side_before_q;
-  assign push_o                          = stands && !edge_trial_branch_deep_q && scanning_q;
-  assign new_deep_o                      = !edge_seed_q;
-  assign new_forward_o                   = edge_trial_branch_forward_q;
-  assign new_beyond_o                    = edge_trial_side_q;
-  assign new_end_o                       = edge_seed_q ? edge_trial_city_q : tour_city_i;
-  assign new_t3_o                        = edge_trial_city_q;
-  assign new_t3_position_o               = edge_position_q;
-  assign new_length_o                    = edge_trial_length_q;
-  assign new_gain_o                      = gained;
+  assign push_o                          = fetch_valid_q && !fetch_trial_branch_deep_q &&
+                                           scanning_q;
+  assign new_deep_o                      = !fetch_seed_q;
+  assign new_forward_o                   = fetch_trial_branch_forward_q;
+  assign new_beyond_o                    = fetch_trial_side_q;
+  assign new_end_o                       = fetch_seed_q ? fetch_trial_city_q : fetch_last_q;
+  assign new_t3_o                        = fetch_trial_city_q;
+  assign new_t3_position_o               = fetch_position_q;
+  assign new_length_o                    = fetch_trial_length_q;
+  assign new_gain_o                      = fetch_gain_q;
   assign found_o                         = found_q;
   assign best_t1_o                       = move_trial_branch_forward_q ? t1_before_q : t1_after_q;
   assign best_t2_o                       = t2_q;

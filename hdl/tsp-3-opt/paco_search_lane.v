@@ -106,8 +106,21 @@ module paco_search_lane (
   reg        sending_q;
   reg  [6:0] position_q;
   reg  [6:0] edge_q;
+  reg  [7:0] circle_size_q;
+  reg  [6:0] circle_last_q;
+  reg        rounding_up_q;
+  reg        rounding_tenth_q;
+  reg        arrives_q;
+  reg  [6:0] arrival_city_q;
+  reg        arrival_is_new_q;
+  reg        arrival_closes_q;
+  reg        measured_q;
+  reg [17:0] step_length_q;
+  reg        granted_q;
   reg  [6:0] previous_q;
   reg        was_new_q;
+  // The search from the queue's front begins.
+  reg        start_q;
   reg        fetches_q;
   reg        sends_q;
   reg        stop_valid_q;
@@ -197,32 +210,60 @@ module paco_search_lane (
   wire [17:0] reversal_join_length;
   wire        reversal_done;
 
-  // The ant's cities come first, and the lengths of their edges later.
-  wire arrives                      = (number_i == ring_arrival_lane_i) && ring_arrival_valid_i;
-  wire places                       = arrives && !ring_arrival_closes_i;
-  wire position_is_ring_circle_last = position_q == ring_circle_last_i;
-  wire measured                     = (number_i == ring_step_lane_i) && ring_step_valid_i;
-  wire edge_is_ring_circle_last     = edge_q == ring_circle_last_i;
-  wire is_free                      = searching_q && !gain_scanning && !gain_found && queue_ready;
+  wire arrives_d  = (number_i == ring_arrival_lane_i) && ring_arrival_valid_i;
+  wire measured_d = (number_i == ring_step_lane_i) && ring_step_valid_i;
 
   always @(posedge clk) begin
-    if (arrives) begin
+    if (!searching_q) begin
+      circle_size_q    <= ring_circle_size_i;
+      circle_last_q    <= ring_circle_last_i;
+      rounding_up_q    <= ring_rounding_up_i;
+      rounding_tenth_q <= ring_rounding_tenth_i;
+    end
+    arrives_q <= arrives_d;
+    if (arrives_d) begin
+      arrival_city_q   <= ring_arrival_city_i;
+      arrival_is_new_q <= ring_arrival_is_new_i;
+      arrival_closes_q <= ring_arrival_closes_i;
+    end
+    measured_q <= measured_d;
+    if (measured_d) begin
+      step_length_q <= ring_step_length_i;
+    end
+    granted_q <= (number_i == ring_grant_lane_i) && ring_grant_valid_i;
+    if (rst) begin
+      arrives_q  <= 1'b0;
+      measured_q <= 1'b0;
+      granted_q  <= 1'b0;
+    end
+  end
+
+  // The ant's cities come first, and the lengths of their edges later.
+  wire places                  = arrives_q && !arrival_closes_q;
+  wire position_is_circle_last = position_q == circle_last_q;
+  wire edge_is_circle_last     = edge_q == circle_last_q;
+  wire is_idle                 = searching_q && !start_q && !gain_scanning && !gain_found;
+  wire is_free                 = is_idle && queue_ready;
+
+  always @(posedge clk) begin
+    if (arrives_q) begin
       constructing_q <= 1'b1;
-      previous_q     <= ring_arrival_city_i;
-      was_new_q      <= ring_arrival_is_new_i;
+      previous_q     <= arrival_city_q;
+      was_new_q      <= arrival_is_new_q;
     end
     if (places || sending_q) begin
-      position_q <= position_is_ring_circle_last ? 7'd0 : (position_q + 7'd1);
+      position_q <= position_is_circle_last ? 7'd0 : (position_q + 7'd1);
     end
-    if (measured) begin
-      edge_q <= edge_is_ring_circle_last ? 7'd0 : (edge_q + 7'd1);
-      if (edge_is_ring_circle_last) begin
+    if (measured_q) begin
+      edge_q <= edge_is_circle_last ? 7'd0 : (edge_q + 7'd1);
+      if (edge_is_circle_last) begin
         constructing_q <= 1'b0;
         searching_q    <= 1'b1;
       end
     end
 
     // The search, a queued city at a time.
+    start_q <= is_free && !queue_empty;
     if (gain_found) begin
       searching_q <= 1'b0;
       moving_q    <= 1'b1;
@@ -235,11 +276,11 @@ module paco_search_lane (
       searching_q <= 1'b0;
       done_q      <= 1'b1;
     end
-    if ((number_i == ring_grant_lane_i) && ring_grant_valid_i) begin
+    if (granted_q) begin
       done_q    <= 1'b0;
       sending_q <= 1'b1;
     end
-    if (sending_q && position_is_ring_circle_last) begin
+    if (sending_q && position_is_circle_last) begin
       sending_q <= 1'b0;
     end
     if (!ring_running_i) begin
@@ -264,6 +305,7 @@ module paco_search_lane (
       sending_q      <= 1'b0;
       position_q     <= 7'd0;
       edge_q         <= 7'd0;
+      start_q        <= 1'b0;
       fetches_q      <= 1'b0;
       sends_q        <= 1'b0;
       stop_valid_q   <= 1'b0;
@@ -287,27 +329,25 @@ module paco_search_lane (
       .read_edge_i    (searching_q ? gain_read_edge : sending_q ? position_q : reversal_read_edge),
       .put_valid_i    (moving_q ? reversal_put_valid : places),
       .put_position_i (moving_q ? reversal_put_position : position_q),
-      .put_city_i     (moving_q ? reversal_put_city : ring_arrival_city_i),
-      .join_valid_i   (moving_q ? tour_join_valid_by_reversal_join_valid : measured),
+      .put_city_i     (moving_q ? reversal_put_city : arrival_city_q),
+      .join_valid_i   (moving_q ? tour_join_valid_by_reversal_join_valid : measured_q),
       .join_position_i(moving_q ? tour_join_position_choice : edge_q),
-      .join_length_i  (moving_q ? tour_join_length_by_reversal_join_valid : ring_step_length_i),
+      .join_length_i  (moving_q ? tour_join_length_by_reversal_join_valid : step_length_q),
       .position_o     (tour_position),
       .city_o         (tour_city),
       .length_o       (tour_length)
   );
 
-  wire start = is_free && !queue_empty;
-
   paco_queue queue (
       .clk       (clk),
       .rst       (rst),
       .clear_i   (!ring_running_i),
-      .enter_i   (arrives && constructing_q),
-      .due_i     (was_new_q || ring_arrival_is_new_i),
+      .enter_i   (arrives_q && constructing_q),
+      .due_i     (was_new_q || arrival_is_new_q),
       .entering_i(previous_q),
       .wake_i    (mover_wake),
       .waking_i  (mover_find),
-      .pop_i     (start),
+      .pop_i     (start_q),
       .ready_o   (queue_ready),
       .empty_o   (queue_empty),
       .front_o   (queue_front)
@@ -316,7 +356,7 @@ module paco_search_lane (
   paco_branches branches (
       .clk                       (clk),
       .rst                       (rst),
-      .start_i                   (start),
+      .start_i                   (start_q),
       .scanning_i                (gain_scanning),
       .push_i                    (gain_push),
       .new_deep_i                (gain_new_deep),
@@ -360,7 +400,7 @@ module paco_search_lane (
       .clk                            (clk),
       .rst                            (rst),
       .running_i                      (ring_running_i),
-      .start_i                        (start),
+      .start_i                        (start_q),
       .city_i                         (queue_front),
       .valid_i                        (branches_valid),
       .trial_number_i                 (branches_trial_number),
@@ -379,9 +419,9 @@ module paco_search_lane (
       .tour_position_i                (tour_position),
       .tour_city_i                    (tour_city),
       .tour_length_i                  (tour_length),
-      .circle_last_i                  (ring_circle_last_i),
-      .rounding_up_i                  (ring_rounding_up_i),
-      .rounding_tenth_i               (ring_rounding_tenth_i),
+      .circle_last_i                  (circle_last_q),
+      .rounding_up_i                  (rounding_up_q),
+      .rounding_tenth_i               (rounding_tenth_q),
       .load_valid_i                   (ring_load_valid_i),
       .load_city_i                    (ring_load_city_i),
       .load_point_i                   (ring_load_point_i),
@@ -422,8 +462,8 @@ module paco_search_lane (
       .rst             (rst),
       .start_i         (gain_found),
       .square_i        (gain_best_square),
-      .rounding_up_i   (ring_rounding_up_i),
-      .rounding_tenth_i(ring_rounding_tenth_i),
+      .rounding_up_i   (rounding_up_q),
+      .rounding_tenth_i(rounding_tenth_q),
       .ready_o         (root_ready),
       .length_o        (root_length)
   );
@@ -448,7 +488,7 @@ module paco_search_lane (
       .reversed_i                (reversal_done),
       .measured_i                (root_ready),
       .closing_i                 (root_length),
-      .circle_last_i             (ring_circle_last_i),
+      .circle_last_i             (circle_last_q),
       .find_o                    (mover_find),
       .wake_o                    (mover_wake),
       .reverse_o                 (mover_reverse),
@@ -467,8 +507,8 @@ module paco_search_lane (
       .cuts_i         (mover_cuts),
       .tour_city_i    (tour_city),
       .tour_length_i  (tour_length),
-      .circle_size_i  (ring_circle_size_i),
-      .circle_last_i  (ring_circle_last_i),
+      .circle_size_i  (circle_size_q),
+      .circle_last_i  (circle_last_q),
       .read_city_o    (reversal_read_city),
       .read_edge_o    (reversal_read_edge),
       .put_valid_o    (reversal_put_valid),
