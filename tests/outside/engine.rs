@@ -158,12 +158,11 @@ fn the_smallest_the_default_and_the_largest_engine_pass_lint() {
             Export::new(&build, "paco").unwrap(),
         );
         export.write(folder.path()).unwrap();
-        assert!(
-            export
-                .files
-                .iter()
-                .all(|file| !file.text.contains("lint_off"))
-        );
+        // The one waiver is about the user's files, which may have a time scale.
+        let lines = export.files.iter().flat_map(|file| file.text.lines());
+        for waiver in lines.filter(|line| line.contains("lint_off")) {
+            assert_eq!(waiver, "/* verilator lint_off TIMESCALEMOD */");
+        }
         let mut lint = Command::new("verilator");
         lint.args(["--lint-only", "-Wall", "--top-module", "paco_top"])
             .current_dir(&folder);

@@ -72,7 +72,7 @@ fn edit(file: &Path, from: &str, to: &str) {
 
 #[test]
 fn cocotb_gets_the_result_of_the_reference() {
-    for job in [tour(), assignment()].map(job) {
+    for (job, is_tour) in [(job(tour()), true), (job(assignment()), false)] {
         let folder = exported(&job, "paco", Bus::Axi4Lite);
         fs::write(folder.path().join("client.py"), include_str!("client.py")).unwrap();
         shell(folder.path(), "python3 client.py").unwrap();
@@ -86,7 +86,13 @@ fn cocotb_gets_the_result_of_the_reference() {
             "signature": outcome.signature,
         });
         let found = fs::read_to_string(folder.path().join("found.jsonl")).unwrap();
-        let found: Vec<Value> = found.lines().map(|line| line.parse().unwrap()).collect();
+        let mut found: Vec<Value> = found.lines().map(|line| line.parse().unwrap()).collect();
+        // The chip keeps a tour from its ant's first city, and paco reports it from city 1.
+        for result in found.iter_mut().filter(|_| is_tour) {
+            let cities = result["solution"].as_array_mut().unwrap();
+            let first = cities.iter().position(|city| city == 1).unwrap();
+            cities.rotate_left(first);
+        }
         assert_eq!(found, vec![expected; 3]);
     }
 }
