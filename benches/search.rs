@@ -125,10 +125,12 @@ fn main() -> anyhow::Result<()> {
         let runs: anyhow::Result<Vec<_>> = (1..=arguments.seeds).into_par_iter().map(run).collect();
         let (cycles, gaps): (Vec<_>, Vec<_>) = runs?.into_iter().unzip();
         let reached = cycles.iter().filter(|cycles| cycles.is_finite()).count();
-        let (cycles, gap) = (median(cycles), median(gaps));
+        let (all, gap) = (cycles, median(gaps));
+        let cycles = median(all.clone());
+        let seed = 1 + all.iter().take_while(|&&other| other != cycles).count() as u64;
         let milliseconds = cycles / arguments.mhz / 1e3;
         let link = match arguments.link {
-            true => over_the_link(job, milliseconds)?,
+            true => over_the_link(Job { seed, ..job }, arguments.mhz)?,
             false => String::new(),
         };
         let seeds = arguments.seeds;
@@ -139,9 +141,8 @@ fn main() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The whole job around a run of so many milliseconds. From the third iteration on, every place of
-/// the population is read back, so a longer run has the same traffic.
-fn over_the_link(mut job: Job, run: f64) -> anyhow::Result<String> {
+/// The whole job, from connecting to the tour read back.
+fn over_the_link(job: Job, mhz: f64) -> anyhow::Result<String> {
     let began = Instant::now();
     let instance = job.engine.instance(&job.problem)?;
     let host = began.elapsed().as_secs_f64() * 1e3;
@@ -153,8 +154,8 @@ fn over_the_link(mut job: Job, run: f64) -> anyhow::Result<String> {
         bytes: 0,
         round_trips: 0,
     })?;
-    job.budget = Budget::iterations(4);
-    job.run_on(&mut board, &mut |_| ControlFlow::Continue(()))?;
+    let solved = job.run_on(&mut board, &mut |_| ControlFlow::Continue(()))?;
+    let run = solved.outcome.work.cycles as f64 / mhz / 1e3;
     let Counted {
         bytes, round_trips, ..
     } = board.device;

@@ -78,6 +78,12 @@ pub trait Colony {
     /// The state after the last finished iteration.
     fn state(&mut self) -> Result<State, Error>;
 
+    /// That state, which may lack every solution but the best. It is quicker to read from a device,
+    /// and no run can go on from it.
+    fn state_with_best_only(&mut self) -> Result<State, Error> {
+        self.state()
+    }
+
     /// Goes on from `state`, which must be one of the loaded instance.
     fn set_state(&mut self, state: &State) -> Result<(), Error>;
 

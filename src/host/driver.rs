@@ -125,6 +125,56 @@ impl<D: Device> Driver<D> {
         Ok(Work { cycles, activities })
     }
 
+    /// The state, without the solutions at the places before `first`.
+    fn state_from(&mut self, first: u32) -> Result<State, Error> {
+        let (size, build) = (self.loaded()?.needs().size as usize, self.build);
+        let scalars = [
+            r::ITERATION,
+            r::STAGNATION,
+            r::SIGNATURE,
+            r::OLDEST,
+            r::STALE,
+            r::RECORD,
+            r::PRESENT,
+        ];
+        let [
+            iteration,
+            stagnation,
+            signature,
+            oldest,
+            stale,
+            record,
+            present,
+        ] = read(&mut self.device, scalars)?;
+        let holds = |place: &u32| *place >= first && present >> place & 1 == 1;
+        let mut batch = Vec::new();
+        for place in (0..build.places()).filter(holds) {
+            batch.extend(r::PLACE.write(place.into()).chain(r::COST.read()));
+            batch.extend(reading(&build, place, size));
+        }
+        let words = self.device.transfer(&batch)?;
+        let mut members = words.chunks_exact(2 + size).map(|words| RuleMember {
+            cost: u64::from(words[1]) << 32 | u64::from(words[0]),
+            items: words[2..].to_vec(),
+        });
+        let mut state = State {
+            iteration: iteration as u32,
+            stagnation: stagnation as u32,
+            signature: signature as u32,
+            oldest: oldest as u32,
+            stale: stale as u32,
+            record: holds(&build.places()).then_some(record),
+            ..State::empty(build.wiring.members)
+        };
+        for (_, place) in (0..)
+            .zip(state.places_mut())
+            .filter(|(place, _)| holds(place))
+        {
+            *place = members.next();
+        }
+        Ok(state)
+    }
+
     /// Stops the engine within an iteration. A busy engine shows no solution, so its registers
     /// are read first, and its RAM after a reset. `None` if the device cannot be reset.
     fn abandon(&mut self) -> Result<Option<PartialRun>, Error> {
@@ -224,53 +274,13 @@ impl<D: Device> Colony for Driver<D> {
     }
 
     fn state(&mut self) -> Result<State, Error> {
-        let (size, build) = (self.loaded()?.needs().size as usize, self.build);
-        let scalars = [
-            r::ITERATION,
-            r::STAGNATION,
-            r::SIGNATURE,
-            r::OLDEST,
-            r::STALE,
-            r::RECORD,
-            r::PRESENT,
-        ];
-        let [
-            iteration,
-            stagnation,
-            signature,
-            oldest,
-            stale,
-            record,
-            present,
-        ] = read(&mut self.device, scalars)?;
-        let holds = |place: &u32| present >> place & 1 == 1;
-        let mut batch = Vec::new();
-        for place in (0..build.places()).filter(holds) {
-            batch.extend(r::PLACE.write(place.into()).chain(r::COST.read()));
-            batch.extend(reading(&build, place, size));
-        }
-        let words = self.device.transfer(&batch)?;
-        let mut members = words.chunks_exact(2 + size).map(|words| RuleMember {
-            cost: u64::from(words[1]) << 32 | u64::from(words[0]),
-            items: words[2..].to_vec(),
-        });
-        let mut state = State {
-            iteration: iteration as u32,
-            stagnation: stagnation as u32,
-            signature: signature as u32,
-            oldest: oldest as u32,
-            stale: stale as u32,
-            record: holds(&build.places()).then_some(record),
-            ..State::empty(build.wiring.members)
-        };
-        for (_, place) in (0..)
-            .zip(state.places_mut())
-            .filter(|(place, _)| holds(place))
-        {
-            *place = members.next();
-        }
+        let state = self.state_from(0)?;
         self.known = Some(state.clone());
         Ok(state)
+    }
+
+    fn state_with_best_only(&mut self) -> Result<State, Error> {
+        self.state_from(self.build.places() - 1)
     }
 
     fn set_state(&mut self, state: &State) -> Result<(), Error> {

@@ -73,6 +73,14 @@ impl Architecture {
         }
     }
 
+    /// About how many of a lane's cycles the reference makes up in the time of one decision.
+    pub fn reference_pace(self) -> u64 {
+        match self {
+            Self::Tsp | Self::Qap => 1,
+            Self::ThreeOpt => 4,
+        }
+    }
+
     /// The cycles before the first ant of a new instance: those that make the neighbour lists.
     pub fn setup_cycles(self, size: u64) -> u64 {
         match self {

@@ -1,12 +1,16 @@
 //! The engine with 3-opt: equal to its reference ant by ant, true to the user's costs, and with all
 //! that the engine without search has.
 
+use std::ops::ControlFlow;
+
 use paco::check::Traced;
 use paco::host::serial::Emulated;
-use paco::host::{Colony, Driver, Error, Limits, Serial, Simulated};
-use paco::job::hardware::EngineChoice;
+use paco::host::{Colony, Device, Driver, Error, Limits, Serial, Simulated};
+use paco::job::hardware::{Backend, EngineChoice, Job};
 use paco::problem::{Metric, Problem, Tsp, generate};
+use paco::protocol::{Transfer, registers};
 use paco::rule::{Instance, Reference, State};
+use paco::run::Budget;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
@@ -123,6 +127,47 @@ fn a_board_gets_only_coordinates_and_takes_the_simulators_cycles() {
     simulator.load(&instance, 1).unwrap();
     assert_eq!(board.run_to(3).unwrap(), simulator.run_to(3).unwrap());
     assert_eq!(board.state().unwrap(), simulator.state().unwrap());
+}
+
+/// A device that counts the cities that are read from it.
+struct Counted(Simulated, usize);
+
+impl Device for Counted {
+    fn transfer(&mut self, batch: &[Transfer]) -> Result<Vec<u32>, Error> {
+        let is_city = |transfer: &&Transfer| **transfer == Transfer::Read(data_address());
+        self.1 += batch.iter().filter(is_city).count();
+        self.0.transfer(batch)
+    }
+
+    fn wait(&mut self, cycles: u64) -> Result<(), Error> {
+        self.0.wait(cycles)
+    }
+}
+
+fn data_address() -> u32 {
+    let data = registers::ALL.iter().find(|one| one.name == "TABLE_DATA");
+    data.unwrap().address
+}
+
+#[test]
+fn a_board_sends_back_only_the_best_tour_unless_there_is_a_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut job = Job {
+        engine: searching(),
+        budget: Budget::iterations(4),
+        ..Job::new(generate::uniform_tsp(30, 1).unwrap().into(), 1)
+    };
+    let go_on = &mut |_: &_| ControlFlow::Continue(());
+    let expected = job.run(Backend::Simulator, go_on).unwrap();
+    for (checkpoint, tours) in [(None, 1), (Some(folder.path().join("state")), 4)] {
+        job.checkpoint = checkpoint;
+        let device = Counted(Simulated::new(&expected.build).unwrap(), 0);
+        let mut board = Driver::connect(device).unwrap();
+        let found = job.run_on(&mut board, go_on).unwrap().outcome;
+        assert_eq!(found.solution, expected.outcome.solution);
+        assert_eq!(found.signature, expected.outcome.signature);
+        assert_eq!(board.device.1, tours * 30);
+    }
 }
 
 fn inputs() -> Scratch {

@@ -35,6 +35,8 @@ pub struct Run {
     books: Bookkeeper,
     /// Whether the colony may vanish, as a board whose cable is pulled does.
     is_fragile: bool,
+    /// Whether anyone may ask for the state after the run.
+    keeps_state: bool,
     /// The last look at the colony since its state was read.
     unread: Option<Status>,
 }
@@ -78,6 +80,7 @@ impl Run {
             journal,
             books,
             is_fragile: false,
+            keeps_state: true,
             unread: None,
         })
     }
@@ -108,6 +111,11 @@ impl Run {
         Ok(needs)
     }
 
+    /// Says that only the result matters, so the population need not be read at the end.
+    pub(crate) fn discard_last_state(&mut self) {
+        self.keeps_state = self.books.has_checkpoint();
+    }
+
     /// Puts the instance and the state into `colony`, which must come before [`drive`](Self::drive).
     pub fn load(&self, colony: &mut dyn Colony) -> Result<(), Error> {
         colony.load(&self.instance, self.plan.seed)?;
@@ -132,7 +140,6 @@ impl Run {
     fn iterate_until(
         &mut self,
         colony: &mut dyn Colony,
-
         observer: Observer,
     ) -> Result<RunResult, Error> {
         let (mut interrupted, mut unsaved, mut told_to_end) = (false, None, None);
@@ -167,7 +174,7 @@ impl Run {
                 unread,
                 ..
             } = self;
-            let mut look = |now: Status, stopped: Option<&State>| {
+            let mut look = |journal: &mut Journal, now: Status, stopped: Option<&State>| {
                 journal.seconds = books.seconds();
                 *unread = stopped.is_none().then_some(now);
                 match stopped {
@@ -191,15 +198,23 @@ impl Run {
                     false => ControlFlow::Continue(()),
                 }
             };
-            let work = colony.run(&limits, &mut |now| look(now, None))?;
-            let mut state = colony.state()?;
+            let work = colony.run(&limits, &mut |now| look(journal, now, None))?;
+            let mut last = None;
+            if !self.keeps_state && !searches {
+                let state = colony.state_with_best_only()?;
+                instance.check_state(&state)?;
+                let spent = journal.spent(instance, Status::of(&state, work.cycles));
+                let stop = budget.reached(&spent, instance.best_cost(&state));
+                last = (stop.is_some() && state.best.is_some()).then_some(state);
+            }
+            let mut state = last.map_or_else(|| colony.state(), Ok)?;
             instance.check_state(&state)?;
             let iterations = u64::from(state.iteration.wrapping_sub(self.state.iteration));
             if iterations > 0 && searches {
                 improve(&mut state, instance, &mut self.improver)?;
                 colony.set_state(&state)?;
             }
-            let _ = look(Status::of(&state, work.cycles), Some(&state));
+            let _ = look(journal, Status::of(&state, work.cycles), Some(&state));
             (self.journal).count(work, iterations * self.decisions_per_iteration());
             self.state = state;
         }

@@ -101,6 +101,7 @@ impl Run {
     }
 
     fn iterations_in(&self, cycles: u64) -> u64 {
+        let cycles = cycles * self.instance.architecture().reference_pace();
         cycles / self.instance.solution_cycles() / u64::from(self.instance.parameters().ants)
     }
 }

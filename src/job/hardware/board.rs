@@ -33,6 +33,7 @@ impl Job {
         self.refuse_waveform()?;
         let mut prepared = self.prepare_for(driver.build(), USUAL_CYCLES)?;
         prepared.run.expect_loss();
+        prepared.run.discard_last_state();
         prepared.drive(driver, observer)
     }
 
