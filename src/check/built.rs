@@ -8,7 +8,7 @@ use super::lockstep::Lockstep;
 use crate::fpga::{self, Manifest, RESET_CYCLES, Unpacked};
 use crate::host::Error;
 use crate::host::serial::{Emulated, Line};
-use crate::sim::wave::{self, Recorder};
+use crate::sim::wave;
 use crate::{cosim, engine};
 
 /// A simulated board, and what was built from it, on one serial line.
@@ -36,8 +36,9 @@ impl BitstreamLockstep {
         };
         let simulator = &mut board.simulator;
         let mut lockstep = Lockstep::at_ports(&design, &options, simulator)?;
-        let recorder = waveform.map(|options| Recorder::new(simulator, options));
-        lockstep.recorder = recorder.transpose().map_err(Error::device)?;
+        if let Some(options) = waveform {
+            lockstep.record(options)?;
+        }
         simulator.set("rx_i", 1).map_err(Error::device)?;
         (0..RESET_CYCLES).for_each(|_| board.reset());
         Ok(Self { board, lockstep })

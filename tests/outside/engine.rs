@@ -314,3 +314,13 @@ fn verilog_that_never_finishes_is_stopped_by_the_watchdog() {
         assert!(verdict.finding.is_err());
     }
 }
+
+#[test]
+fn a_check_against_verilog_writes_its_waveform() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut paco = Command::new(env!("CARGO_BIN_EXE_paco"));
+    let arguments = "check --against icarus --iterations 1 --set ants=1 --seed 1 --vcd run.vcd";
+    process::run(paco.args(arguments.split(' ')).current_dir(&folder)).unwrap();
+    let text = std::fs::read_to_string(folder.path().join("run.vcd")).unwrap();
+    assert!(text.lines().filter(|line| line.starts_with('#')).count() > 64 * 12);
+}

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use crate::cosim::{self, Batch, Input, Record, Session, Stream, Tool};
 use crate::host::{self, Watcher};
-use crate::sim::wave::Recorder;
+use crate::sim::wave::{self, Recorder};
 pub(crate) use error::{Difference, Error};
 use paco_rtl::rtl::Module;
 use paco_rtl::sim::{Event, Probe, Simulator};
@@ -30,7 +30,7 @@ pub const CYCLES_PAST: u64 = 8;
 /// A Verilog simulator that follows a simulator.
 pub struct Lockstep {
     /// If there is one, it gets each cycle that is compared, and [`CYCLES_PAST`] a difference.
-    /// The caller makes it from its own simulator, and takes it back to finish it.
+    /// [`record`](Self::record) makes it, and the caller takes it to finish it.
     pub recorder: Option<Recorder>,
     session: Session,
     /// The top's inputs, which are the simulator's first signals, as the tool last got them.
@@ -114,6 +114,12 @@ impl Lockstep {
             inputs,
             difference: None,
         })
+    }
+
+    /// Starts a waveform of the cycles that are compared.
+    pub fn record(&mut self, options: &wave::Options) -> Result<(), Error> {
+        self.recorder = Some(Recorder::new(&self.scoreboard.simulator, options)?);
+        Ok(())
     }
 
     /// [`catch_up`](Self::catch_up), if enough has been logged to be worth a round trip. It is

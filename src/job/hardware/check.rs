@@ -77,9 +77,9 @@ impl Job {
         let build = prepared.build;
         let mut device = Simulated::watched(&build, Default::default(), |top, simulator| {
             let mut lockstep = start(top, simulator)?;
-            let recorder =
-                (self.waveform.as_ref()).map(|options| Recorder::new(simulator, options));
-            lockstep.recorder = recorder.transpose().map_err(lockstep::Error::from)?;
+            if let Some(options) = &self.waveform {
+                lockstep.record(options)?;
+            }
             Ok(lockstep)
         })?;
         let result = Driver::connect(&mut device)

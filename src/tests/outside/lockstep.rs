@@ -102,7 +102,7 @@ fn a_waveform_ends_just_past_the_difference() {
         vcd: Some(folder.path().join("run.vcd")),
         ..wave::Options::default()
     };
-    lockstep.recorder = Some(wave::Recorder::new(&simulator, &options).unwrap());
+    lockstep.record(&options).unwrap();
     for _ in 0..2 {
         simulator.run(100);
         let result = lockstep.catch_up(&mut simulator);
