@@ -36,6 +36,14 @@ impl Shape {
     }
 }
 
+/// An assignment that is two whole matrices of one size, or any other.
+#[derive(serde::Serialize)]
+#[serde(untagged)]
+enum Form<P, F> {
+    Plain(P),
+    Full(F),
+}
+
 impl Problem {
     /// The canonical form that a checkpoint's identity hashes.
     pub fn canonical_form(&self) -> impl Serialize {
@@ -65,7 +73,15 @@ impl Tsp {
 
 impl Qap {
     fn canonical_form(&self) -> impl Serialize {
-        Each(|| (0..self.size()).map(|i| (self.a_row(i), self.b_row(i))))
+        let is_plain =
+            self.facilities() == self.size() && self.fixed().is_empty() && self.scale().is_none();
+        let given = |matrix| Each(move || self.given_rows(matrix).flatten());
+        match is_plain {
+            true => Form::Plain(Each(|| {
+                (0..self.size()).map(|i| (self.a_row(i), self.b_row(i)))
+            })),
+            false => Form::Full((given(0), given(1), self.fixed())),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Error;
 
-/// The constraints that a tour breaks.
+/// The constraints that a tour or an assignment breaks.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Violations {
     /// Forbidden edges that the tour uses, in its order.
@@ -13,16 +13,18 @@ pub struct Violations {
     pub start_missed: Option<u32>,
     /// The city at which a path must end, if it does not.
     pub end_missed: Option<u32>,
+    /// Fixed facilities that are elsewhere, each with the location that it must have.
+    pub misplaced: Vec<(u32, u32)>,
 }
 
 impl Violations {
     /// How many constraints are broken.
     pub fn count(&self) -> usize {
         let ends = self.start_missed.iter().chain(&self.end_missed);
-        self.forbidden_used.len() + self.fixed_missing.len() + ends.count()
+        self.forbidden_used.len() + self.fixed_missing.len() + ends.count() + self.misplaced.len()
     }
 
-    /// Whether the tour is feasible.
+    /// Whether the solution is feasible.
     pub fn is_empty(&self) -> bool {
         self.count() == 0
     }

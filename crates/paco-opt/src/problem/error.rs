@@ -62,6 +62,47 @@ pub enum Error {
     EndRemoved { label: u32 },
     #[error("the edge from {} to {} is both fixed and forbidden", one_based(*from), one_based(*to))]
     FixedAndForbidden { from: u32, to: u32 },
+    #[error(
+        "there are {facilities} facilities for {locations} locations, and each needs its own; the \
+         first matrix is between the facilities, and the second between the locations"
+    )]
+    TooFewLocations { facilities: usize, locations: usize },
+    #[error("there are {found} names for {size} {items}")]
+    AssignmentNames {
+        found: usize,
+        size: usize,
+        items: &'static str,
+    },
+    #[error("no {item} has the name or number `{}`; the numbers run from 1 to {count}", name.escape_debug())]
+    UnknownItem {
+        item: &'static str,
+        name: String,
+        count: usize,
+    },
+    #[error("more than one {item} is called `{}`, so give a number", name.escape_debug())]
+    SharedItemName { item: &'static str, name: String },
+    #[error("facility {facility} cannot be at both location {} and location {}", locations[0], locations[1])]
+    FixedTwice {
+        facility: String,
+        locations: [String; 2],
+    },
+    #[error("facilities {} and {} cannot both be at location {location}", facilities[0], facilities[1])]
+    FixedTogether {
+        facilities: [String; 2],
+        location: String,
+    },
+    #[error("{location} cannot be removed, as facility {facility} is fixed at that location")]
+    FixedLocationRemoved { facility: u32, location: u32 },
+    #[error(
+        "the entry in row {}, column {} of the {} matrix is so much larger than the others that \
+         assignments cannot be told apart; make it smaller, or round the others",
+        one_based(*row), one_based(*column), if *matrix == 0 { "first" } else { "second" }
+    )]
+    ImpreciseEntry {
+        matrix: usize,
+        row: u32,
+        column: u32,
+    },
     #[error("nothing has the label {label}: labels run from 1 to {count}")]
     UnknownLabel { label: u32, count: usize },
     #[error("{label} cannot be removed, as it is already absent")]

@@ -13,6 +13,7 @@ pub mod generate;
 mod limits;
 mod matrix;
 mod metric;
+mod names;
 mod permutation;
 mod qap;
 #[cfg(test)]
@@ -53,11 +54,19 @@ impl Problem {
         }
     }
 
-    /// The number of cities or facilities; at least 1.
+    /// The number of cities or locations; at least 1.
     pub fn size(&self) -> usize {
         match self {
             Self::Tsp(tsp) => tsp.size(),
             Self::Qap(qap) => qap.size(),
+        }
+    }
+
+    /// How many of a solution's entries are reported: all but those of a [`Qap`]'s dummies.
+    pub fn reported_size(&self) -> usize {
+        match self {
+            Self::Tsp(tsp) => tsp.size(),
+            Self::Qap(qap) => qap.facilities(),
         }
     }
 
@@ -81,27 +90,27 @@ impl Problem {
     pub fn user_cost(&self, solution: &[u32]) -> Result<Cost, Error> {
         match self {
             Self::Tsp(tsp) => tsp.user_cost(solution),
-            Self::Qap(qap) => qap.cost(solution).map(Cost::Whole),
+            Self::Qap(qap) => qap.user_cost(solution),
         }
     }
 
-    /// What real lengths were multiplied by to make them whole; see [`Tsp::scale`].
+    /// What real costs were multiplied by to make them whole; see [`Tsp::scale`] and [`Qap::scale`].
     pub fn scale(&self) -> Option<f64> {
         match self {
             Self::Tsp(tsp) => tsp.scale(),
-            Self::Qap(_) => None,
+            Self::Qap(qap) => qap.scale(),
         }
     }
 
-    /// The cities' names, if they have any.
+    /// The names of the cities or the locations, if they have any.
     pub fn names(&self) -> Option<&[String]> {
         match self {
             Self::Tsp(tsp) => tsp.names(),
-            Self::Qap(_) => None,
+            Self::Qap(qap) => qap.location_names(),
         }
     }
 
-    /// The constraints that a permutation breaks. An assignment has none to break.
+    /// The constraints that a permutation breaks.
     pub fn violations(&self, solution: &[u32]) -> Result<Violations, Error> {
         check_permutation(solution, self.size()).map(|()| self.unchecked_violations(solution))
     }
@@ -113,22 +122,30 @@ impl Problem {
     pub fn unchecked_violations(&self, solution: &[u32]) -> Violations {
         match self {
             Self::Tsp(tsp) => tsp.unchecked_violations(solution),
-            Self::Qap(_) => Violations::default(),
+            Self::Qap(qap) => qap.unchecked_violations(solution),
         }
     }
 
     /// Writes the same solution as it is reported.
     pub fn orient(&self, solution: &mut [u32]) {
-        if let Self::Tsp(tsp) = self {
-            tsp.orient(solution);
+        match self {
+            Self::Tsp(tsp) => tsp.orient(solution),
+            Self::Qap(qap) => {
+                let dummies = solution.get_mut(qap.facilities()..);
+                dummies.unwrap_or_default().sort_unstable();
+            }
         }
     }
 
-    /// A permutation as a solution to start from.
+    /// A permutation as a solution to start from, with a path's ends and the fixed facilities in place.
     pub fn start(&self, solution: &[u32]) -> Result<Vec<u32>, Error> {
         check_permutation(solution, self.size()).map(|()| match self {
             Self::Tsp(tsp) => tsp.fitted_to_ends(solution),
-            Self::Qap(_) => solution.into(),
+            Self::Qap(qap) => {
+                let mut solution = solution.to_vec();
+                qap.move_fixed_home(&mut solution);
+                solution
+            }
         })
     }
 }

@@ -9,6 +9,7 @@ use super::{Tsp, Unrounded};
 use crate::problem::metric::GREAT_CIRCLE_SCALE;
 use crate::problem::{
     Error, MAX_CITIES, MAX_COST, MAX_ENTRY, MAX_MATRIX_SIZE, Metric, Point, check_size, matrix,
+    names,
 };
 
 impl Tsp {
@@ -208,19 +209,10 @@ impl Tsp {
 
     /// The city with this name, or else with this number from 1.
     pub fn city(&self, name: &str) -> Result<u32, Error> {
-        let mut named = (0..)
-            .zip(self.names().unwrap_or_default())
-            .filter(|(_, known)| *known == name);
-        let numbered = name
-            .parse::<u32>()
-            .ok()
-            .filter(|&number| (1..=self.size).contains(&(number as usize)));
-        match (named.next(), named.next()) {
-            (Some((city, _)), None) => Ok(city),
-            (Some(_), Some(_)) => Err(Error::SharedName(name.into())),
-            _ => numbered
-                .map(|number| number - 1)
-                .ok_or_else(|| Error::UnknownCity(name.into())),
+        match names::candidates(name, self.names(), self.size)[..] {
+            [city] => Ok(city),
+            [] => Err(Error::UnknownCity(name.into())),
+            _ => Err(Error::SharedName(name.into())),
         }
     }
 

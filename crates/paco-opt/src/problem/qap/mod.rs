@@ -1,13 +1,22 @@
 //! The quadratic assignment problem, in QAPLIB's form.
 
+mod decimals;
+mod fixed;
+mod stored;
+
 use std::sync::Arc;
 
 use super::{Error, check_costs, check_permutation, matrix};
+use decimals::Decimals;
+use stored::StoredQap;
 
 /// A quadratic assignment instance. Cheap to clone.
 ///
 /// A solution `p` puts facility `i` at location `p[i]`, and costs the sum of
 /// `a(i, j) * b(p[i], p[j])`. Entries may be negative, and diagonals count.
+///
+/// With fewer facilities than locations, dummy facilities without flows follow the real ones and
+/// take the locations that stay empty. So a solution is always a permutation of the locations.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "StoredQap", into = "StoredQap")]
 pub struct Qap {
@@ -16,13 +25,31 @@ pub struct Qap {
     a: Arc<[i64]>,
     b: Arc<[i64]>,
     symmetric: [bool; 2],
+    facilities: usize,
+    /// Facilities with the locations that they must have, sorted.
+    fixed: Arc<[(u32, u32)]>,
+    /// Those of the facilities, and those of the locations.
+    names: [Option<Arc<[String]>>; 2],
+    decimals: Option<Arc<Decimals>>,
 }
 
 impl Qap {
     /// An instance from its two full matrices, row by row.
     pub fn new(name: &str, size: usize, a: Vec<i64>, b: Vec<i64>) -> Result<Self, Error> {
-        matrix::check_square(size, &a)?;
-        matrix::check_square(size, &b)?;
+        Self::rectangular(name, size, size, a, b)
+    }
+
+    /// An instance from a full matrix between its facilities and one between its locations, of
+    /// which there may be more.
+    pub fn rectangular(
+        name: &str,
+        facilities: usize,
+        locations: usize,
+        a: Vec<i64>,
+        b: Vec<i64>,
+    ) -> Result<Self, Error> {
+        check_shapes([facilities, locations], [&a, &b])?;
+        let (size, a) = (locations, padded(a, facilities, locations));
         let total = a.iter().map(|entry| u128::from(entry.unsigned_abs())).sum();
         check_costs(matrix::largest_magnitude(&a), 1)?;
         check_costs(matrix::largest_magnitude(&b), total)?;
@@ -32,7 +59,52 @@ impl Qap {
             symmetric: [&a, &b].map(|entries| matrix::is_symmetric(size, entries)),
             a: a.into(),
             b: b.into(),
+            facilities,
+            fixed: Arc::default(),
+            names: [None, None],
+            decimals: None,
         })
+    }
+
+    /// Gives each facility a name, or each location, or both.
+    pub fn with_names(
+        self,
+        facilities: Option<Vec<String>>,
+        locations: Option<Vec<String>>,
+    ) -> Result<Self, Error> {
+        let checked = |names: Option<Vec<String>>, size, items| match names {
+            Some(names) if names.len() != size => Err(Error::AssignmentNames {
+                found: names.len(),
+                size,
+                items,
+            }),
+            names => Ok(names.map(Arc::from)),
+        };
+        let names = [
+            checked(facilities, self.facilities, "facilities")?,
+            checked(locations, self.size, "locations")?,
+        ];
+        Ok(Self { names, ..self })
+    }
+
+    /// The facilities' names, if they have any.
+    pub fn facility_names(&self) -> Option<&[String]> {
+        self.names[0].as_deref()
+    }
+
+    /// The locations' names, if they have any.
+    pub fn location_names(&self) -> Option<&[String]> {
+        self.names[1].as_deref()
+    }
+
+    /// The facility with this name, or else with this number from 1.
+    pub fn facility(&self, name: &str) -> Result<u32, Error> {
+        find(name, self.facility_names(), self.facilities, "facility")
+    }
+
+    /// The location with this name, or else with this number from 1.
+    pub fn location(&self, name: &str) -> Result<u32, Error> {
+        find(name, self.location_names(), self.size, "location")
     }
 
     /// The instance's name.
@@ -40,9 +112,14 @@ impl Qap {
         &self.name
     }
 
-    /// The number of facilities, and of locations; at least 1.
+    /// The number of locations, and of facilities with the dummies; at least 1.
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    /// The number of facilities without the dummies; at least 1.
+    pub fn facilities(&self) -> usize {
+        self.facilities
     }
 
     /// The first matrix, between facilities.
@@ -97,7 +174,7 @@ impl Qap {
     }
 
     /// The cost of an assignment, or an error if it is no permutation of `0..size`. It cannot
-    /// overflow.
+    /// overflow. For an instance with decimals, see [`Qap::user_cost`].
     pub fn cost(&self, assignment: &[u32]) -> Result<i64, Error> {
         check_permutation(assignment, self.size()).map(|()| self.unchecked_cost(assignment))
     }
@@ -118,40 +195,47 @@ impl Qap {
                 false => sum(a),
             }
         };
-        assignment.iter().enumerate().map(row_cost).sum()
+        let real = assignment.iter().take(self.facilities);
+        real.enumerate().map(row_cost).sum()
     }
 }
 
-/// What is serialised of a [`Qap`].
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct StoredQap {
-    name: String,
-    size: usize,
-    a: Vec<i64>,
-    b: Vec<i64>,
-}
-
-impl From<Qap> for StoredQap {
-    fn from(
-        Qap {
-            name, size, a, b, ..
-        }: Qap,
-    ) -> Self {
-        Self {
-            name: name.to_string(),
-            size,
-            a: a.to_vec(),
-            b: b.to_vec(),
-        }
+fn check_shapes<T>([facilities, locations]: [usize; 2], [a, b]: [&[T]; 2]) -> Result<(), Error> {
+    matrix::check_square(facilities, a)?;
+    matrix::check_square(locations, b)?;
+    match facilities <= locations {
+        true => Ok(()),
+        false => Err(Error::TooFewLocations {
+            facilities,
+            locations,
+        }),
     }
 }
 
-impl TryFrom<StoredQap> for Qap {
-    type Error = Error;
+/// A square matrix of `size` rows, with zeros up to `larger` rows and columns.
+fn padded(entries: Vec<i64>, size: usize, larger: usize) -> Vec<i64> {
+    if size == larger {
+        return entries;
+    }
+    let mut padded = vec![0; larger * larger];
+    for (row, entries) in padded.chunks_mut(larger).zip(entries.chunks(size)) {
+        row[..size].copy_from_slice(entries);
+    }
+    padded
+}
 
-    fn try_from(StoredQap { name, size, a, b }: StoredQap) -> Result<Self, Error> {
-        Self::new(&name, size, a, b)
+fn find(
+    name: &str,
+    names: Option<&[String]>,
+    count: usize,
+    item: &'static str,
+) -> Result<u32, Error> {
+    let found = super::names::candidates(name, names, count);
+    let name = name.into();
+    match found[..] {
+        [found] => Ok(found),
+        [] => Err(Error::UnknownItem { item, name, count }),
+        _ => Err(Error::SharedItemName { item, name }),
     }
 }
 
