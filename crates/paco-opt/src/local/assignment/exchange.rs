@@ -66,6 +66,7 @@ struct Exchange<T> {
     stride: usize,
     layers: Vec<Layer<T>>,
     pair_matters: bool,
+    pinned: Vec<bool>,
 }
 
 impl<T: Entry> Exchange<T> {
@@ -90,6 +91,7 @@ impl<T: Entry> Exchange<T> {
             stride,
             layers: layers.iter().map(layer).collect(),
             pair_matters: super::pair_matters(qap),
+            pinned: super::pinned(qap),
         }
     }
 
@@ -121,7 +123,7 @@ impl<T: Entry> Exchange<T> {
                     return;
                 }
                 for s in r + 1..size {
-                    if self.difference(solution, r, s) < 0 {
+                    if self.difference(solution, r, s) < 0 && !(self.pinned[r] || self.pinned[s]) {
                         self.swap(r, s);
                         solution.swap(r, s);
                         untried = pairs;

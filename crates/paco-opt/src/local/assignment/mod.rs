@@ -52,3 +52,10 @@ fn pair_difference(qap: &Qap, solution: &[u32], r: usize, s: usize) -> i64 {
     (qap.a(r, r) - qap.a(s, s)) * (qap.b(v, v) - qap.b(u, u))
         + (qap.a(r, s) - qap.a(s, r)) * (qap.b(v, u) - qap.b(u, v))
 }
+
+/// By facility, whether it must stay where it is.
+fn pinned(qap: &Qap) -> Vec<bool> {
+    (0..qap.size())
+        .map(|facility| qap.is_fixed(facility))
+        .collect()
+}
