@@ -1,8 +1,8 @@
 //! Readers and writers of problems and solutions.
 
 pub use paco_opt::format::{
-    Error as FileError, Input, Layout, Reading, TableOptions, read_problem, read_problem_with,
-    read_solution, write_solution,
+    Error as FileError, Input, Layout, Reading, TableOptions, read_assignment, read_problem,
+    read_problem_with, read_solution, write_solution,
 };
 
 /// Objectives and constraints as formulas.

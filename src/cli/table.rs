@@ -1,14 +1,15 @@
 //! The options that settle how a table is read, for every command that reads one.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
+use anyhow::{anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use paco_opt::format::{self, Error, Input, Layout, Reading, TableOptions};
 use paco_opt::problem::Problem;
 
 use super::print::row;
+use crate::rule::Kind;
 
 /// `--as` and `--columns`, for a command to flatten into its arguments.
 #[derive(clap::Args)]
@@ -47,6 +48,45 @@ impl Table {
     /// A tour or an assignment, and how its table was read.
     pub fn problem(&self, file: &Path) -> anyhow::Result<(Problem, Option<Reading>)> {
         format::read_problem_with(file, &self.options()).map_err(with_flags)
+    }
+
+    /// The one tour or assignment that these files hold, which must be of the `kind` if one is
+    /// given, and how their tables were read.
+    pub fn instance(
+        &self,
+        files: &[PathBuf],
+        kind: Option<Kind>,
+    ) -> anyhow::Result<(Problem, Vec<Reading>)> {
+        match (files, kind) {
+            ([file], _) => {
+                let (problem, table) = self.problem(file)?;
+                match (kind, Kind::of(&problem)) {
+                    (Some(Kind::Qap), Kind::Tsp) => bail!(
+                        "{} is no assignment; --problem qap takes a QAPLIB file, or two tables: \
+                         the flows and then the distances",
+                        file.display()
+                    ),
+                    (Some(Kind::Tsp), Kind::Qap) => {
+                        bail!(
+                            "--problem tsp is for tours, and {} is a QAP",
+                            file.display()
+                        )
+                    }
+                    _ => Ok((problem, Vec::from_iter(table))),
+                }
+            }
+            ([flows, distances], Some(Kind::Qap)) => {
+                let (qap, tables) = format::read_assignment(flows, distances, &self.options())
+                    .map_err(with_flags)?;
+                Ok((qap.into(), tables.into()))
+            }
+            (_, Some(Kind::Qap)) => {
+                bail!(
+                    "--problem qap takes a QAPLIB file, or two tables: the flows and then the distances"
+                )
+            }
+            _ => bail!("give one file, or an assignment's flows and distances with --problem qap"),
+        }
     }
 
     /// A problem of any kind, and how its table was read.

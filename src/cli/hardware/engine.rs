@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use paco_opt::format::Reading;
+use paco_opt::problem::Problem;
+
 use crate::fpga::Manifest;
 use crate::job::hardware::EngineChoice;
 use crate::rule::{Instance, Kind};
@@ -50,16 +53,28 @@ impl Engine {
     }
 }
 
+/// The problem in one file or two. Whether the engine suits one file's is for the engine to say.
+pub(super) fn read(
+    table: &Table,
+    files: &[PathBuf],
+    choice: &EngineChoice,
+) -> anyhow::Result<(Problem, Vec<Reading>)> {
+    table.instance(files, (files.len() > 1).then(|| choice.kind(None)))
+}
+
 /// The options of a command that makes an engine and runs nothing on it.
 #[derive(clap::Args)]
 pub struct Design {
     /// The instance to size the engine for [default: any tour of up to 128 cities]
-    file: Option<PathBuf>,
+    ///
+    /// With --problem qap, two tables are an assignment's flows and distances.
+    #[arg(value_name = "FILE", num_args = 0..=2)]
+    files: Vec<PathBuf>,
     /// Set a parameter; `paco list` names them
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
     /// Size the engine for an open path through FILE
-    #[arg(long, requires = "file")]
+    #[arg(long, requires = "files")]
     open: bool,
     #[command(flatten)]
     ends: Ends,
@@ -73,12 +88,12 @@ impl Design {
     /// The engine, and the instance that it must hold.
     pub fn read(&self) -> anyhow::Result<(EngineChoice, Option<Instance>)> {
         let choice = self.engine.choice(&self.set)?;
-        let Some(file) = &self.file else {
+        if self.files.is_empty() {
             self.table.refuse()?;
             anyhow::ensure!(!self.ends.is_given(), "--from and --to need a FILE");
             return Ok((choice, None));
-        };
-        let problem = opened(self.table.problem(file)?.0, self.open)?;
+        }
+        let problem = opened(read(&self.table, &self.files, &choice)?.0, self.open)?;
         let instance = choice.instance(&self.ends.apply(problem)?)?;
         Ok((choice, Some(instance)))
     }

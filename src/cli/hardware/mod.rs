@@ -36,7 +36,10 @@ const WAVEFORM: &str = "Waveform";
 #[group(skip)]
 pub struct Options {
     /// A TSPLIB or QAPLIB file, or a table of whole costs [default: a built-in tour of 64 cities, or assignment of 12]
-    file: Option<PathBuf>,
+    ///
+    /// With --problem qap, two tables are an assignment's flows and distances.
+    #[arg(value_name = "FILE", num_args = 0..=2)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     table: Table,
     /// Let Icarus or Verilator run the Verilog in this folder, in place of a fresh copy
@@ -82,8 +85,8 @@ struct Waveform {
 
 impl Options {
     /// Reads the input, and makes sure that the outputs can be written. With the job comes
-    /// how its table was read.
-    pub fn job(&self) -> anyhow::Result<(Job, Option<Reading>)> {
+    /// how its tables were read.
+    pub fn job(&self) -> anyhow::Result<(Job, Vec<Reading>)> {
         let Waveform {
             vcd,
             fst,
@@ -93,19 +96,23 @@ impl Options {
             from_iteration,
         } = &self.waveform;
         let engine = self.engine.choice(&self.run.set)?;
-        if self.file.is_none() {
+        if self.files.is_empty() {
             self.table.refuse()?;
         }
-        let (problem, table) = match (&self.file, engine.kind(None)) {
-            (Some(file), _) => self.table.problem(file)?,
-            (None, Kind::Tsp) => (Tsp::example().into(), None),
-            (None, Kind::Qap) => (generate::uniform_qap(EXAMPLE_FACILITIES, 1)?.into(), None),
+        let (problem, tables) = match (&self.files[..], engine.kind(None)) {
+            ([], Kind::Tsp) => (Tsp::example().into(), Vec::new()),
+            ([], Kind::Qap) => (
+                generate::uniform_qap(EXAMPLE_FACILITIES, 1)?.into(),
+                Vec::new(),
+            ),
+            (files, _) => engine::read(&self.table, files, &engine)?,
         };
         let input = self.run.complete(problem)?;
         let waveforms = vcd.iter().chain(fst);
         let waveforms = Vec::from_iter(waveforms.map(|path| (path, format::Output::Waveform)));
         let solution = format::Output::solution_of(&input.problem);
-        (self.run).check_outputs(solution, self.file.as_deref().as_slice(), &waveforms)?;
+        let inputs = Vec::from_iter(self.files.iter().map(PathBuf::as_path));
+        (self.run).check_outputs(solution, &inputs, &waveforms)?;
         let waveform = (!waveforms.is_empty()).then(|| wave::Options {
             vcd: vcd.clone(),
             fst: fst.clone(),
@@ -134,7 +141,7 @@ impl Options {
             },
             ..Job::new(input.problem, self.run.seed()?)
         };
-        Ok((job, table))
+        Ok((job, tables))
     }
 
     /// Prints `result` and writes the report's files. Neither is lost if the other fails.

@@ -39,13 +39,13 @@ pub struct Options {
     /// A path's fixed ends.
     #[command(flatten)]
     pub ends: Ends,
-    /// Require the edge between two cities, given by name or number; may be repeated
+    /// Require the edge between two cities, or a facility at a location, given by name or number; may be repeated
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"])]
     pub fix: Vec<String>,
     /// Forbid the edge between two cities; may be repeated
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"])]
     pub forbid: Vec<String>,
-    /// Start from this .tour, .sln or plain list
+    /// Start from this .tour, .sln, .csv or plain list
     #[arg(long, value_name = "FILE")]
     pub start: Option<PathBuf>,
     /// Change the problem during the run, as this TOML file says
@@ -121,8 +121,10 @@ impl Options {
         let ending = self.output.as_deref().and_then(Path::extension);
         let ends_in = |text| ending.is_some_and(|ending| ending.eq_ignore_ascii_case(text));
         match &problem {
-            Problem::Qap(_) if ends_in("csv") || ends_in("json") => {
-                bail!("--output writes an assignment as QAPLIB's .sln; --json prints it as JSON")
+            Problem::Qap(_) if ends_in("json") => {
+                bail!(
+                    "--output writes an assignment as QAPLIB's .sln or as .csv; --json prints it as JSON"
+                )
             }
             _ if ends_in("json") => {
                 bail!("--output writes a tour as .tour or .csv; --json prints it as JSON")
@@ -152,10 +154,11 @@ impl Options {
     pub fn constrained(&self, problem: Problem) -> anyhow::Result<Problem> {
         let tsp = match self.ends.apply(opened(problem, self.open)?)? {
             problem if self.fix.is_empty() && self.forbid.is_empty() => return Ok(problem),
-            Problem::Qap(qap) => bail!(
-                "--fix and --forbid are for tours, and {} is a QAP",
-                qap.name()
-            ),
+            Problem::Qap(qap) if self.forbid.is_empty() => {
+                let pairs = self.fix.as_chunks().0;
+                return Ok(qap.with_fixed_by_name(pairs).context("--fix")?.into());
+            }
+            Problem::Qap(qap) => bail!("--forbid is for tours, and {} is a QAP", qap.name()),
             Problem::Tsp(tsp) => tsp,
         };
         let edges = |names: &[String]| -> anyhow::Result<Vec<_>> {

@@ -8,6 +8,7 @@ use paco_opt::job::solve::Settings;
 use super::definition::Definition;
 use crate::cli::run::{Monitor, Options};
 use crate::cli::table::Table;
+use crate::rule::Kind;
 
 /// Solve a problem on the CPU
 ///
@@ -20,6 +21,7 @@ use crate::cli::table::Table;
     paco solve --minimize '(x-1)^2 + y^2' --variable x=-6..6 --variable y=-6..6\n  \
     paco solve kroA100.tsp kroB100.tsp --output front.csv\n  \
     paco solve nug30.dat --seconds 2\n  \
+    paco solve --problem qap flows.csv distances.csv --fix Press Dock\n  \
     paco solve kroA100.tsp --algorithm mmas --set beta=2 --evaluations 100000")]
 pub struct Arguments {
     /// A TSPLIB or QAPLIB instance, a table of points or costs, or a function in TOML; - is standard input
@@ -28,6 +30,9 @@ pub struct Arguments {
     /// antennas' delays, or a TOML file of components and control units.
     #[arg(value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
+    /// What the files hold, tsp or qap; with qap, two tables are the flows and the distances
+    #[arg(long, value_name = "NAME", requires = "files")]
+    pub(super) problem: Option<Kind>,
     /// The algorithm; `paco list` names them [default: the best for the problem]
     #[arg(short, long, value_name = "NAME")]
     pub(super) algorithm: Option<String>,

@@ -13,6 +13,7 @@ use paco_opt::search::allocation::Preset;
 
 use super::arguments::Arguments;
 use crate::job::Task;
+use crate::rule::Kind;
 
 /// Reads the input, and makes sure that the outputs can be written. With the task comes how its
 /// tables were read.
@@ -22,13 +23,17 @@ pub fn read(arguments: &Arguments) -> anyhow::Result<(Task, Vec<Reading>)> {
         &arguments.function,
         &arguments.options,
     );
-    let (input, table) = match files {
-        [] => (None, arguments.table.refuse().map(|()| None)?),
-        [file] => {
+    let (input, tables) = match (files, arguments.problem) {
+        ([], _) => (None, arguments.table.refuse().map(|()| Vec::new())?),
+        ([file], None) => {
             let (input, table) = arguments.table.input(file)?;
-            (Some(input), table)
+            (Some(input), Vec::from_iter(table))
         }
-        _ => (None, None),
+        ([_], kind) | (_, kind @ Some(Kind::Qap)) => {
+            let (problem, tables) = arguments.table.instance(files, kind)?;
+            (Some(Input::Permutation(problem)), tables)
+        }
+        _ => (None, Vec::new()),
     };
     ensure!(
         arguments.reference_antenna.is_none() || matches!(input, Some(Input::Antenna(_))),
@@ -69,7 +74,7 @@ pub fn read(arguments: &Arguments) -> anyhow::Result<(Task, Vec<Reading>)> {
         },
         Some(input) => other_task(arguments, input, settings)?,
     };
-    Ok((task, Vec::from_iter(table)))
+    Ok((task, tables))
 }
 
 fn function_task(

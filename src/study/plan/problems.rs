@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::Context;
 use super::syntax::{self, Column, Several};
 use crate::job::Task;
+use crate::rule::Kind;
 use crate::study::Error;
 use crate::study::fingerprint::{Fingerprint, Lasting};
 use crate::study::manifest::Subject;
@@ -121,6 +122,14 @@ pub(super) fn tour(
     }
 }
 
+/// A name or a number, as the command line would give it.
+fn text(column: &Column) -> String {
+    match column {
+        Column::Heading(heading) => heading.clone(),
+        Column::Number(number) => number.to_string(),
+    }
+}
+
 struct Reader<'a, 'c> {
     context: &'c Context<'c>,
     written: &'a syntax::Problem,
@@ -145,7 +154,9 @@ impl<'a> Reader<'a, '_> {
         let listed = best_known.get(stem.as_ref().unwrap_or(&name));
         let listed = match &work.task {
             Task::Antenna { problem, .. } => Some(problem.session.least_squares().rms),
-            _ => listed.copied().filter(|_| written.schedule.is_none()),
+            _ => listed
+                .copied()
+                .filter(|_| written.schedule.is_none() && written.fix.is_empty()),
         };
         if [written.optimum, written.target]
             .iter()
@@ -178,13 +189,9 @@ impl<'a> Reader<'a, '_> {
 
     fn work(&mut self, dimensions: Option<usize>) -> Result<Work, Fault> {
         let written = self.written;
-        let column = |column: &Column| match column {
-            Column::Heading(heading) => heading.clone(),
-            Column::Number(number) => number.to_string(),
-        };
         let table = TableOptions {
             layout: written.layout,
-            columns: written.columns.iter().map(column).collect(),
+            columns: written.columns.iter().map(text).collect(),
         };
         // A problem without these keys keeps the fingerprint of its file alone.
         if !table.is_empty() {
@@ -215,6 +222,15 @@ impl<'a> Reader<'a, '_> {
                         Ok(task.into())
                     }
                 }
+            }
+            (None, Some(names), None, None) if written.problem == Some(Kind::Qap) => {
+                let [flows, distances] = &names[..] else {
+                    return Err("an assignment has two files: the flows and the distances".into());
+                };
+                let (flows, distances) = (self.context.find(flows)?, self.context.find(distances)?);
+                self.fingerprint.text("qap").path(&flows)?;
+                self.fingerprint.path(&distances)?;
+                self.permutation(format::read_assignment(flows, distances, &table)?.0.into())
             }
             (None, Some(names), None, None) if names.len() > 1 => {
                 let read = |name: &String| tour(self.context, name, &table, &mut self.fingerprint);
@@ -252,7 +268,14 @@ impl<'a> Reader<'a, '_> {
         let (is_builtin, is_program) = (at.function.is_some(), at.command.is_some());
         let is_permutation = matches!(task, Task::Permutation { .. });
         let is_read = at.file.is_some() || at.files.is_some();
+        let kind = match task {
+            Task::Permutation { problem, .. } => Some(Kind::of(&problem.problem)),
+            Task::Tours { .. } => Some(Kind::Tsp),
+            _ => None,
+        };
         let keys = [
+            ("problem", at.problem.is_some(), at.problem == kind),
+            ("fix", !at.fix.is_empty(), kind == Some(Kind::Qap)),
             ("as", at.layout.is_some(), is_read),
             ("columns", !at.columns.is_empty(), is_read),
             ("dimensions", at.dimensions.is_some(), is_builtin),
@@ -288,6 +311,19 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn permutation(&mut self, problem: Problem) -> Result<Work, Fault> {
+        let problem = match problem {
+            Problem::Qap(qap) if !self.written.fix.is_empty() => {
+                let pairs = self
+                    .written
+                    .fix
+                    .iter()
+                    .map(|pair| pair.each_ref().map(text));
+                let qap = qap.with_fixed_by_name(&Vec::from_iter(pairs))?;
+                self.fingerprint.text(format_args!("{:?}", qap.fixed()));
+                qap.into()
+            }
+            problem => problem,
+        };
         let mut instance = Instance::new(problem);
         if let Some(name) = &self.written.schedule {
             let path = self.context.find(name)?;
@@ -298,6 +334,12 @@ impl<'a> Reader<'a, '_> {
         self.fingerprint.text(format_args!("{watched:?}"));
         for solution in watched {
             let items = Vec::from_iter(solution.iter().map(|item| item.wrapping_sub(1)));
+            let items = match &instance.problem {
+                Problem::Qap(qap) if items.len() == qap.facilities() => {
+                    qap.completed(&items).unwrap_or(items)
+                }
+                _ => items,
+            };
             let solution = Permutation::try_from(items)
                 .ok()
                 .filter(|items| items.len() == instance.problem.size());

@@ -45,6 +45,10 @@ pub(super) enum Column {
 pub(super) struct Problem {
     pub file: Option<String>,
     pub files: Option<Vec<String>>,
+    pub problem: Option<crate::rule::Kind>,
+    /// Facilities with their locations, each by name or number.
+    #[serde(default)]
+    pub fix: Vec<[Column; 2]>,
     #[serde(rename = "as")]
     pub layout: Option<paco_opt::format::Layout>,
     #[serde(default)]

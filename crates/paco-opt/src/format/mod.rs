@@ -24,7 +24,7 @@ use std::path::Path;
 
 use flate2::{Compression, write::GzEncoder};
 
-use crate::problem::{Changing, Label, Problem, Schedule, check_permutation, inverse};
+use crate::problem::{Changing, Label, Problem, Qap, Schedule, check_permutation, inverse};
 use crate::run::file;
 pub use crate::run::file::{Draft, file_behind, is_standard_output};
 pub use error::Error;
@@ -49,6 +49,27 @@ pub fn read_problem_with(
     options: &TableOptions,
 ) -> Result<(Problem, Option<Reading>), Error> {
     problem_from(&Source::read(path.as_ref())?, options)
+}
+
+/// Reads an assignment from two tables: the flows between facilities, and the distances between
+/// locations or their coordinates. `options` are for whichever is not plainly a matrix.
+pub fn read_assignment(
+    flows: impl AsRef<Path>,
+    distances: impl AsRef<Path>,
+    options: &TableOptions,
+) -> Result<(Qap, [Reading; 2]), Error> {
+    let (flows, distances) = (
+        Source::read(flows.as_ref())?,
+        Source::read(distances.as_ref())?,
+    );
+    table::assignment::read([&flows, &distances], options)
+}
+
+/// Whether a file holds a table, and no instance of TSPLIB or QAPLIB. A stream can be read only
+/// once, so it is taken for no table.
+pub fn is_table(path: impl AsRef<Path>) -> Result<bool, Error> {
+    let path = path.as_ref();
+    Ok(path.is_file() && table::is_table(&Source::read(path)?, &TableOptions::default())?)
 }
 
 fn problem_from(
@@ -111,10 +132,15 @@ pub fn write_problem(path: impl AsRef<Path>, problem: &Problem) -> Result<(), Er
             None,
             "a TSPLIB file cannot say that a path is open",
         )),
-        _ if problem.scale().is_some() => Err(Error::invalid(
+        Problem::Tsp(tsp) if tsp.scale().is_some() => Err(Error::invalid(
             path,
             None,
             "a TSPLIB file cannot hold unrounded costs",
+        )),
+        Problem::Qap(qap) if !qap.fixed().is_empty() => Err(Error::invalid(
+            path,
+            None,
+            "a QAPLIB file cannot say that a facility is fixed",
         )),
         Problem::Tsp(tsp) => write_text(path, &tsplib::Instance(tsp).to_string()),
         Problem::Qap(qap) => write_text(path, &qaplib::Instance(qap).to_string()),
@@ -122,7 +148,7 @@ pub fn write_problem(path: impl AsRef<Path>, problem: &Problem) -> Result<(), Er
 }
 
 /// Writes a 0-based permutation as a TSPLIB `.tour` or a QAPLIB `.sln`, as suits the problem.
-/// A tour whose name ends in `.csv` is written as a table of its stops.
+/// Under a name that ends in `.csv`, it is a table of the stops or the facilities.
 pub fn write_solution(
     path: impl AsRef<Path>,
     problem: &Problem,
@@ -159,6 +185,9 @@ fn write_with_labels(
             write_text(path, &table::route::text(tsp, solution, labels))
         }
         Problem::Tsp(tsp) => write_text(path, &tsplib::Tour(tsp, solution, labels).to_string()),
+        Problem::Qap(qap) if source::extension(path) == "csv" => {
+            write_text(path, &table::placement::text(qap, solution, labels))
+        }
         Problem::Qap(qap) => {
             write_text(path, &qaplib::Assignment(qap, solution, labels).to_string())
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 
-use super::{Error, qaplib, read_problem};
+use super::{Error, qaplib, read_problem, table};
 use crate::problem::Problem;
 use crate::run::{file, history_csv};
 
@@ -21,7 +21,7 @@ const FST_HEADER: [u8; 9] = [0, 0, 0, 0, 0, 0, 0, 1, 0x49];
 pub enum Output {
     /// A TSPLIB tour, or a route in CSV.
     Tour,
-    /// A QAPLIB solution.
+    /// A QAPLIB solution, or the same in CSV.
     Assignment,
     /// Solutions with their objectives, or antennas' corrections, in CSV or JSON.
     Results,
@@ -73,13 +73,14 @@ impl Output {
         let line = |index: usize| lines.get(index).copied().unwrap_or_default();
         match self {
             Self::Tour => line(0) == "city,name,distance" || line(2) == "TYPE: TOUR",
+            Self::Assignment if line(0) == table::placement::HEADER.join(",") => true,
             Self::Assignment => {
-                let numbers = |line: &str| -> Option<Vec<i64>> {
+                let numbers = |line: &str| -> Option<Vec<f64>> {
                     line.split(' ').map(|word| word.parse().ok()).collect()
                 };
                 let rows = lines.iter().map(|line| numbers(line));
                 match rows.collect::<Option<Vec<_>>>().as_deref() {
-                    Some([top, items]) => top.len() == 2 && top[0] == items.len() as i64,
+                    Some([top, items]) => top.len() == 2 && top[0] == items.len() as f64,
                     _ => false,
                 }
             }

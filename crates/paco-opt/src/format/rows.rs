@@ -3,7 +3,7 @@
 /// Writes numbers on one line, with spaces between them.
 pub(super) fn write_row(
     out: &mut std::fmt::Formatter,
-    row: impl Iterator<Item = i64>,
+    row: impl Iterator<Item = impl std::fmt::Display>,
 ) -> std::fmt::Result {
     for (column, number) in row.enumerate() {
         write!(out, "{}{number}", if column == 0 { "" } else { " " })?;

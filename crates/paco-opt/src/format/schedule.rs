@@ -114,12 +114,12 @@ pub(super) fn read(source: &Source, problem: &Problem) -> Result<Schedule, Error
             spare: spare.unwrap_or(0.5),
             seed,
         };
-        let ends = match problem {
-            Problem::Tsp(tsp) => tsp.given_ends(),
-            Problem::Qap(_) => [None; 2],
+        let spared: Vec<_> = match problem {
+            Problem::Tsp(tsp) => tsp.given_ends().into_iter().flatten().collect(),
+            Problem::Qap(qap) => qap.fixed().iter().flat_map(|&(a, b)| [a, b]).collect(),
         };
-        let ends: Vec<_> = ends.into_iter().flatten().map(|city| city + 1).collect();
-        let added = schedule.add_turnover_sparing(problem.size(), rule, &ends);
+        let spared: Vec<_> = spared.into_iter().map(|item| item + 1).collect();
+        let added = schedule.add_turnover_sparing(problem.size(), rule, &spared);
         added.map_err(|cause| source.error_at_offset(rule_offset, cause))?;
     }
     if schedule == Schedule::default() {
@@ -181,7 +181,15 @@ impl Add {
             (None, Some(_)) => Err("a column needs its row"),
             (row, column) => Ok(row.map(|row| Border { row, column })),
         };
-        let given = self.row.iter().chain(&self.column).flatten();
+        let lists = [
+            &self.row,
+            &self.column,
+            &self.a_row,
+            &self.a_column,
+            &self.b_row,
+            &self.b_column,
+        ];
+        let given = lists.into_iter().flatten().flatten();
         let given = given.map(|value| value.real()).collect();
         let city = border(self.row, self.column)?;
         let (a, b) = (
@@ -191,7 +199,9 @@ impl Add {
         match (self.at, city, a, b) {
             (Some(at), None, None, None) => units.placed(&at, Change::AddPoint),
             (None, Some(city), None, None) => Ok(units.rounded(Change::AddCity(city), given)),
-            (None, None, Some(a), Some(b)) => Ok(Change::AddFacility { a, b }),
+            (None, None, Some(a), Some(b)) => {
+                Ok(units.rounded(Change::AddFacility { a, b }, given))
+            }
             _ => Err("an addition has either `at`, or `row`, or both `a_row` and `b_row`"),
         }
     }
@@ -205,6 +215,7 @@ impl Units<'_> {
     fn entry(self, value: Cost) -> Result<i64, &'static str> {
         match self.0.scale() {
             _ if !value.real().is_finite() => Err("an entry is a finite number"),
+            _ if matches!(self.0, Problem::Qap(_)) => Ok(value.floor()),
             Some(scale) => Ok((value.real() * scale).round() as i64),
             None if value.real().fract() == 0.0 => Ok(value.floor()),
             None => Err("this problem's entries are whole numbers"),
@@ -232,9 +243,11 @@ impl Units<'_> {
 
     /// A change with the numbers that it was made from, if the problem rounds them.
     fn rounded(self, change: Change, given: Vec<f64>) -> Change {
-        match self.0.scale() {
-            Some(_) => Change::Rounded(change.into(), given),
-            None => change,
+        let has_decimals = given.iter().any(|number| number.fract() != 0.0);
+        match self.0 {
+            Problem::Tsp(tsp) if tsp.scale().is_some() => Change::Rounded(change.into(), given),
+            Problem::Qap(_) if has_decimals => Change::Decimal(change.into(), given),
+            _ => change,
         }
     }
 }

@@ -3,15 +3,16 @@
 use super::source::Item;
 use super::source::{Source, lines, words};
 use super::{Error, table, tsplib};
-use crate::problem::{self, Problem, inverse};
+use crate::problem::{self, Problem, Qap, inverse};
+use crate::run::Cost;
 
 /// A solution as its file gives it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SolutionFile {
-    /// The permutation as written, but counted from 0.
+    /// The permutation as written, but counted from 0, and with any dummy facilities.
     pub permutation: Vec<u32>,
     /// The cost on the first line of a `.sln`.
-    pub stated_cost: Option<i64>,
+    pub stated_cost: Option<Cost>,
     /// Whether the stated cost is that of the inverse permutation, and not of the one written.
     pub is_inverse: bool,
 }
@@ -24,15 +25,51 @@ struct Header {
 }
 
 pub(super) fn read(source: &Source, problem: &Problem) -> Result<SolutionFile, Error> {
-    let size = problem.size();
+    let qap = match problem {
+        Problem::Qap(qap) => Some(qap),
+        Problem::Tsp(_) => None,
+    };
+    let completed = |locations: Vec<u32>| match qap {
+        Some(qap) => qap
+            .completed(&locations)
+            .map_err(|cause| source.error(cause)),
+        None => Ok(locations),
+    };
+    if let Some(qap) = qap
+        && let Some(locations) = table::placement::read(source, qap)?
+    {
+        return Ok(SolutionFile {
+            permutation: completed(locations)?,
+            stated_cost: None,
+            is_inverse: false,
+        });
+    }
+    let size = qap.map_or(problem.size(), |qap| listed_size(source, qap));
     let item = |word: &str| Ok((source.integer(word)?, source.offset(word)));
+    let mut decimal_cost = None;
     let (header, mut items) = if let Some(route) = table::route::read(source, problem.names())? {
         (Header::default(), route)
     } else if source.starts_with_number()? {
+        // An assignment's cost is one of the first two numbers, and need not be whole.
+        let mut first = words(&source.text).take(if qap.is_some() { 2 } else { 0 });
+        let decimal = first.find(|word| source.integer(word).is_err());
+        let place = decimal.map(|word| source.offset(word));
+        let number = |word: &str| match place {
+            Some(place) if place == source.offset(word) => Ok((0, place)),
+            _ => item(word),
+        };
         let numbers = words(&source.text)
-            .map(item)
+            .map(number)
             .collect::<Result<_, Error>>()?;
-        split_list(source, numbers, problem)
+        let (header, items) = split_list(source, numbers, size, qap.is_some());
+        match decimal {
+            Some(word) if header.cost.map(|cost| cost.1) == place => {
+                decimal_cost = Some(Cost::Real(source.real(word)?));
+            }
+            Some(word) => _ = item(word)?,
+            None => {}
+        }
+        (header, items)
     } else {
         let (size, cities) = tsplib::read_tour(source)?;
         let header = Header {
@@ -51,11 +88,13 @@ pub(super) fn read(source: &Source, problem: &Problem) -> Result<SolutionFile, E
     {
         items.pop();
     }
-    let permutation = permutation(source, &items, size)?;
-    let stated_cost = header.cost.map(|(cost, _)| cost);
-    let is_inverse = matches!(problem, Problem::Qap(_))
-        && stated_cost != Some(problem.unchecked_cost(&permutation))
-        && stated_cost == Some(problem.unchecked_cost(&inverse(&permutation)));
+    let permutation = completed(permutation(source, &items, size, problem.size())?)?;
+    let stated_cost = decimal_cost.or(header.cost.map(|(cost, _)| cost.into()));
+    let is_inverse = qap.is_some_and(|qap| {
+        size == qap.size()
+            && stated_cost != Some(qap.unchecked_user_cost(&permutation))
+            && stated_cost == Some(qap.unchecked_user_cost(&inverse(&permutation)))
+    });
     Ok(SolutionFile {
         permutation,
         stated_cost,
@@ -63,9 +102,27 @@ pub(super) fn read(source: &Source, problem: &Problem) -> Result<SolutionFile, E
     })
 }
 
+/// How many locations a list gives: those of the real facilities, or those of the dummies too.
+fn listed_size(source: &Source, qap: &Qap) -> usize {
+    let (text, size) = (&source.text, qap.size());
+    let count = words(text).count();
+    let is_bare = count == size && lines(text).count() == 1;
+    let is_stated = count > size && words(text).next() == Some(&size.to_string());
+    if is_bare || is_stated {
+        size
+    } else {
+        qap.facilities()
+    }
+}
+
 /// Splits a file of numbers into its header (nothing, a size, a cost, or both) and the rest.
-fn split_list(source: &Source, mut numbers: Vec<Item>, problem: &Problem) -> (Header, Vec<Item>) {
-    let (size, first_line) = (problem.size(), lines(&source.text).next());
+fn split_list(
+    source: &Source,
+    mut numbers: Vec<Item>,
+    size: usize,
+    is_assignment: bool,
+) -> (Header, Vec<Item>) {
+    let first_line = lines(&source.text).next();
     let on_first_line = first_line.map_or(0, |line| words(line).count());
     while numbers.len() > 1 && matches!(numbers.last(), Some((-1, _))) {
         numbers.pop();
@@ -73,7 +130,7 @@ fn split_list(source: &Source, mut numbers: Vec<Item>, problem: &Problem) -> (He
     let (has_size, has_cost) = match numbers.len().checked_sub(size) {
         _ if on_first_line == 2 && size > 2 && numbers.len() > 2 => (true, true),
         Some(extra @ 1..=2) if numbers[0].0 == size as i64 => (true, extra == 2),
-        Some(1) if on_first_line == 1 => (false, matches!(problem, Problem::Qap(_))),
+        Some(1) if on_first_line == 1 => (false, is_assignment),
         _ => (false, false),
     };
     let header = Header {
@@ -83,11 +140,20 @@ fn split_list(source: &Source, mut numbers: Vec<Item>, problem: &Problem) -> (He
     (header, numbers)
 }
 
-fn permutation(source: &Source, items: &[Item], size: usize) -> Result<Vec<u32>, Error> {
-    if items.len() != size {
+/// `length` distinct numbers of the `size` that there are.
+fn permutation(
+    source: &Source,
+    items: &[Item],
+    length: usize,
+    size: usize,
+) -> Result<Vec<u32>, Error> {
+    if items.len() != length {
         let found = items.len();
-        let cause = problem::Error::SolutionLength { found, size };
-        return Err(match items.get(size).or(items.last()) {
+        let cause = problem::Error::SolutionLength {
+            found,
+            size: length,
+        };
+        return Err(match items.get(length).or(items.last()) {
             Some(&(_, offset)) => source.error_at_offset(offset, cause),
             None => source.error(cause),
         });

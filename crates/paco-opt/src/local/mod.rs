@@ -78,7 +78,7 @@ impl Improver {
     /// Improves a permutation in place. The result depends on nothing but that permutation.
     ///
     /// A tour never ends with more violations, and costs more only if it ends with fewer. A closed
-    /// tour keeps its first city.
+    /// tour keeps its first city, and a fixed facility stays where it is.
     pub fn improve(&mut self, solution: &mut [u32]) -> Result<(), Error> {
         self.improve_until(solution, &|| false)
     }

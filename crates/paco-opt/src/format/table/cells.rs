@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::number::Notation;
 use super::split::{self, BLANKS};
-use super::{TableOptions, headings};
+use super::{Role, TableOptions, headings};
 use crate::format::Error;
 use crate::format::source::{Source, quoted};
 
@@ -350,9 +350,11 @@ impl<'a> Table<'a> {
             && !Notation::admits(cell)
     }
 
-    /// An edge's cost, which is infinite if the edge is forbidden, and `None` if it is missing.
-    pub fn cost(&self, row: usize, column: usize) -> Result<Option<f64>, Error> {
+    /// A cost or a flow. An edge's is infinite if the edge is forbidden, and `None` if it is missing.
+    pub fn entry(&self, row: usize, column: usize, role: Role) -> Result<Option<f64>, Error> {
         match self.number(row, column) {
+            _ if role == Role::Flows && self.is_missing(row, column) => Ok(Some(0.0)),
+            _ if role != Role::Edges => self.finite(row, column).map(Some),
             Some(cost) if cost > f64::NEG_INFINITY => Ok(Some(cost)),
             _ if self.is_missing(row, column) => Ok(None),
             _ if self.cell(row, column) == "∞" => Ok(Some(f64::INFINITY)),

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
-use super::{Error, Layout, Reading, Table, TableOptions, headings, matrix, read_cells};
+use super::{
+    Contents, Error, Layout, Reading, Role, Table, TableOptions, headings, matrix, read_cells,
+};
 use crate::format::source::{Source, quoted};
-use crate::problem::Tsp;
 
 /// The keys under which services list a matrix's origins and its destinations.
 const ENDS: [[&str; 2]; 3] = [
@@ -27,13 +28,17 @@ struct Found<'a> {
     is_keyed: bool,
 }
 
-pub(super) fn read(source: &Source, options: &TableOptions) -> Result<(Tsp, Reading), Error> {
+pub(super) fn read(
+    source: &Source,
+    options: &TableOptions,
+    role: Role,
+) -> Result<(Contents, Reading), Error> {
     let document = parse(source)?;
     let mut found = Vec::new();
     find_matrices("", &document, &mut found);
     let has_cells = found.iter().any(|matrix| matrix.is_keyed);
     match (&document, &document["columns"], &document["data"]) {
-        (Value::Array(rows), ..) if !has_cells => read_cells(listed(source, rows)?, options),
+        (Value::Array(rows), ..) if !has_cells => read_cells(listed(source, rows)?, options, role),
         // What pandas writes with `orient="split"`.
         (_, Value::Array(columns), Value::Array(rows)) => {
             let labelled =
@@ -48,9 +53,10 @@ pub(super) fn read(source: &Source, options: &TableOptions) -> Result<(Tsp, Read
             read_cells(
                 Table::of_rows(source, [header].into_iter().chain(rows))?,
                 options,
+                role,
             )
         }
-        _ => read_matrix(source, &document, found, options),
+        _ => read_matrix(source, &document, found, options, role),
     }
 }
 
@@ -156,7 +162,8 @@ fn read_matrix(
     document: &Value,
     mut found: Vec<Found>,
     options: &TableOptions,
-) -> Result<(Tsp, Reading), Error> {
+    role: Role,
+) -> Result<(Contents, Reading), Error> {
     let is_square = |at: &Found| at.rows.iter().all(|row| row.len() == at.rows.len());
     let is_stated = options
         .layout
@@ -187,7 +194,7 @@ fn read_matrix(
     let rows = chosen.rows.iter().map(|row| row.iter().map(cell).collect());
     let table = Table::of_rows(source, rows)?;
     if is_stated {
-        return read_cells(table, &TableOptions::with(options.layout, columns));
+        return read_cells(table, &TableOptions::with(options.layout, columns), role);
     }
     let size = chosen.rows.len();
     let place = |end: &Value| (end.get("location").unwrap_or(end)).clone();
@@ -212,7 +219,8 @@ fn read_matrix(
             source.error("the matrix's origins are not its destinations, in the same order")
         );
     }
-    let (tsp, reading) = matrix::read(&table, &matrix::Shape::unlabelled(size), true)?;
+    let (mut contents, reading) =
+        matrix::read(&table, &matrix::Shape::unlabelled(size), true, role)?;
     let names = |key: &str| {
         let list = document
             .get(key)?
@@ -222,10 +230,9 @@ fn read_matrix(
             .map(|name| Some(name.as_str()?.into()))
             .collect()
     };
-    let tsp = match NAMES.into_iter().find_map(names) {
-        Some(names) => tsp.with_names(names).map_err(|cause| source.error(cause))?,
-        None => tsp,
-    };
+    if let Contents::Square(square) = &mut contents {
+        square.names = NAMES.into_iter().find_map(names);
+    }
     let columns = vec![chosen.key.into()];
-    Ok((tsp, Reading { columns, ..reading }))
+    Ok((contents, Reading { columns, ..reading }))
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Error, Layout, Reading, Table, TableOptions, headings};
+use super::{Contents, Error, Layout, Reading, Role, Square, Table, TableOptions, headings};
 use crate::format::source::quoted;
-use crate::problem::{MAX_MATRIX_SIZE, Tsp, check_size};
+use crate::problem::{MAX_MATRIX_SIZE, check_size};
 
 /// The names are in one of this many first columns of text.
 const MOST_SIDES: usize = 8;
@@ -160,6 +160,21 @@ impl Shape {
             && (value <= 0.0 || self.size() > 4 || costs.all(|cost| cost <= value))
     }
 
+    /// The diagonal as numbers. A gap is 0, and so is one mark, such as `x`, all along it.
+    fn diagonal(&self, table: &Table) -> Result<Vec<f64>, Error> {
+        let places = (self.top..).zip(self.columns.iter().copied());
+        let mark = table.cell(self.top, self.columns[0]);
+        let is_marked = !mark.contains(|letter: char| letter.is_ascii_digit())
+            && places
+                .clone()
+                .all(|(row, column)| table.cell(row, column) == mark);
+        let entry = |(row, column)| match is_marked || table.is_missing(row, column) {
+            true => Ok(0.0),
+            false => table.finite(row, column),
+        };
+        places.map(entry).collect()
+    }
+
     /// The cities' names: the user's own, or else the labels that a program made up.
     fn names(&self, table: &Table) -> Result<Option<Vec<String>>, Error> {
         let above = |city: usize| table.cell(0, self.columns[city]);
@@ -191,15 +206,20 @@ impl Shape {
     }
 }
 
-/// Reads a table that the user calls a matrix.
-pub(super) fn read_stated(table: &Table, header: Option<usize>) -> Result<(Tsp, Reading), Error> {
+/// Where the costs are in a table that is known to be a matrix.
+pub(super) fn shape(table: &Table, header: Option<usize>) -> Result<Shape, Error> {
     let shape = by_names(table).or_else(|| by_position(table, header));
     let (rows, columns) = (table.height(), table.width);
     let cause = format!("a table of {rows} rows and {columns} columns is no square matrix");
-    read(table, &shape.ok_or_else(|| table.error(0, cause))?, true)
+    shape.ok_or_else(|| table.error(0, cause))
 }
 
-pub(super) fn read(table: &Table, shape: &Shape, is_stated: bool) -> Result<(Tsp, Reading), Error> {
+pub(super) fn read(
+    table: &Table,
+    shape: &Shape,
+    is_stated: bool,
+    role: Role,
+) -> Result<(Contents, Reading), Error> {
     let (size, top, columns) = (shape.size(), shape.top, &shape.columns);
     check_size(size, MAX_MATRIX_SIZE).map_err(|cause| table.source.error(cause))?;
     let names = shape.names(table)?;
@@ -225,14 +245,21 @@ pub(super) fn read(table: &Table, shape: &Shape, is_stated: bool) -> Result<(Tsp
             half.all(|(from, to)| is_void(top + from, columns[to]))
         })
     };
-    let mirrored = size > 1 && is_triangle(&|row, column| table.is_missing(row, column));
+    // Sparse flows may lie in one triangle by chance.
+    let is_half_full = || {
+        let is_gap = |&(from, to): &(usize, usize)| table.is_missing(top + from, columns[to]);
+        2 * shape.edges().filter(is_gap).count() == size * (size - 1)
+    };
+    let mirrored = size > 1
+        && is_triangle(&|row, column| table.is_missing(row, column))
+        && (role != Role::Flows || is_half_full());
     let is_zero = |row, column| table.number(row, column) == Some(0.0);
     let is_all_zero = || {
         shape
             .edges()
             .all(|(from, to)| is_zero(top + from, columns[to]))
     };
-    if !is_stated && size > 3 && is_triangle(&is_zero) && !is_all_zero() {
+    if !is_stated && role != Role::Flows && size > 3 && is_triangle(&is_zero) && !is_all_zero() {
         let cause =
             "one triangle of the matrix is all zeros; leave it empty if the other holds both ways";
         return Err(table.unclear(top, cause, vec![TableOptions::of(Layout::Matrix)]));
@@ -252,33 +279,29 @@ pub(super) fn read(table: &Table, shape: &Shape, is_stated: bool) -> Result<(Tsp
                 "the row is shorter than the matrix; write NA for a missing cost",
             ));
         }
-        let cost = match table.cost(row, column)? {
-            None if mirrored => table.cost(top + to, columns[from])?,
-            cost => cost,
+        let (row, column) = match mirrored && table.is_missing(row, column) {
+            true => (top + to, columns[from]),
+            false => (row, column),
         };
+        let cost = table.entry(row, column, role)?;
         missing += usize::from(cost.is_none());
         costs[from * size + to] = cost.unwrap_or(f64::INFINITY);
+    }
+    if role != Role::Edges {
+        let cells = costs.iter_mut().step_by(size + 1);
+        cells
+            .zip(shape.diagonal(table)?)
+            .for_each(|(cell, entry)| *cell = entry);
     }
     let reading = Reading {
         mirrored,
         missing,
         ..Reading::of(table, (top == 1).then_some(0), Layout::Matrix, &[])
     };
-    Ok((instance(table, size, costs, names)?, reading))
-}
-
-/// The instance with these costs, row by row.
-pub(super) fn instance(
-    table: &Table,
-    size: usize,
-    costs: Vec<f64>,
-    names: Option<Vec<String>>,
-) -> Result<Tsp, Error> {
-    let tsp = Tsp::from_real_matrix(table.source.stem(), size, costs);
-    let named = |tsp: Tsp| match names {
-        Some(names) => tsp.with_names(names),
-        None => Ok(tsp),
+    let square = Square {
+        size,
+        entries: costs,
+        names,
     };
-    tsp.and_then(named)
-        .map_err(|cause| table.source.error(cause))
+    Ok((Contents::Square(square), reading))
 }

@@ -30,7 +30,9 @@ pub(in crate::format) fn is_table(source: &Source, options: &TableOptions) -> Re
     let is_even = first > 1 && second == first && widths.clone().all(|width| width == first);
     let is_named_table = matches!(&*extension, "csv" | "tsv");
     let is_named_qaplib = matches!(&*extension, "dat" | "qap");
-    if qaplib::has_entries_for(text, size) {
+    if !is_even && qaplib::two_sizes(text).is_some() {
+        return Ok(false);
+    } else if qaplib::has_entries_for(text, size) {
         // Rows of equal length are QAPLIB only by the chance of their first number.
         if is_even && first == size && !is_named_table && !is_named_qaplib {
             let cause =

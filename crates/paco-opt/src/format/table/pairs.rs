@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Error, Layout, Reading, Table, TableOptions, headings, matrix};
+use super::{Contents, Error, Layout, Reading, Role, Square, Table, TableOptions, headings};
 use crate::format::source::quoted;
-use crate::problem::{MAX_MATRIX_SIZE, Tsp, check_size};
+use crate::problem::{MAX_MATRIX_SIZE, check_size};
 
 /// Whether both columns hold cities' names, from the row `first` on.
 pub(super) fn are_named(table: &Table, first: usize, columns: [usize; 2]) -> bool {
@@ -75,7 +75,8 @@ pub(super) fn read(
     table: &Table,
     header: Option<usize>,
     options: &TableOptions,
-) -> Result<(Tsp, Reading), Error> {
+    role: Role,
+) -> Result<(Contents, Reading), Error> {
     let columns @ [origin, destination, price] = columns(table, header, options)?;
     let rows = usize::from(header.is_some())..table.height();
     let (mut names, mut cities) = (Vec::new(), HashMap::new());
@@ -84,7 +85,15 @@ pub(super) fn read(
         for column in [origin, destination] {
             let name = table.cell(row, column);
             if name.is_empty() {
-                return Err(table.bad_cell(row, column, "a city"));
+                return Err(table.bad_cell(
+                    row,
+                    column,
+                    if role == Role::Edges {
+                        "a city"
+                    } else {
+                        "a name"
+                    },
+                ));
             } else if cities.insert(headings::composed(name), 0).is_none() {
                 names.push(name);
             }
@@ -99,17 +108,24 @@ pub(super) fn read(
     cities.extend(names.iter().copied().map(headings::composed).zip(0..));
 
     // NaN marks an edge that has no row.
-    let (mut costs, mut gaps) = (vec![f64::NAN; size * size], 0);
+    let (mut costs, mut gaps) = (
+        vec![if role == Role::Flows { 0.0 } else { f64::NAN }; size * size],
+        0,
+    );
     for row in rows {
         let [from, to] = [origin, destination]
             .map(|column| cities[&headings::composed(table.cell(row, column))]);
-        if from == to {
+        if from == to && role == Role::Edges {
             continue;
-        } else if price >= table.length(row) {
+        } else if price >= table.length(row) && role == Role::Edges {
             return Err(table.bad_cell(row, price, "a cost, or NA to forbid the edge"));
         }
-        let given = table.cost(row, price)?;
+        let given = table.entry(row, price, role)?;
         let cost = given.unwrap_or(f64::INFINITY);
+        if role == Role::Flows {
+            costs[from * size + to] += cost;
+            continue;
+        }
         let earlier = std::mem::replace(&mut costs[from * size + to], cost);
         if !earlier.is_nan() && earlier != cost {
             let [from, to] = [from, to].map(|city| quoted(names[city]));
@@ -130,7 +146,11 @@ pub(super) fn read(
             (costs[there], costs[back]) = (cost, cost);
         }
         for edge in [there, back] {
-            if costs[edge].is_nan() {
+            if costs[edge].is_nan() && role == Role::Distances {
+                let [from, to] = [edge / size, edge % size].map(|at| quoted(names[at]));
+                let cause = format!("no row gives the distance from {from} to {to}");
+                return Err(table.source.error(cause));
+            } else if costs[edge].is_nan() {
                 (costs[edge], missing) = (f64::INFINITY, missing + 1);
             }
         }
@@ -138,12 +158,18 @@ pub(super) fn read(
     costs
         .iter_mut()
         .step_by(size + 1)
+        .filter(|cost| cost.is_nan())
         .for_each(|cost| *cost = 0.0);
-    let names = names.into_iter().map(String::from).collect();
+    let names = Some(names.into_iter().map(String::from).collect());
     let reading = Reading {
         mirrored,
         missing,
         ..Reading::of(table, header, Layout::Pairs, &columns)
     };
-    Ok((matrix::instance(table, size, costs, Some(names))?, reading))
+    let square = Square {
+        size,
+        entries: costs,
+        names,
+    };
+    Ok((Contents::Square(square), reading))
 }

@@ -64,7 +64,7 @@ pub(in crate::format) fn read(
         number.map(|number| number as i64)
     };
     let cities = match names.zip(name.filter(is_filled).or(city.filter(has_words))) {
-        Some((names, column)) => by_names(&table, rows.clone(), column, names, number)?,
+        Some((names, column)) => by_names(&table, rows.clone(), column, names, "city", number)?,
         None => {
             let no_numbers =
                 || table.error(header, "the route has only names, and the problem has none");
@@ -82,12 +82,13 @@ pub(in crate::format) fn read(
     ))
 }
 
-/// The cities, from 1, that a `column` names. Their numbers tell apart only those of one name.
-fn by_names(
+/// The cities or other items, from 1, that a `column` names. Their numbers tell apart only those of one name.
+pub(super) fn by_names(
     table: &Table,
     rows: Range<usize>,
     column: usize,
     names: &[String],
+    noun: &str,
     number: impl Fn(usize) -> Option<i64>,
 ) -> Result<Vec<i64>, Error> {
     // A name comes back with its guard, unless a spreadsheet took that off.
@@ -109,10 +110,13 @@ fn by_names(
         let name = quoted(table.cell(row, column));
         match named(row).map(Vec::as_slice) {
             Some(&[city]) => Ok(city),
+            Some(_) if noun != "city" => Err(format!(
+                "more than one {noun} is called {name}, and the file's numbers do not fit its names"
+            )),
             Some(_) => Err(format!(
                 "several cities are called {name}, and the route's numbers do not fit its names"
             )),
-            None => Err(format!("no city is called {name}")),
+            None => Err(format!("no {noun} is called {name}")),
         }
         .map_err(|cause| table.error(row, cause))
     };

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::kind::{AlgorithmInfo, Listing, Outline, Solve};
+use super::names::{Names, Readings};
 use super::report::{Findings, Json, Report, Statistics, row};
 use super::settings::{Prepared, Settings};
 use crate::local::Method;
@@ -31,7 +32,7 @@ pub struct Instance {
     /// How it changes during the run.
     pub schedule: Schedule,
     /// A solution to start from, of the problem as it stands in iteration 0. It is turned or cut
-    /// to have a path's ends.
+    /// to have a path's ends, and fixed facilities are swapped into place.
     pub start: Option<Permutation>,
     /// Without one, the algorithm's own.
     pub local_search: Option<Method>,
@@ -93,7 +94,7 @@ impl Instance {
             .unwrap_or(preset.local_search(space.problem()));
         let mut parameters = settings.parameters();
         // A solution with a better one a single move away is no optimum, however small the problem.
-        let one_move = (2.5 / space.problem().size() as f64).clamp(0.1, 1.0);
+        let one_move = (2.5 / space.problem().reported_size() as f64).clamp(0.1, 1.0);
         let about = "the least difference between reported optima";
         let radius = settings
             .optima
@@ -252,8 +253,11 @@ const MOST_SHOWN: usize = 200;
 struct Object<'a> {
     problem: &'a str,
     size: usize,
+    /// If there are more of them than facilities.
     #[serde(skip_serializing_if = "Option::is_none")]
-    table: Option<&'a format::Reading>,
+    locations: Option<usize>,
+    #[serde(flatten)]
+    tables: Readings<'a>,
     #[serde(flatten)]
     best: Found,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -267,36 +271,53 @@ struct Object<'a> {
 struct Found {
     cost: Cost,
     solution: Vec<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    names: Option<Vec<String>>,
+    #[serde(flatten)]
+    names: Names,
     feasible: bool,
 }
 
 impl Found {
     fn new(problem: &Changing, member: &Graded) -> Self {
-        let in_order = |names: &[String]| {
-            member
-                .solution
-                .iter()
-                .map(|&city| names[city as usize].clone())
-                .collect()
-        };
         Self {
             cost: member.score.cost,
             solution: problem
                 .labelled(&member.solution)
                 .expect("a run's result is a solution"),
-            names: problem.problem().names().map(in_order),
+            names: Names::new(problem.problem(), &member.solution),
             feasible: member.score.violations == 0,
         }
     }
 
-    fn text(&self, elsewhere: &str) -> String {
-        match &self.names {
-            _ if self.solution.len() > MOST_SHOWN => elsewhere.into(),
-            Some(names) => names.join(" > "),
-            None => Vec::from_iter(self.solution.iter().map(u32::to_string)).join(" "),
+    fn text(&self, problem: &Changing, elsewhere: &str) -> String {
+        let numbers = |labels: &[u32]| Vec::from_iter(labels.iter().map(u32::to_string));
+        let Names {
+            names,
+            facility_names,
+        } = &self.names;
+        let items = names.clone().unwrap_or_else(|| numbers(&self.solution));
+        match problem.problem() {
+            _ if items.len() > MOST_SHOWN => elsewhere.into(),
+            _ if names.is_none() && facility_names.is_none() => items.join(" "),
+            Problem::Tsp(_) => items.join(" > "),
+            Problem::Qap(_) => {
+                let facilities = facility_names
+                    .clone()
+                    .unwrap_or_else(|| numbers(problem.labels()));
+                let pairs = facilities.iter().zip(items);
+                Vec::from_iter(
+                    pairs.map(|(facility, location)| format!("{facility} at {location}")),
+                )
+                .join(", ")
+            }
         }
+    }
+}
+
+impl Solved {
+    /// The number of locations, if some stay empty.
+    fn locations(&self) -> Option<usize> {
+        let problem = self.problem.problem();
+        (problem.reported_size() < problem.size()).then_some(problem.size())
     }
 }
 
@@ -307,15 +328,17 @@ impl Findings for Solved {
 
     fn solution(&self) -> Vec<Cost> {
         let number = |&item: &u32| Cost::Whole(i64::from(item) + 1);
-        self.best.solution.iter().map(number).collect()
+        let reported = &self.best.solution[..self.problem.problem().reported_size()];
+        reported.iter().map(number).collect()
     }
 
     fn json<'a>(&'a self, report: &'a Report) -> Json<'a> {
         let found = |member| Found::new(&self.problem, member);
         Box::new(Object {
             problem: self.problem.problem().name(),
-            size: self.problem.problem().size(),
-            table: report.tables.first(),
+            size: self.problem.problem().reported_size(),
+            locations: self.locations(),
+            tables: report.tables[..].into(),
             best: found(&self.best),
             solutions: (self.optima.as_ref()).map(|optima| optima.iter().map(found).collect()),
             local_search: self.local_search,
@@ -326,17 +349,24 @@ impl Findings for Solved {
     fn rows(&self, report: &Report, out: &mut fmt::Formatter, elsewhere: &str) -> fmt::Result {
         let found = |member| Found::new(&self.problem, member);
         row(out, "problem", self.problem.problem().name())?;
-        row(out, "size", self.problem.problem().size())?;
+        row(out, "size", self.problem.problem().reported_size())?;
+        if let Some(locations) = self.locations() {
+            row(out, "locations", locations)?;
+        }
         report.table_rows(out)?;
         let best = found(&self.best);
         let remark = if best.feasible { "" } else { " (infeasible)" };
         row(out, "cost", format_args!("{}{remark}", best.cost))?;
-        row(out, "solution", best.text(elsewhere))?;
+        row(out, "solution", best.text(&self.problem, elsewhere))?;
         for optimum in self.optima.iter().flatten().map(found) {
             row(
                 out,
                 "optimum",
-                format_args!("{}: {}", optimum.cost, optimum.text(elsewhere)),
+                format_args!(
+                    "{}: {}",
+                    optimum.cost,
+                    optimum.text(&self.problem, elsewhere)
+                ),
             )?;
         }
         report.statistics.rows(out)

@@ -14,7 +14,7 @@ pub type Label = u32;
 #[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Change {
-    /// Takes an item out. Its fixed edges lapse while it is away.
+    /// Takes an item out. Its fixed edges, or its fixed location, lapse while it is away.
     Remove(Label),
     /// Brings back an item that was removed.
     Restore(Label),
@@ -32,6 +32,9 @@ pub enum Change {
     SetA { from: Label, to: Label, value: i64 },
     /// Sets the entry in row `from` and column `to` of a QAP's second matrix.
     SetB { from: Label, to: Label, value: i64 },
+    /// A change to a QAP, and the real numbers that stand for its entries: a value, or the row
+    /// and any column of `a`, and then those of `b`.
+    Decimal(Box<Change>, Vec<f64>),
     /// A change to a TSP with a [scale](super::super::Tsp::scale), and the user's own numbers that it was
     /// rounded from: a point's three coordinates, a length, or a row and then its column.
     #[serde(untagged, serialize_with = "rounded_only")]
@@ -59,4 +62,15 @@ pub struct Border {
 
 pub(super) fn index_of(labels: &[Label], label: Label) -> Option<u32> {
     labels.binary_search(&label).ok().map(|index| index as u32)
+}
+
+/// The names of the items with these labels. One that was added is called by its label.
+pub(super) fn names_of(names: &[String], labels: &[Label]) -> Vec<String> {
+    let name = |&label: &Label| {
+        names
+            .get(label as usize - 1)
+            .cloned()
+            .unwrap_or(label.to_string())
+    };
+    labels.iter().map(name).collect()
 }

@@ -1,15 +1,17 @@
 //! Problems that change during a run (Angus 4.2.2 and 4.3).
 
+mod assignment;
 mod edit;
 mod pool;
 mod repair;
 mod schedule;
+mod table;
 mod turnover;
 mod unrounded;
 
 use super::{Error, Problem, check_permutation};
-use edit::index_of;
 pub use edit::{Border, Change, Label};
+use edit::{index_of, names_of};
 use pool::Pool;
 pub(crate) use repair::fixed_paths;
 pub(crate) use repair::tour as completed_tour;
@@ -70,11 +72,12 @@ impl Changing {
         &self.labels
     }
 
-    /// A solution of the current problem in the user's terms.
+    /// A solution of the current problem in the user's terms, without dummy facilities.
     pub fn labelled(&self, solution: &[u32]) -> Result<Vec<Label>, Error> {
         check_permutation(solution, self.labels.len())?;
         let label = |&item: &u32| self.labels[item as usize];
-        Ok(solution.iter().map(label).collect())
+        let reported = &solution[..self.problem.reported_size()];
+        Ok(reported.iter().map(label).collect())
     }
 
     /// Applies changes in order: all of them or, on an error, none.

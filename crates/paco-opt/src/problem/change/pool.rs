@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::assignment::Matrices;
+use super::table::Table;
 use super::unrounded::Given;
-use super::{Border, Change, Label, index_of};
-use crate::problem::{
-    Error, MAX_MATRIX_SIZE, Metric, Point, Problem, Qap, Tsp, check_costs, check_size,
-};
+use super::{Change, Label, index_of, names_of};
+use crate::problem::{Error, Metric, Point, Problem, Tsp, check_costs};
 
 #[derive(Clone, Debug)]
 pub(super) struct Pool {
@@ -25,8 +25,8 @@ enum Data {
         edits: BTreeMap<(u32, u32), i64>,
         symmetric: bool,
     },
-    Distances(Table),
-    Assignment(Table, Table),
+    Distances(Table<i64>),
+    Assignment(Matrices),
 }
 
 impl Pool {
@@ -47,10 +47,7 @@ impl Pool {
                     tsp.distance(i, j)
                 })),
             },
-            Problem::Qap(qap) => Data::Assignment(
-                Table::new(size, qap.is_a_symmetric(), |i, j| qap.a(i, j)),
-                Table::new(size, qap.is_b_symmetric(), |i, j| qap.b(i, j)),
-            ),
+            Problem::Qap(qap) => Data::Assignment(Matrices::new(qap)),
         };
         Self {
             original: problem.clone(),
@@ -69,13 +66,15 @@ impl Pool {
 
     pub fn apply(&mut self, change: &Change) -> Result<(), Error> {
         let (change, given) = match change {
-            Change::Rounded(change, given) => (&**change, &given[..]),
+            Change::Rounded(change, given) | Change::Decimal(change, given) => {
+                (&**change, &given[..])
+            }
             change => (change, &[][..]),
         };
         if !given.iter().all(|number| number.is_finite()) {
             return Err(Error::Unsuited("a change's numbers must be finite"));
         }
-        self.edit(change)?;
+        self.edit(change, given)?;
         if let Problem::Tsp(original) = &self.original {
             let last = self.present.len() as Label;
             self.given.note(original, change, given, last);
@@ -83,7 +82,7 @@ impl Pool {
         Ok(())
     }
 
-    fn edit(&mut self, change: &Change) -> Result<(), Error> {
+    fn edit(&mut self, change: &Change, given: &[f64]) -> Result<(), Error> {
         let count = self.present.len();
         let index = |label: Label| match label as usize {
             number if (1..=count).contains(&number) => Ok(number - 1),
@@ -118,12 +117,11 @@ impl Pool {
                 self.present.push(true);
             }
             (Change::AddCity(border), Data::Distances(table)) => {
-                table.grow(border)?;
+                table.grow(&border.row, border.column.as_deref())?;
                 self.present.push(true);
             }
-            (Change::AddFacility { a, b }, Data::Assignment(first, second)) => {
-                first.grow(a)?;
-                second.grow(b)?;
+            (Change::AddFacility { a, b }, Data::Assignment(matrices)) => {
+                matrices.grow([a, b], given)?;
                 self.present.push(true);
             }
             (
@@ -157,10 +155,18 @@ impl Pool {
                     edits.insert((to, from), value);
                 }
             }
-            (&Change::SetCost { from, to, value }, Data::Distances(table))
-            | (&Change::SetA { from, to, value }, Data::Assignment(table, _))
-            | (&Change::SetB { from, to, value }, Data::Assignment(_, table)) => {
-                table.set(index(from)?, index(to)?, value)?;
+            (&Change::SetCost { from, to, value }, Data::Distances(table)) => {
+                check_costs(value.unsigned_abs(), 1)?;
+                table.set(index(from)?, index(to)?, value);
+            }
+            (
+                &(Change::SetA { from, to, value } | Change::SetB { from, to, value }),
+                Data::Assignment(matrices),
+            ) => {
+                check_costs(value.unsigned_abs(), 1)?;
+                let matrix = usize::from(matches!(change, Change::SetB { .. }));
+                let value = given.first().copied().unwrap_or(value as f64);
+                matrices.set(matrix, index(from)?, index(to)?, value)?;
             }
             (_, data) => return Err(Error::Unsuited(data.what_suits())),
         }
@@ -171,9 +177,7 @@ impl Pool {
     pub fn problem(&self, labels: &[Label]) -> Result<Problem, Error> {
         let (name, size) = (self.original.name(), labels.len());
         let tsp = match &self.data {
-            Data::Assignment(a, b) => {
-                return Ok(Qap::new(name, size, a.select(labels), b.select(labels))?.into());
-            }
+            Data::Assignment(matrices) => return matrices.problem(labels).map(Problem::Qap),
             Data::Distances(table) => Tsp::from_matrix(name, size, table.select(labels))?,
             Data::Points {
                 metric,
@@ -191,16 +195,8 @@ impl Pool {
                 Tsp::from_edited_coordinates(name, *metric, points, edits.collect())?
             }
         };
-        let name_of = |names: &[String], label: Label| {
-            names
-                .get(label as usize - 1)
-                .cloned()
-                .unwrap_or(label.to_string())
-        };
         let tsp = match self.original.names() {
-            Some(names) => {
-                tsp.with_names(labels.iter().map(|&label| name_of(names, label)).collect())?
-            }
+            Some(names) => tsp.with_names(names_of(names, labels))?,
             None => tsp,
         };
         match &self.original {
@@ -271,63 +267,4 @@ fn constrain(mut tsp: Tsp, original: &Tsp, labels: &[Label]) -> Result<Tsp, Erro
         tsp.with_forbidden_edges(&listed)
     };
     tsp?.with_fixed_edges(&fixed)
-}
-
-/// A matrix that can grow. If it starts symmetric it stays so, and one engine serves throughout.
-#[derive(Clone, Debug)]
-struct Table {
-    rows: Vec<Vec<i64>>,
-    symmetric: bool,
-}
-
-impl Table {
-    fn new(size: usize, symmetric: bool, entry: impl Fn(usize, usize) -> i64) -> Self {
-        let rows = (0..size)
-            .map(|i| (0..size).map(|j| entry(i, j)).collect())
-            .collect();
-        Self { rows, symmetric }
-    }
-
-    fn set(&mut self, from: usize, to: usize, value: i64) -> Result<(), Error> {
-        check_costs(value.unsigned_abs(), 1)?;
-        self.rows[from][to] = value;
-        if self.symmetric {
-            self.rows[to][from] = value;
-        }
-        Ok(())
-    }
-
-    fn grow(&mut self, Border { row, column }: &Border) -> Result<(), Error> {
-        let column = column.as_ref().unwrap_or(row);
-        let needed = self.rows.len() + 1;
-        check_size(needed, MAX_MATRIX_SIZE)?;
-        if let Some(found) = [row.len(), column.len()]
-            .into_iter()
-            .find(|&found| found != needed)
-        {
-            return Err(Error::BorderLength { found, needed });
-        }
-        if row.last() != column.last() {
-            return Err(Error::Unsuited(
-                "the new row and column must end in the same diagonal entry",
-            ));
-        }
-        if self.symmetric && row != column {
-            return Err(Error::Unsuited(
-                "the matrix is symmetric, so the new column must equal the row",
-            ));
-        }
-        self.rows
-            .iter_mut()
-            .zip(column)
-            .for_each(|(old, &entry)| old.push(entry));
-        self.rows.push(row.clone());
-        Ok(())
-    }
-
-    fn select(&self, labels: &[Label]) -> Vec<i64> {
-        let rows = labels.iter().map(|&label| &self.rows[label as usize - 1]);
-        rows.flat_map(|row| labels.iter().map(|&label| row[label as usize - 1]))
-            .collect()
-    }
 }

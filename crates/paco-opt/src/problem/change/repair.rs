@@ -119,15 +119,16 @@ pub(crate) fn fixed_paths(tsp: &Tsp) -> Vec<Vec<u32>> {
 }
 
 /// Extends pairs of a facility and its location: each other facility in turn takes the free
-/// location that adds the least cost.
+/// location that adds the least cost. Fixed facilities come before the pairs, and dummies last.
 pub(super) fn assignment(qap: &Qap, kept: Vec<(u32, u32)>) -> Vec<u32> {
-    let mut placed: Vec<_> = kept
-        .into_iter()
-        .map(|(i, u)| (i as usize, u as usize))
-        .collect();
+    let mut placed = Vec::new();
     let (mut is_placed, mut is_taken) = (vec![false; qap.size()], vec![false; qap.size()]);
-    for &(facility, location) in &placed {
-        (is_placed[facility], is_taken[location]) = (true, true);
+    for &(facility, location) in qap.fixed().iter().chain(&kept) {
+        let (facility, location) = (facility as usize, location as usize);
+        if facility < qap.facilities() && !is_placed[facility] && !is_taken[location] {
+            (is_placed[facility], is_taken[location]) = (true, true);
+            placed.push((facility, location));
+        }
     }
     for i in (0..qap.size()).filter(|&facility| !is_placed[facility]) {
         let extra = |&u: &usize| {

@@ -48,6 +48,18 @@ impl Qap {
         Ok(Self { fixed, ..self })
     }
 
+    /// The same for pairs of a facility and a location, each by its name or its number from 1.
+    pub fn with_fixed_by_name(self, pairs: &[[impl AsRef<str>; 2]]) -> Result<Self, Error> {
+        let mut fixed = Vec::new();
+        for [facility, location] in pairs {
+            fixed.push((
+                self.facility(facility.as_ref())?,
+                self.location(location.as_ref())?,
+            ));
+        }
+        self.with_fixed(&fixed)
+    }
+
     /// The fixed facilities in their order, each with its location.
     pub fn fixed(&self) -> &[(u32, u32)] {
         &self.fixed

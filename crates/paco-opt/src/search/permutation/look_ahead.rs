@@ -13,7 +13,7 @@ use crate::vector::{LANES, Vector};
 const BLOCK: usize = 4;
 
 pub(super) struct LookAhead {
-    /// For each facility, the earlier ones that have a flow to it, with that flow.
+    /// For each facility, the earlier or fixed ones that have a flow to it, with that flow.
     flows: Vec<Vec<(usize, f32)>>,
     /// For each block of locations, the distances to them from each location.
     distances: Vec<Vec<[Vector; BLOCK]>>,
@@ -24,7 +24,8 @@ impl LookAhead {
     pub fn new(qap: &Qap) -> Self {
         let size = qap.size();
         let flows = |facility| {
-            let earlier = (0..facility).map(|placed| (placed, qap.a(placed, facility) as f32));
+            let earlier = (0..size).filter(|&other| other < facility || qap.is_fixed(other));
+            let earlier = earlier.map(|placed| (placed, qap.a(placed, facility) as f32));
             earlier.filter(|&(_, flow)| flow != 0.0).collect()
         };
         let block = |first: usize| {

@@ -27,7 +27,7 @@ debug_fields!(Permutations { problem });
 /// How good a permutation is: first by the constraints that it breaks, and then by its cost.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Grade {
-    /// Forbidden edges used, and fixed edges and ends missing.
+    /// Forbidden edges used, fixed edges and ends missing, and fixed facilities elsewhere.
     pub violations: usize,
     /// In the user's units.
     pub cost: Cost,
@@ -92,7 +92,11 @@ impl Permutations {
     pub(super) fn difference_of_links(&self, a: &[u32], b: &[u32]) -> f64 {
         let (is_symmetric, is_open) = match &self.problem {
             Problem::Tsp(tsp) => (tsp.is_symmetric(), tsp.is_open()),
-            Problem::Qap(_) => (false, false),
+            Problem::Qap(qap) => {
+                // Where the dummies stand makes no other solution.
+                let real = a.iter().zip(b).take(qap.facilities());
+                return real.filter(|(a, b)| a != b).count() as f64 / qap.facilities() as f64;
+            }
         };
         let is_own = |&(from, &to): &(u32, &u32)| {
             let is_back = |&back: &u32| is_symmetric & (back == from);
@@ -123,7 +127,11 @@ impl Space for Permutations {
             Problem::Tsp(tsp) if tsp.has_fixed_parts() => {
                 crate::problem::completed_tour(tsp, &solution)
             }
-            _ => solution,
+            Problem::Tsp(_) => solution,
+            Problem::Qap(qap) => {
+                qap.move_fixed_home(&mut solution);
+                solution
+            }
         }
     }
 
@@ -139,7 +147,7 @@ impl Objective for Permutations {
             None => match &self.problem {
                 Problem::Tsp(tsp) if tsp.scale().is_some() => tsp.unchecked_user_cost(solution),
                 Problem::Tsp(tsp) => self.lengths.cost(tsp, solution).into(),
-                Problem::Qap(qap) => qap.unchecked_cost(solution).into(),
+                Problem::Qap(qap) => qap.unchecked_user_cost(solution),
             },
             Some(cost) if cost.is_finite() => Cost::Real(cost),
             Some(_) => {

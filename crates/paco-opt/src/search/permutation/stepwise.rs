@@ -109,9 +109,10 @@ impl SharedState<'_> {
     #[inline(always)]
     fn assign(&mut self, graph: &Graph, groups: &mut [AcsBatch], stop: Stop) -> Option<()> {
         for AcsBatch { batch, ants } in groups {
-            for begun in 1..graph.size() + ants.len() {
+            let decisions = batch.decisions().end;
+            for begun in 1..decisions + ants.len() {
                 go_on(begun as u32, stop)?;
-                let under_way = begun.saturating_sub(graph.size())..begun.min(ants.len());
+                let under_way = begun.saturating_sub(decisions)..begun.min(ants.len());
                 batch.draw();
                 batch.step(under_way, graph, (&mut *self, &ants[..]));
             }

@@ -11,7 +11,10 @@ use super::{Choice, Graph, Trails};
 use crate::problem::Problem;
 use crate::search::Random;
 
-/// Where an ant begins.
+/// The location of a facility that has none yet.
+const UNPLACED: u32 = u32::MAX;
+
+/// Where an ant begins. Fixed facilities are always in place.
 pub(super) enum Start {
     /// On a random city; or with no facility placed, and those in a random order.
     Anywhere,
@@ -87,10 +90,24 @@ impl Walk {
             );
             return walk;
         }
-        walk.solution.resize(size, 0);
-        for facility in (0..size).rev() {
+        let (fixed, real) = match graph.problem() {
+            Problem::Qap(qap) => (qap.fixed(), qap.facilities()),
+            Problem::Tsp(_) => (&[][..], size),
+        };
+        walk.solution.resize(size, UNPLACED);
+        for &(facility, location) in fixed {
+            walk.solution[facility as usize] = location;
+            marks[location as usize] |= bit;
+        }
+        // Dummies choose last and keep nothing, so that every empty location is open to the others.
+        walk.waiting.extend((real as u32..size as u32).rev());
+        for facility in (0..real).rev() {
             match &start {
-                Start::Keeping(kept) if let Some(location) = kept[facility] => {
+                _ if walk.solution[facility] != UNPLACED => {}
+                Start::Keeping(kept)
+                    if let Some(location) = kept[facility]
+                        && !walk.visited(marks).has(location) =>
+                {
                     walk.solution[facility] = location;
                     marks[location as usize] |= bit;
                 }
@@ -98,7 +115,7 @@ impl Walk {
             }
         }
         if !matches!(start, Start::InOrder) {
-            walk.waiting.shuffle(&mut random);
+            walk.waiting[size - real..].shuffle(&mut random);
         }
         walk.decisions = walk.waiting.len();
         walk.row = walk.waiting.pop().unwrap_or(0);
