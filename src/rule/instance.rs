@@ -37,11 +37,27 @@ impl Kind {
     }
 }
 
+/// Refuses what only the CPU path can hold.
+fn check_assignment(qap: &paco_opt::problem::Qap) -> Result<(), RuleError> {
+    let cause = if !qap.fixed().is_empty() {
+        "the engine cannot keep a facility at a fixed location; use `paco solve`"
+    } else if qap.scale().is_some() {
+        "the engine needs whole flows and distances, and this instance has decimals; give them in \
+         a smaller unit, or use `paco solve`"
+    } else {
+        return Ok(());
+    };
+    Err(RuleError::DoesNotFit(cause.into()))
+}
+
 impl Instance {
     /// Computes the tables, unless no engine could hold them.
     pub fn new(problem: &Problem, parameters: &RuleParameters) -> Result<Self, RuleError> {
         parameters.check(Kind::of(problem))?;
         Kind::of(problem).check_size(problem.size())?;
+        if let Problem::Qap(qap) = problem {
+            check_assignment(qap)?;
+        }
         let tables = match problem {
             Problem::Tsp(tsp) if !parameters.wiring.search.is_none() => {
                 Tables::ThreeOpt(three_opt::Tables::new(tsp, parameters)?)

@@ -54,7 +54,7 @@ fn each_assignment_costs_what_its_file_states() {
         let file = read_solution_file(&path, &problem).unwrap();
         assert_eq!(
             (file.stated_cost, file.is_inverse),
-            (Some(cost), name == "kra30a"),
+            (Some(cost.into()), name == "kra30a"),
             "{name}"
         );
         // That file is older than the best known solution.

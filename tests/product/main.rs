@@ -19,6 +19,8 @@ mod waves_read;
 
 #[cfg(feature = "cli")]
 mod applications;
+#[cfg(feature = "cli")]
+mod assignments;
 mod bad_arguments;
 #[cfg(all(feature = "cli", unix))]
 mod board;

@@ -9,8 +9,8 @@ use serde_json::{Map, Value};
 
 use super::{EngineSolved, Job};
 use crate::rule::Settings;
-use paco_opt::format::{self, Reading};
-use paco_opt::job::solve::{Findings, Json, Report, Statistics, row};
+use paco_opt::format;
+use paco_opt::job::solve::{Findings, Json, Names, Readings, Report, Statistics, row};
 use paco_opt::plot;
 use paco_opt::run::{Cost, Improvement, Stop};
 
@@ -26,14 +26,16 @@ struct EngineFindings {
 #[derive(Serialize)]
 struct Object<'a> {
     problem: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    table: Option<&'a Reading>,
+    #[serde(flatten)]
+    tables: Readings<'a>,
     cost: Cost,
     /// Whether the engine searched a grid that only approximates the cities.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     scaled: bool,
     feasible: bool,
     solution: Vec<u32>,
+    #[serde(flatten)]
+    names: Names,
     seed: u64,
     parameters: &'a Map<String, Value>,
     version: &'static str,
@@ -122,7 +124,9 @@ impl Findings for EngineFindings {
     }
 
     fn solution(&self) -> Vec<Cost> {
-        let items = self.solved.outcome.solution.one_based().into_iter();
+        let outcome = &self.solved.outcome;
+        let items = outcome.solution.one_based().into_iter();
+        let items = items.take(outcome.problem.problem().reported_size());
         items.map(|item| Cost::Whole(item.into())).collect()
     }
 
@@ -131,11 +135,12 @@ impl Findings for EngineFindings {
         let solution = outcome.problem.labelled(&outcome.solution);
         Box::new(Object {
             problem: &self.problem,
-            table: report.tables.first(),
+            tables: report.tables[..].into(),
             cost: outcome.user_cost(),
             scaled: outcome.is_scaled,
             feasible: report.infeasibility.is_none(),
             solution: solution.expect("a run's result is a solution"),
+            names: Names::new(outcome.problem.problem(), &outcome.solution),
             seed: statistics.seed,
             parameters: &statistics.parameters,
             version: statistics.version,
@@ -173,7 +178,10 @@ impl Findings for EngineFindings {
         row(
             out,
             "problem",
-            format_args!("{name}, {} {items}", outcome.solution.len()),
+            format_args!(
+                "{name}, {} {items}",
+                outcome.problem.problem().reported_size()
+            ),
         )?;
         report.table_rows(out)?;
         match &report.infeasibility {
