@@ -111,7 +111,7 @@ impl Preset {
             (_, Method::LinKernighan) => building + size * 4000.0,
             (_, Method::Exchange) => building + size.powi(3),
             (_, Method::Tabu) => {
-                building + count("tabu_swaps").unwrap_or(1.0) * size * (size * size / 3.0 + 300.0)
+                building + count("tabu_swaps").unwrap_or(1.0) * size * (size * size / 8.0 + 250.0)
             }
             _ => building + size * 400.0,
         };

@@ -12,7 +12,7 @@ pub(super) struct TabuList {
     /// By location: the facility there.
     occupants: Vec<u32>,
     /// The swaps that are tabu, and so barred among the effects, each with its last such step.
-    swaps: Vec<(Pair, u32)>,
+    swaps: Vec<([u32; 2], u32)>,
 }
 
 impl TabuList {
@@ -48,7 +48,8 @@ impl TabuList {
         retain(
             &mut self.swaps,
             #[inline(always)]
-            |(pair @ [i, j], until)| {
+            |(pair, until)| {
+                let pair @ [i, j] = widen(pair);
                 let is_renewed = (i == r) | (i == s) | (j == r) | (j == s);
                 if (until <= step) & !is_renewed {
                     effects.toggle(pair);
@@ -62,7 +63,8 @@ impl TabuList {
         banned[r * size + v as usize] = untils[0];
         banned[s * size + u as usize] = untils[1];
         effects.toggle([r, s]);
-        self.swaps.push(([r, s], untils[0].min(untils[1])));
+        self.swaps
+            .push(([r as u32, s as u32], untils[0].min(untils[1])));
         for (facility, here, before) in [(r, u, v), (s, v, u)] {
             retain(
                 &mut self.left[facility],
@@ -73,7 +75,7 @@ impl TabuList {
                     let until = own.min(banned[other * size + here as usize]);
                     if (until > step) & (there != before) && effects.is_useful([facility, other]) {
                         effects.toggle([facility, other]);
-                        self.swaps.push(([facility, other], until));
+                        self.swaps.push(([facility as u32, other as u32], until));
                     }
                     (own > step) & (there != before)
                 },
@@ -91,6 +93,7 @@ impl TabuList {
     ) -> Option<Pair> {
         let mut best = None;
         for &(pair, _) in &self.swaps {
+            let pair = widen(pair);
             let effect = effects.effect(pair);
             if effect < bound {
                 (best, bound) = (Some(pair), effect);
@@ -105,8 +108,14 @@ impl TabuList {
 fn retain<T: Copy>(items: &mut Vec<T>, mut keep: impl FnMut(T) -> bool) {
     let (slice, mut kept) = (&mut items[..], 0);
     for index in 0..slice.len() {
-        slice[kept] = slice[index];
-        kept += usize::from(keep(slice[index]));
+        let item = slice[index];
+        slice[kept] = item;
+        kept += usize::from(keep(item));
     }
     items.truncate(kept);
+}
+
+#[inline(always)]
+fn widen([r, s]: [u32; 2]) -> Pair {
+    [r as usize, s as usize]
 }

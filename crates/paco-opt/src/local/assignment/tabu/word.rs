@@ -1,14 +1,15 @@
 //! The integers of a tabu search's tables, and rows of them that fill whole vectors.
 
+use std::marker::PhantomData;
 use std::num::Wrapping;
 use std::ops::{Add, BitOr, BitXor, Deref, DerefMut, Mul, Sub};
 use std::sync::atomic::{Ordering, compiler_fence};
 
-/// The bytes of a cache line, and of the widest vector.
-const LINE: usize = 64;
-
 /// Sums on the way may wrap; a swap's effect, which fits, still comes out exact.
-pub(super) trait Word:
+///
+/// # Safety
+/// It must be a plain integer, for [`Aligned`] keeps words as bytes.
+pub(super) unsafe trait Word:
     Copy
     + Ord
     + Default
@@ -35,7 +36,8 @@ pub(super) trait Word:
 
 macro_rules! word {
     ($($type:ty),*) => {$(
-        impl Word for Wrapping<$type> {
+        // SAFETY: `Wrapping` is transparent.
+        unsafe impl Word for Wrapping<$type> {
             const MAX: Self = Self(<$type>::MAX);
             const SIGN: Self = Self(<$type>::MIN);
             const LIMIT: i64 = 1 << (<$type>::BITS - 2);
@@ -64,18 +66,26 @@ macro_rules! word {
 }
 word!(i16, i32, i64);
 
-/// Words that start at a cache line, so that no vector of them straddles two.
+/// A cache line, which is also the widest vector.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Line([u8; 64]);
+
+/// Words that fill whole cache lines, so that no vector of them straddles two.
 pub(super) struct Aligned<W> {
-    words: Vec<W>,
-    start: usize,
+    lines: Box<[Line]>,
+    length: usize,
+    word: PhantomData<W>,
 }
 
 impl<W: Word> Aligned<W> {
     pub fn zeros(length: usize) -> Self {
-        let mut words = vec![W::default(); length + LINE / size_of::<W>()];
-        let start = words.as_ptr().addr().wrapping_neg() % LINE / size_of::<W>();
-        words.truncate(start + length);
-        Self { words, start }
+        Self {
+            lines: vec![Line([0; 64]); (length * size_of::<W>()).div_ceil(size_of::<Line>())]
+                .into(),
+            length,
+            word: PhantomData,
+        }
     }
 
     /// Rows of `size` values, each padded with zeros to `stride`.
@@ -90,19 +100,22 @@ impl<W: Word> Aligned<W> {
     }
 }
 
-impl<W> Deref for Aligned<W> {
+impl<W: Word> Deref for Aligned<W> {
     type Target = [W];
 
     #[inline(always)]
     fn deref(&self) -> &[W] {
-        &self.words[self.start..]
+        // SAFETY: the lines hold `length` aligned words, and any bytes are a word. Slicing a `Vec`
+        // at an offset would be safe, but its checks slow every step.
+        unsafe { std::slice::from_raw_parts(self.lines.as_ptr().cast(), self.length) }
     }
 }
 
-impl<W> DerefMut for Aligned<W> {
+impl<W: Word> DerefMut for Aligned<W> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [W] {
-        &mut self.words[self.start..]
+        // SAFETY: as in `deref`.
+        unsafe { std::slice::from_raw_parts_mut(self.lines.as_mut_ptr().cast(), self.length) }
     }
 }
 
