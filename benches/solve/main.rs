@@ -2,6 +2,7 @@
 //!
 //! `PACO_DATA=DIR cargo bench --bench solve -- SECTION [PEER=PATH]... [INSTANCE]...`
 
+mod commands;
 mod ours;
 mod peers;
 
@@ -15,8 +16,8 @@ use paco::run::Budget;
 use rand::{RngExt, SeedableRng};
 
 const USAGE: &str = "usage: SECTION [PEER=PATH]... [INSTANCE]...
-  sections: construction, tours, assignments, scale, uniform, threads, gaps
-  peers: faco, adaptive, acotsp, acoqap, lkh";
+  sections: construction, tours, assignments, commands, scale, uniform, threads, gaps
+  peers: faco, adaptive, acotsp, acoqap, lkh, and for commands, paco and other";
 
 struct Bench {
     peers: HashMap<String, PathBuf>,
@@ -45,6 +46,7 @@ fn main() {
         "construction" => bench.each("kroA100 d198 pcb442 pr1002", construction),
         "tours" => bench.each("pcb442 att532 gr666 rat783 dsj1000 pr1002 pcb1173", tours),
         "assignments" => bench.each("nug30 tai35a sko64 tai50a tai50b", assignments),
+        "commands" => bench.each("nug30 tai35a sko64 tai50b", commands::race),
         "scale" => bench.each("usa13509", scale),
         "threads" => bench.each("pr2392 tai50a", threads),
         "gaps" => bench.each("berlin52 kroA100", gaps),
@@ -173,7 +175,7 @@ fn assignments(bench: &Bench, case: &Case) {
         let options = format!("--mmas -l 3 -r 5 -t 3 -o {}", case.optimum);
         println!(
             "  acoqap   mean gap {:.3}% in 3 s",
-            mean(&peers::acotsp_gaps(acoqap, case, &options))
+            mean(&peers::acotsp_gaps(acoqap, case, &options, 1))
         );
     }
 }
@@ -235,6 +237,7 @@ fn gaps(bench: &Bench, case: &Case) {
                 acotsp,
                 case,
                 &format!("{options} -l 0 -g 20 -r 20 -t 0.001 -s {tours}"),
+                1,
             );
             let p =
                 mann_whitney(&own, &theirs, Alternative::TwoSided).map_or(f64::NAN, |test| test.p);

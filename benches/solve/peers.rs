@@ -90,11 +90,11 @@ pub fn focused_time(peer: &Path, case: &Case, target: i64, limit: f64, seed: u64
 }
 
 /// The gap of each try of `acotsp` or `acoqap`.
-pub fn acotsp_gaps(peer: &Path, case: &Case, options: &str) -> Vec<f64> {
+pub fn acotsp_gaps(peer: &Path, case: &Case, options: &str, seed: u64) -> Vec<f64> {
     let text = output(
         peer,
         scratch().path(),
-        &format!("{options} --seed 1 -i"),
+        &format!("{options} --seed {seed} -i"),
         &case.path,
     )
     .expect("the peer runs");
