@@ -194,6 +194,15 @@ fn flows_may_be_pairs_and_locations_points() {
 }
 
 #[test]
+fn a_gap_in_the_corner_makes_no_labels_of_a_symmetric_matrix() {
+    for corner in ["", "NaN", "n/a"] {
+        let scratch = scratch(&[("gap.csv", &FLOW.replacen('0', corner, 1))]);
+        let found = scratch.json(&format!("solve --problem qap gap.csv dist.csv {SHORT}"), 0);
+        assert_eq!(found["cost"], 2416);
+    }
+}
+
+#[test]
 fn what_cannot_be_honoured_is_refused() {
     let wild = format!("0,{0},{0}\n1e15,0,0.002\n0.003,0.004,0\n", 1.0 / 3.0);
     let scratch = scratch(&[("gap.csv", "0,1,2\n,0,3\n2,3,0\n"), ("wild.csv", &wild)]);

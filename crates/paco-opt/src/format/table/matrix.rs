@@ -50,8 +50,16 @@ pub(super) fn by_names(table: &Table) -> Option<Shape> {
         let is_serial = table.serial_headings(1).is_some();
         // The first row and column of a symmetric matrix are alike too, if its diagonal is blank.
         let mut diagonal = rows.clone().zip(&columns);
+        // So they are if its first cell alone is no number. Labels do not repeat, and stand beside
+        // a corner that is empty or a heading.
+        let corner = table.cell(0, side);
+        let is_spoilt = !corner.is_empty()
+            && !is_serial
+            && (table.is_missing(0, side) || table.number(0, side).is_some());
         let are_costs = table.is_number(0, columns[0])
             && (table.is_number(0, side)
+                || is_spoilt
+                || has_twins && columns.iter().all(|&column| table.is_number(0, column))
                 || diagonal.all(|(row, &column)| table.cell(row, column) == table.cell(0, side))
                     && !(is_serial && rows.len() > 2));
         (is_whole && !are_costs && (!has_twins || columns.is_sorted())).then(|| Shape {
