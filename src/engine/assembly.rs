@@ -40,7 +40,7 @@ pub(super) fn describe(build: &Build) -> Described<Request<'static>, Outputs<'st
     })?;
     let clusters = match build.architecture() {
         Architecture::Tsp => sharing(build, tsp::Sizes::of(build))?,
-        Architecture::Qap => sharing(build, qap::Sizes::of(build))?,
+        Architecture::Qap | Architecture::Tabu => sharing(build, qap::Sizes::of(build))?,
         Architecture::ThreeOpt => rings(build)?,
     };
     assemble(build, &clusters)

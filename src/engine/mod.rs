@@ -31,7 +31,7 @@ mod three_opt;
 mod tsp;
 mod widths;
 
-use crate::rule::{Architecture, Build};
+use crate::rule::{Build, ChipSearch};
 pub use assembly::top;
 #[cfg(feature = "sim")]
 pub(crate) use axi::axi_lite;
@@ -59,5 +59,5 @@ pub(crate) const TRACE: [&str; 6] = [
 /// Whether the engine may reach across a chip, as one with several clusters does. Then a few long
 /// ways get one more register.
 fn is_spread(build: &Build) -> bool {
-    build.lanes > build.share || build.architecture() == Architecture::ThreeOpt
+    build.lanes > build.share || build.wiring.search != ChipSearch::None
 }

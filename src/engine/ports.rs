@@ -4,8 +4,9 @@ use super::logic::total;
 use super::stream::Stream;
 use super::widths::Widths;
 use crate::protocol::ADDRESS_BITS;
+use crate::rule::qap::{MAX_BAN, SWAP_BITS};
 use crate::rule::stream::{CHANCE_BITS, DRAW_BITS};
-use paco_rtl::rtl::{Builder, Bundle, bundle};
+use paco_rtl::rtl::{Builder, Bundle, bits_for, bundle};
 
 /// The cycles from a [`Query`] to the key in a cluster's [`Answer`]. The item takes one more.
 pub(super) const ANSWER_LATENCY: u32 = 2;
@@ -53,6 +54,10 @@ bundle! {
         directed = 1,
         /// How a length follows from coordinates, in an engine that computes it.
         metric = 2,
+        /// The most swaps of an ant's tabu search.
+        swaps = SWAP_BITS,
+        /// The periods of its longest ban.
+        tenure = bits_for(MAX_BAN.into()),
     }
 
     /// An entry that the host writes into a table.

@@ -47,7 +47,7 @@ impl Widths {
         let (contexts, held) = match build.architecture() {
             Architecture::Tsp => (RING_STAGES, RING_STAGES),
             Architecture::ThreeOpt => (RING_STAGES, build.share),
-            Architecture::Qap => (1, 1),
+            Architecture::Qap | Architecture::Tabu => (1, 1),
         };
         let buffers = held + 3;
         Self {

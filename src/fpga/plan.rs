@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::flow::{self, Placer, Progress};
 use super::{Board, Clock, Error, Family, Manifest, Resources, Tool, delay, estimate, top};
 use crate::engine;
-use crate::rule::{Architecture, Build, Kind, MAX_LANES};
+use crate::rule::{Architecture, Build, Kind, MAX_LANES, TABU_ANTS};
 use paco_rtl::rtl::Module;
 
 /// The shares of a chip that count as there.
@@ -103,8 +103,9 @@ impl Plan {
             return plan.admitted();
         }
         let most = match wanted.architecture() {
-            // A second ring would have no ants, unless the host asks for more than usual.
+            // More lanes would have no ants, unless the host asks for more than usual.
             Architecture::ThreeOpt => share,
+            Architecture::Tabu => 2 * TABU_ANTS,
             _ => MAX_LANES,
         };
         let mut too_many = if free.lanes { most + 1 } else { 0 };

@@ -256,14 +256,20 @@ impl<D: Device> Colony for Driver<D> {
         self.finish(u64::MAX, watchdog, &mut |_| {
             ControlFlow::Break(Urgency::AfterIteration)
         })?;
-        self.write(&[
+        let settings = [
             (r::SIZE, needs.size.into()),
             (r::ANTS, parameters.ants.into()),
             (r::SEED, seed),
             (r::Q0, parameters.greedy_chances().into()),
             (r::RESTART, parameters.restart.into()),
             (r::DIRECTED, needs.asymmetric.into()),
-        ])?;
+            (r::SWAPS, parameters.swaps_of_an_ant(needs.size).into()),
+            (r::TENURE, parameters.longest_ban(needs.size).into()),
+        ];
+        let held = settings
+            .into_iter()
+            .filter(|&(register, _)| self.build.has_register(register));
+        self.write(&Vec::from_iter(held))?;
         match instance.tables() {
             Tables::Tsp(tables) => tsp::fill(&mut self.device, &self.build, tables)?,
             Tables::ThreeOpt(tables) => three_opt::fill(&mut self.device, &self.build, tables)?,

@@ -55,7 +55,7 @@ impl Watchdog {
             longest_iteration: (u64::from(ants.div_ceil(build.lanes)) + 64) * solution,
             longest_decision: match architecture {
                 Architecture::Tsp => longest_wait,
-                Architecture::ThreeOpt | Architecture::Qap => longest_wait + solution,
+                _ => longest_wait + solution,
             },
             longest_wait,
             most_decisions: match architecture.counts_decisions() {

@@ -122,6 +122,8 @@ registers! {
     0xb4 TABLE_ROW 32 ReadWrite "The row behind the window. A write moves the window to its first column."
     0xb8 TABLE_DATA 32 ReadWrite "The window: one entry, and then the next. Only while not busy, and only table 0 can be read."
     0xbc METRIC 32 ReadWrite "One of the metrics. Only an engine with `search=3-opt` has this register."
+    0xc0 SWAPS 32 ReadWrite "The most swaps of an ant, up to 65,535. Only an engine with `search=tabu` has this register."
+    0xc4 TENURE 32 ReadWrite "The longest ban in periods of four swaps, from 1 to 14. Only an engine with `search=tabu` has this register."
 }
 
 // A device looks at no register but the status. Users find the others in `ALL`.

@@ -1,8 +1,9 @@
-//! The three designs of a lane, and how many cycles each takes.
+//! The four designs of a lane, and how many cycles each takes.
 
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
+use super::qap::{MAX_CELLS, SWAP_BITS};
+use super::{Kind, RuleError};
 
 /// The stages of the ring that builds tours, and so the ants that it interleaves.
 pub(crate) const RING_STAGES: u32 = 12;
@@ -17,11 +18,38 @@ pub enum ChipSearch {
     /// For tours: sequential 2-opt and 3-opt moves, in lanes of their own.
     #[serde(rename = "3-opt")]
     ThreeOpt,
+    /// For assignments: tabu search, with a cell for each facility.
+    #[serde(rename = "tabu")]
+    Tabu,
 }
 
 impl ChipSearch {
     /// Each with its name, in the order of its number in a build's description.
-    pub const ALL: [(&str, Self); 2] = [("none", Self::None), ("3-opt", Self::ThreeOpt)];
+    pub const ALL: [(&str, Self); 3] = [
+        ("none", Self::None),
+        ("3-opt", Self::ThreeOpt),
+        ("tabu", Self::Tabu),
+    ];
+
+    /// Whether an engine for `problem` can have it.
+    pub(super) fn suits(self, problem: Kind) -> bool {
+        !matches!(
+            (self, problem),
+            (Self::ThreeOpt, Kind::Qap) | (Self::Tabu, Kind::Tsp)
+        )
+    }
+
+    /// Refuses a size that only an engine without this search has.
+    pub(super) fn check_size(self, size: u32) -> Result<(), RuleError> {
+        if self != Self::Tabu || size <= MAX_CELLS {
+            return Ok(());
+        }
+        Err(RuleError::DoesNotFit(format!(
+            "an engine with search=tabu holds 1 to {MAX_CELLS} facilities, not {size}; one with \
+             search=none holds up to {}",
+            Kind::Qap.max_size()
+        )))
+    }
 
     pub(super) fn is_none(&self) -> bool {
         *self == Self::None
@@ -37,13 +65,16 @@ pub(crate) enum Architecture {
     ThreeOpt,
     /// Lanes that build assignments, and exchange pairs.
     Qap,
+    /// Lanes that build assignments, and make a tabu search from each.
+    Tabu,
 }
 
 impl Architecture {
     pub fn of(problem: Kind, search: ChipSearch) -> Self {
         match (problem, search) {
-            (Kind::Tsp, ChipSearch::None) => Self::Tsp,
             (Kind::Tsp, ChipSearch::ThreeOpt) => Self::ThreeOpt,
+            (Kind::Tsp, _) => Self::Tsp,
+            (Kind::Qap, ChipSearch::Tabu) => Self::Tabu,
             (Kind::Qap, _) => Self::Qap,
         }
     }
@@ -54,6 +85,7 @@ impl Architecture {
             Self::Tsp => ["deciding", "fallback", "closing", "waiting"],
             Self::ThreeOpt => ["constructing", "searching", "moving", "waiting"],
             Self::Qap => ["deciding", "preparing", "exchanging", "waiting"],
+            Self::Tabu => ["deciding", "preparing", "searching", "waiting"],
         }
     }
 
@@ -62,21 +94,23 @@ impl Architecture {
         self != Self::ThreeOpt
     }
 
-    /// The cycles that a lane usually needs for one solution of this size.
-    pub fn usual_cycles(self, size: u64) -> u64 {
+    /// The cycles that a lane usually needs for one solution of this size, with so many `swaps`.
+    pub fn usual_cycles(self, size: u64, swaps: u64) -> u64 {
         match self {
             Self::Tsp => size,
             // From 35 for each city once the population has settled, to 200 while it is empty.
             Self::ThreeOpt => 64 * size + 256,
             // About four rounds of the pairs, with a term for each facility.
             Self::Qap => 2 * size.pow(3) + 32 * size,
+            // Setting up takes about as long as a swap for each facility.
+            Self::Tabu => (swaps + size) * (2 * size + 32),
         }
     }
 
     /// About how many of a lane's cycles the reference makes up in the time of one decision.
     pub fn reference_pace(self) -> u64 {
         match self {
-            Self::Tsp | Self::Qap => 1,
+            Self::Tsp | Self::Qap | Self::Tabu => 1,
             Self::ThreeOpt => 4,
         }
     }
@@ -85,7 +119,7 @@ impl Architecture {
     pub fn setup_cycles(self, size: u64) -> u64 {
         match self {
             Self::ThreeOpt => size * (size + 6),
-            Self::Tsp | Self::Qap => 0,
+            Self::Tsp | Self::Qap | Self::Tabu => 0,
         }
     }
 
@@ -95,6 +129,7 @@ impl Architecture {
             Self::Tsp => 16 * (size + 16).pow(2),
             Self::ThreeOpt => 64 * (size + 256).pow(2),
             Self::Qap => 64 * (size + 16).pow(3),
+            Self::Tabu => 4 * self.usual_cycles(size, 1 << SWAP_BITS),
         }
     }
 
@@ -105,6 +140,8 @@ impl Architecture {
             Self::Tsp | Self::ThreeOpt => size * u64::from(ants.div_ceil(lanes) / 16).max(1),
             // The lane that ends one has ants of the next to do, each with a round of the pairs.
             Self::Qap => size.max(size.pow(3) / 4 * u64::from(ants / lanes)),
+            // A search may end at once, but not before its fields are made.
+            Self::Tabu => size.max(size.pow(2) * u64::from(ants / lanes)),
         }
     }
 }

@@ -42,10 +42,10 @@ impl std::fmt::Display for Build {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (size, items, lanes) = (self.size, self.problem.items(), self.lanes);
         let plural = if lanes == 1 { "" } else { "s" };
-        let kind = if self.wiring.search.is_none() {
-            ""
-        } else {
-            "search "
+        let kind = match self.wiring.search {
+            ChipSearch::None => "",
+            ChipSearch::ThreeOpt => "search ",
+            ChipSearch::Tabu => "tabu ",
         };
         write!(f, "up to {size} {items} in {lanes} {kind}lane{plural}")
     }
@@ -97,6 +97,7 @@ impl Build {
     /// Checks every range.
     pub fn check(&self) -> Result<(), RuleError> {
         self.problem.check_size(self.size as usize)?;
+        self.wiring.search.check_size(self.size)?;
         self.settings(&[])?;
         within("share", self.share, 1..=self.lanes)?;
         within("cost_bits", self.cost_bits, self.entry_bits..=MAX_COST_BITS)
@@ -127,7 +128,9 @@ impl Build {
                 "the instance needs {} {items} and this engine holds {}",
                 needs.size, self.size
             )
-        } else if needs.entry_bits > self.entry_bits && !self.wiring.search.is_none() {
+        } else if needs.entry_bits > self.entry_bits
+            && self.architecture() == Architecture::ThreeOpt
+        {
             let (needed, held) = (needs.entry_bits, self.entry_bits);
             format!(
                 "the coordinates span {} bits, and this engine's have {}; build one with \
@@ -150,7 +153,11 @@ impl Build {
                 self.cost_bits,
             )
         } else if needs.asymmetric && !self.asymmetric {
-            "an asymmetric instance needs an engine built with asymmetric=true".into()
+            let or = match self.architecture() {
+                Architecture::Tabu => ", or one whose diagonals both vary,",
+                _ => "",
+            };
+            format!("an asymmetric instance{or} needs an engine built with asymmetric=true")
         } else if parameters.greedy_chances() > 0 && !self.greedy {
             "q0 above 0 needs an engine built with greedy=true".into()
         } else if self.effective(parameters.wiring) != self.wiring {
@@ -185,13 +192,17 @@ impl Build {
     pub(crate) fn stations(&self) -> u32 {
         match self.architecture() {
             Architecture::ThreeOpt => self.lanes.div_ceil(self.share),
-            Architecture::Tsp | Architecture::Qap => self.lanes,
+            Architecture::Tsp | Architecture::Qap | Architecture::Tabu => self.lanes,
         }
     }
 
     /// Whether it answers at this register's address.
     pub fn has_register(&self, register: Register) -> bool {
-        register != registers::METRIC || self.architecture() == Architecture::ThreeOpt
+        match register {
+            registers::METRIC => self.architecture() == Architecture::ThreeOpt,
+            registers::SWAPS | registers::TENURE => self.architecture() == Architecture::Tabu,
+            _ => true,
+        }
     }
 
     /// The width of a city's or a location's number.

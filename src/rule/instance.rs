@@ -58,12 +58,13 @@ impl Instance {
         if let Problem::Qap(qap) = problem {
             check_assignment(qap)?;
         }
+        parameters.wiring.search.check_size(problem.size() as u32)?;
         let tables = match problem {
             Problem::Tsp(tsp) if !parameters.wiring.search.is_none() => {
                 Tables::ThreeOpt(three_opt::Tables::new(tsp, parameters)?)
             }
             Problem::Tsp(tsp) => Tables::Tsp(tsp::Tables::new(tsp, parameters)?),
-            Problem::Qap(qap) => Tables::Qap(qap::Tables::new(qap)?),
+            Problem::Qap(qap) => Tables::Qap(qap::Tables::new(qap, parameters.wiring.search)?),
         };
         Ok(Self {
             problem: problem.clone(),
@@ -79,7 +80,9 @@ impl Instance {
 
     /// About how many cycles a lane takes for one solution.
     pub fn solution_cycles(&self) -> u64 {
-        self.architecture().usual_cycles(self.needs().size.into())
+        let needs = self.needs();
+        let cycles = self.parameters.usual_cycles(needs.problem, needs.size);
+        cycles << u32::from(needs.asymmetric && self.architecture() == Architecture::Tabu)
     }
 
     pub(crate) fn architecture(&self) -> Architecture {

@@ -27,7 +27,7 @@ impl Build {
         let own = match self.architecture() {
             Architecture::ThreeOpt => vec![three_opt::points(self)],
             Architecture::Tsp => tsp::Geometry::of(self).tables().to_vec(),
-            Architecture::Qap => qap::Geometry::of(self).tables().to_vec(),
+            Architecture::Qap | Architecture::Tabu => qap::Geometry::of(self).tables().to_vec(),
         };
         [vec![self.population()], own].concat()
     }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ChipSearch;
+use super::qap::{BAN_PERIOD, MAX_BAN};
 use super::stream::CHANCE_BITS;
+use super::{Architecture, ChipSearch, Kind};
 
 /// Ants are numbered below this; the stream of this number belongs to the replacement.
 pub(crate) const MAX_ANTS: u32 = 0xffff;
@@ -95,6 +96,13 @@ pub struct RuleParameters {
     /// that the chip cannot measure exactly. Files name it only if it is not 0.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub grid_bits: u32,
+    /// With tabu search, an ant's swaps for each facility. Files name it only if it is not 0.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub swaps: u32,
+    /// With tabu search, the longest ban in swaps for each facility. Files name it only if it is
+    /// not 0.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub tenure: f64,
     /// The parameters that are fixed in a build.
     #[serde(flatten)]
     pub wiring: Wiring,
@@ -105,8 +113,24 @@ impl RuleParameters {
     pub(crate) fn greedy_chances(&self) -> u32 {
         (self.q0 * f64::from(1 << CHANCE_BITS)).round() as u32
     }
+
+    /// The most swaps of a tabu search on `size` facilities.
+    pub(crate) fn swaps_of_an_ant(&self, size: u32) -> u32 {
+        self.swaps * size
+    }
+
+    /// The periods of its longest ban.
+    pub(crate) fn longest_ban(&self, size: u32) -> u32 {
+        ((self.tenure * f64::from(size)) as u32 / BAN_PERIOD).clamp(1, MAX_BAN)
+    }
+
+    /// The cycles that a lane usually needs for one solution of this size.
+    pub(crate) fn usual_cycles(&self, problem: Kind, size: u32) -> u64 {
+        Architecture::of(problem, self.wiring.search)
+            .usual_cycles(size.into(), self.swaps_of_an_ant(size).into())
+    }
 }
 
-fn is_zero(value: &u32) -> bool {
-    *value == 0
+fn is_zero<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

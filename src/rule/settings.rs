@@ -14,6 +14,9 @@ use super::{
 /// The most lanes of an engine.
 pub(crate) const MAX_LANES: u32 = 64;
 
+/// Two iterations are open at once, so these keep twice as many tabu lanes busy.
+pub(crate) const TABU_ANTS: u32 = 2;
+
 /// A fallback table this deep holds every city of the largest engine.
 const FULL_DEPTH: u32 = Kind::Tsp.max_size() - 1;
 
@@ -58,16 +61,19 @@ pub struct Sizing {
 fn declare(problem: Kind, p: &mut Schema) -> Settings {
     let of_tours = (problem == Kind::Qap)
         .then_some("a parameter of tours; an assignment has no use for it");
-    let search = p.fixed_if(of_tours, |p| {
-        p.choice("search", "none", ChipSearch::ALL, "the local search on the chip")
-    });
+    let searches = ChipSearch::ALL.into_iter().filter(|(_, search)| search.suits(problem));
+    let search = p.choice("search", "none", searches, "the local search on the chip");
     let architecture = Architecture::of(problem, search);
-    // `docs/search.md` and `docs/qap.md` say how the last two kinds' defaults were measured.
+    // `docs/search.md`, `docs/qap.md` and `docs/tabu.md` say how the defaults were measured.
     let by_kind = |tours: u32, three_opt: u32, assignments: u32| match architecture {
         Architecture::Tsp => tours,
         Architecture::ThreeOpt => three_opt,
-        Architecture::Qap => assignments,
+        Architecture::Qap | Architecture::Tabu => assignments,
     };
+    let is_tabu = architecture == Architecture::Tabu;
+    let or_tabu = |others: u32, tabu: u32| if is_tabu { tabu } else { others };
+    let with_tabu = (!is_tabu).then_some("a parameter of search=tabu");
+    let weight = or_tabu(by_kind(128, 1024, 80), 20);
     let searches = architecture == Architecture::ThreeOpt;
     let with_search = (!searches).then_some("a parameter of search=3-opt");
     let without_search = searches.then_some("a parameter of search=none");
@@ -76,7 +82,7 @@ fn declare(problem: Kind, p: &mut Schema) -> Settings {
     let replacements = replacements.into_iter().zip(Replacement::ALL);
 
     let parameters = RuleParameters {
-        ants: p.whole("ants", by_kind(192, 12, 16), 1..=MAX_ANTS, "solutions in an iteration"),
+        ants: p.whole("ants", or_tabu(by_kind(192, 12, 16), TABU_ANTS), 1..=MAX_ANTS, "solutions in an iteration"),
         beta: p.fixed_if(of_plain_tours, |p| {
             p.real("beta", by_kind(5, 0, 0).into(), 0.0..=64.0, "the heuristic's exponent")
         }),
@@ -87,14 +93,22 @@ fn declare(problem: Kind, p: &mut Schema) -> Settings {
             p.whole("grid_bits", 0, 0..=MAX_GRID_BITS,
                 "scales the cities onto a grid this wide; 0 does so only where it must")
         }),
+        swaps: p.fixed_if(with_tabu, |p| {
+            p.whole("swaps", or_tabu(0, 5), or_tabu(0, 1)..=1000,
+                "an ant's swaps for each facility")
+        }),
+        tenure: p.fixed_if(with_tabu, |p| {
+            p.real("tenure", if is_tabu { 0.6 } else { 0.0 }, 0.0..=56.0,
+                "the longest ban, in swaps for each facility")
+        }),
         wiring: Wiring {
             search,
             members: p.whole("members", 2, 1..=8_u32, "the population, elite included"),
             elite: p.switch("elite", true, "whether the first member is the best so far"),
             replacement: p.choice("replacement", "age", replacements, "which member leaves"),
-            member_weight: p.whole("member_weight", by_kind(128, 1024, 80), 1..=1024_u32,
+            member_weight: p.whole("member_weight", weight, 1..=1024_u32,
                 "a member's pheromone"),
-            elite_weight: p.whole("elite_weight", by_kind(128, 1024, 80), 1..=1024_u32,
+            elite_weight: p.whole("elite_weight", weight, 1..=1024_u32,
                 "the elite's pheromone"),
             neighbours: p.fixed_if(of_tours, |p| {
                 p.whole("neighbours", by_kind(4, 6, 1), 1..=16_u32, "nearest cities on the roulette")
@@ -234,9 +248,15 @@ mod tests {
             .map(|at| at.name)
             .collect();
         described.sort_unstable();
-        // These two are named only where they differ from their defaults.
-        let every = Settings::with(Kind::Tsp, [("search", "3-opt"), ("grid_bits", "9")]);
-        assert!(every.unwrap().named().keys().eq(described));
+        // The parameters of a search are named only where they differ from 0.
+        let tours = Settings::with(Kind::Tsp, [("search", "3-opt"), ("grid_bits", "9")]);
+        let mut every = tours.unwrap().named();
+        every.extend(
+            Settings::with(Kind::Qap, [("search", "tabu")])
+                .unwrap()
+                .named(),
+        );
+        assert!(every.keys().eq(described));
     }
 
     #[test]

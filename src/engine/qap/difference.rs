@@ -11,12 +11,12 @@
 //! it counts double if they are symmetric, and is otherwise asked for again with `turned` at 1.
 //! If r is s, the terms are `a[r][k] * b[p[r]][p[k]]`: that row's share of the cost.
 
+use super::matrix::{Two, both, read};
 use super::ports::{Matrices, Sizes};
 use crate::engine::Described;
-use crate::engine::load::{self, Write};
 use crate::engine::widths::Widths;
+use crate::rule::Build;
 use crate::rule::qap::Geometry;
-use crate::rule::{Build, Table};
 use paco_rtl::rtl::{Builder, Signal, Stage, bundle};
 
 /// What travels beside a term.
@@ -31,9 +31,6 @@ struct Term<'m> {
     doubled: Signal<'m>,
     skipped: Signal<'m>,
 }
-
-/// The rows of a term's two entries in one matrix, or those entries: first r's, then s's.
-type Two<'m> = [Signal<'m>; 2];
 
 bundle! {
     /// A term in each cycle.
@@ -146,28 +143,6 @@ fn address<'m>(m: &'m Builder, build: &Build, i: Inputs<'m>) -> (Term<'m>, [Two<
         both(stage, name, [cell(r, k), cell(s, j)])
     });
     (term, rows)
-}
-
-/// Two entries of a matrix. The host writes at the address of the first read port, so that one
-/// block RAM with two ports serves all three.
-fn read<'m>(
-    m: &'m Builder,
-    stage: Stage<'m>,
-    table: &Table,
-    write: Write<'m>,
-    rows: Two<'m>,
-) -> Two<'m> {
-    let ram = load::ram(m, table);
-    let [r, s] = rows.map(|row| row.resize(ram.address_bits()));
-    let row = write.enable.select(write.row, r);
-    let row = row.named(&format!("{}_port", table.name));
-    Write { row, ..write }.apply(m, ram);
-    both(stage, table.name, [row, s].map(|row| ram.read(row)))
-}
-
-/// Two values in the registers `{name}_r` and `{name}_s` of a stage.
-fn both<'m>(stage: Stage<'m>, name: &str, [r, s]: Two<'m>) -> Two<'m> {
-    [("r", r), ("s", s)].map(|(end, value)| stage.reg(&format!("{name}_{end}"), value))
 }
 
 impl<'m> Term<'m> {

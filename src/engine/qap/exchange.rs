@@ -3,7 +3,7 @@
 
 use super::difference;
 use super::pair::Pair;
-use super::ports::{Choice, Matrices, Sizes};
+use super::ports::{Choice, Improved, Matrices, Sizes};
 use crate::engine::Described;
 use crate::engine::widths::Widths;
 use crate::rule::Build;
@@ -21,27 +21,9 @@ bundle! {
         /// The host's writes to the matrices.
         ..matrices: Matrices = s,
     }
-
-    /// The improved assignment.
-    pub(super) struct Outputs {
-        /// Pairs are being tried.
-        searching,
-        /// A pulse: no pair helps, and the report begins in the next cycle.
-        settled,
-        /// `item` is the location of the facility `position`.
-        placed,
-        /// A pulse: the report is whole.
-        finished,
-        /// The facility that is reported.
-        position,
-        /// Its location.
-        item,
-        /// The assignment's cost.
-        cost,
-    }
 }
 
-pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'static>> {
+pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Improved<'static>> {
     let w = Widths::of(build);
     let m = Builder::new(
         "exchange",
@@ -163,7 +145,7 @@ pub(super) fn describe(build: &Build) -> Described<Inputs<'static>, Outputs<'sta
     m.either(scanning, search, pause);
     m.when(!i.running, || state.set(idle));
 
-    let outputs = Outputs {
+    let outputs = Improved {
         searching: !state.is(idle) & state.below(settle),
         settled: state.is(settle),
         placed: state.is(report),

@@ -1,11 +1,14 @@
-//! The lane that builds assignments and improves them by pair exchange. `docs/qap.md` has the rule.
+//! The lane that builds assignments, and improves them by pair exchange or by tabu search.
+//! `docs/qap.md` and `docs/tabu.md` have the rules.
 
 mod construction;
 mod difference;
 mod exchange;
 mod lane;
+mod matrix;
 mod pair;
 mod ports;
+mod tabu;
 
 use super::Described;
 use super::datapath::{Datapath, Lane};

@@ -57,4 +57,22 @@ bundle! {
         /// The facility is the last, so the assignment is whole.
         last = 1,
     }
+
+    /// The improved assignment.
+    pub(super) struct Improved {
+        /// Pairs are being tried.
+        searching,
+        /// A pulse: no pair helps, and the report begins in the next cycle.
+        settled,
+        /// `item` is the location of the facility `position`.
+        placed,
+        /// A pulse: the report is whole.
+        finished,
+        /// The facility that is reported.
+        position,
+        /// Its location.
+        item,
+        /// The assignment's cost.
+        cost,
+    }
 }

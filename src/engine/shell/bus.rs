@@ -8,6 +8,7 @@ use crate::engine::Described;
 use crate::engine::ports::{Request, Response};
 use crate::protocol::registers::{self as r, Word, command};
 use crate::protocol::{self, ADDRESS_BITS, Register};
+use crate::rule::qap::{MAX_BAN, SWAP_BITS};
 use crate::rule::stream::CHANCE_BITS;
 use crate::rule::{Build, MAX_ANTS, MAX_RESTART};
 use paco_rtl::rtl::{Builder, Signal, bundle};
@@ -157,6 +158,8 @@ fn allowed(build: &Build, register: Register) -> RangeInclusive<u64> {
         r::STALE => 0..=u64::from(MAX_RESTART) + 1,
         r::DIRECTED => 0..=build.asymmetric.into(),
         r::METRIC => below(r::metric::ALL.len() as u32),
+        r::SWAPS => bits(SWAP_BITS),
+        r::TENURE => 1..=MAX_BAN.into(),
         r::CYCLE_LIMIT => bits(r::COUNTER_BITS),
         r::TARGET => bits(build.cost_bits + 1),
         r::RECORD | r::COST => bits(build.cost_bits),

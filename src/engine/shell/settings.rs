@@ -6,8 +6,9 @@ use crate::engine::ports::Settings;
 use crate::engine::widths::Widths;
 use crate::protocol::registers as r;
 use crate::rule::Build;
+use crate::rule::qap::{MAX_BAN, SWAP_BITS};
 use crate::rule::stream::CHANCE_BITS;
-use paco_rtl::rtl::{Builder, bundle};
+use paco_rtl::rtl::{Builder, bits_for, bundle};
 
 bundle! {
     /// What the host has set.
@@ -34,6 +35,8 @@ pub(super) fn describe(build: &Build) -> Described<Access<'static>, Outputs<'sta
         (r::RESTART, w.restart, 0),
         (r::DIRECTED, 1, 0),
         (r::METRIC, 2, 0),
+        (r::SWAPS, SWAP_BITS, 0),
+        (r::TENURE, bits_for(MAX_BAN.into()), 1),
     ];
     let stored = parameters.map(|(register, width, reset)| {
         let name = register.name.to_lowercase();
@@ -53,7 +56,17 @@ pub(super) fn describe(build: &Build) -> Described<Access<'static>, Outputs<'sta
         .into_iter()
         .filter(|&(register, _)| build.has_register(register));
     let read_data = i.attach(&m, &Vec::from_iter(held), &shown);
-    let [size, ants, seed, q0, restart, directed, metric] = stored.map(|(_, held)| held);
+    let [
+        size,
+        ants,
+        seed,
+        q0,
+        restart,
+        directed,
+        metric,
+        swaps,
+        tenure,
+    ] = stored.map(|(_, held)| held);
     let settings = Settings {
         size,
         ants,
@@ -62,6 +75,8 @@ pub(super) fn describe(build: &Build) -> Described<Access<'static>, Outputs<'sta
         restart,
         directed,
         metric,
+        swaps,
+        tenure,
     };
     m.block(
         i,

@@ -1,5 +1,6 @@
 //! How every hardware command chooses its engine.
 
+use crate::rule::qap::MAX_CELLS;
 use crate::rule::three_opt::USUAL_GRID_BITS;
 use crate::rule::{Build, ChipSearch, Instance, Kind, Needs, RuleError, Settings};
 use paco_opt::problem::Problem;
@@ -11,7 +12,7 @@ const USUAL_SIZE: u32 = 128;
 #[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct EngineChoice {
-    /// What it solves, if no instance says so; by default, tours.
+    /// What it solves, if no instance says so; by default tours, or assignments with `search=tabu`.
     pub problem: Option<Kind>,
     /// It holds any instance up to this size, whatever the instance at hand.
     pub max_size: Option<u32>,
@@ -43,7 +44,13 @@ impl EngineChoice {
     pub fn build(&self, instance: Option<Needs>) -> Result<Build, RuleError> {
         let kind = instance.map(|needs| needs.problem);
         let (settings, kind) = (self.settings(kind)?, self.kind(kind));
-        let searches = settings.parameters.wiring.search == ChipSearch::ThreeOpt;
+        let search = settings.parameters.wiring.search;
+        let usual_size = if search == ChipSearch::Tabu {
+            MAX_CELLS
+        } else {
+            USUAL_SIZE
+        };
+        let searches = search == ChipSearch::ThreeOpt;
         let entry_bits = (settings.sizing.entry_bits).or(searches.then_some(USUAL_GRID_BITS + 1));
         let general = |size| Needs::general(kind, size, entry_bits);
         let build = match (self.built, self.max_size, instance) {
@@ -54,7 +61,7 @@ impl EngineChoice {
             }
             (Some(build), ..) => build,
             (None, None, Some(needs)) => Build::new(needs, &settings)?,
-            (None, size, _) => Build::new(general(size.unwrap_or(USUAL_SIZE))?, &settings)?,
+            (None, size, _) => Build::new(general(size.unwrap_or(usual_size))?, &settings)?,
         };
         if let Some(needs) = instance {
             build.admits(needs, &settings.parameters)?;
@@ -70,6 +77,13 @@ impl EngineChoice {
     /// What it solves, given the kind of the instance if there is one.
     pub fn kind(&self, instance: Option<Kind>) -> Kind {
         let built = self.built.map(|build| build.problem);
-        built.or(self.problem).or(instance).unwrap_or(Kind::Tsp)
+        let is_tabu =
+            |(name, value): &(String, String)| (name.trim(), value.trim()) == ("search", "tabu");
+        let usual = if self.set.iter().any(is_tabu) {
+            Kind::Qap
+        } else {
+            Kind::Tsp
+        };
+        built.or(self.problem).or(instance).unwrap_or(usual)
     }
 }

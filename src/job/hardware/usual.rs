@@ -4,15 +4,17 @@
 
 use super::{Job, refuse};
 use crate::host::Error;
-use crate::rule::{Architecture, Build, ChipSearch, Instance, Kind};
+use crate::rule::{Architecture, Build, ChipSearch, Instance, Kind, RuleParameters};
 use paco_opt::run::Budget;
 
 /// The most solutions for each city or facility.
 const SOLUTIONS_PER_ITEM: u64 = 1000;
-/// The same where 3-opt improves each.
+/// The same where 3-opt or a tabu search improves each.
 const SEARCHED_SOLUTIONS_PER_ITEM: u64 = 5;
 /// A cycle of an engine with 3-opt takes a simulator about as long as this many of a plain lane.
 const SEARCH_WEIGHT: u64 = 4;
+/// So many cells of a tabu lane take a simulator about as long as a plain lane.
+const CELLS_PER_WEIGHT: u64 = 16;
 /// A waveform with no end would fill a disk in the time that the usual run takes.
 const WAVEFORM_CYCLES: u64 = 50_000;
 /// An iteration keeps all its ants until it takes this many times the usual cycles.
@@ -46,7 +48,7 @@ impl Job {
         let each = instance.solution_cycles();
         let solutions = u64::from(needs.size)
             * match instance.architecture() {
-                Architecture::ThreeOpt => SEARCHED_SOLUTIONS_PER_ITEM,
+                Architecture::ThreeOpt | Architecture::Tabu => SEARCHED_SOLUTIONS_PER_ITEM,
                 _ => SOLUTIONS_PER_ITEM,
             };
         let solutions = solutions.min(self.affordable(cycles) / each);
@@ -81,25 +83,22 @@ impl Job {
     fn cycles_per_solution(&self) -> u64 {
         let kind = Kind::of(&self.problem);
         let size = self.problem.size().clamp(1, kind.max_size() as usize);
-        self.architecture().usual_cycles(size as u64)
+        self.parameters().usual_cycles(kind, size as u32)
     }
 
-    fn architecture(&self) -> Architecture {
+    fn parameters(&self) -> RuleParameters {
         let kind = Kind::of(&self.problem);
         let settings = self.engine.settings(Some(kind));
-        Architecture::of(
-            kind,
-            settings.map_or(ChipSearch::None, |at| at.parameters.wiring.search),
-        )
+        settings.map_or_else(|_| RuleParameters::new(kind), |at| at.parameters)
     }
 
     fn affordable(&self, cycles: u64) -> u64 {
-        let searches = self.architecture() == Architecture::ThreeOpt;
-        let cycles = if searches {
-            cycles / SEARCH_WEIGHT
-        } else {
-            cycles
-        };
+        let cycles = cycles
+            / match self.parameters().wiring.search {
+                ChipSearch::None => 1,
+                ChipSearch::ThreeOpt => SEARCH_WEIGHT,
+                ChipSearch::Tabu => 1 + self.problem.size() as u64 / CELLS_PER_WEIGHT,
+            };
         match &self.waveform {
             Some(waveform) if *waveform.cycles.end() == u64::MAX => cycles.min(WAVEFORM_CYCLES),
             _ => cycles,

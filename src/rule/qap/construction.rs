@@ -2,23 +2,23 @@
 //! 2008, 4.6): a facility's roulette has a slot for its location in each member, and one for a
 //! random free location.
 
-use super::{FREE_WEIGHT, Tables, exchange};
+use super::{FREE_WEIGHT, Tables, exchange, tabu};
 use crate::rule::roulette::{Slot, choose};
 use crate::rule::stream::Stream;
-use crate::rule::{RuleMember, RuleParameters};
+use crate::rule::{ChipSearch, RuleMember, RuleParameters};
 
 /// One iteration's view of the instance and the population.
 pub(in crate::rule) struct Construction<'a> {
     tables: &'a Tables,
     /// Each member's locations, and its weight.
     guides: Vec<(&'a [u32], u32)>,
-    greedy_chances: u32,
+    parameters: &'a RuleParameters,
 }
 
 impl<'a> Construction<'a> {
     pub fn new(
         tables: &'a Tables,
-        parameters: &RuleParameters,
+        parameters: &'a RuleParameters,
         members: &'a [Option<RuleMember>],
     ) -> Self {
         let guide = |(place, member): (usize, &'a Option<RuleMember>)| {
@@ -27,21 +27,24 @@ impl<'a> Construction<'a> {
         Self {
             tables,
             guides: members.iter().enumerate().filter_map(guide).collect(),
-            greedy_chances: parameters.greedy_chances(),
+            parameters,
         }
     }
 
-    /// One ant's assignment, which no exchange of two locations improves.
-    pub fn build(&self, stream: Stream) -> RuleMember {
-        let mut items = self.place(stream);
-        exchange::descend(self.tables, &mut items);
+    /// One ant's assignment, after its search.
+    pub fn build(&self, mut stream: Stream) -> RuleMember {
+        let mut items = self.place(&mut stream);
+        match self.parameters.wiring.search {
+            ChipSearch::Tabu => items = tabu::search(self.tables, self.parameters, items, stream),
+            _ => exchange::descend(self.tables, &mut items),
+        }
         let cost = self.tables.cost(&items);
         RuleMember { items, cost }
     }
 
     /// Places the facilities in order, each with two steps of the stream. The locations behind
     /// those of the placed facilities are the free list.
-    fn place(&self, mut stream: Stream) -> Vec<u32> {
+    fn place(&self, stream: &mut Stream) -> Vec<u32> {
         let mut locations: Vec<u32> = (0..self.tables.size()).collect();
         for facility in 0..locations.len() {
             let free = &mut locations[facility..];
@@ -56,7 +59,7 @@ impl<'a> Construction<'a> {
                     weight: weight.into(),
                 })
                 .collect();
-            let chosen = choose(&slots, stream.take(), self.greedy_chances);
+            let chosen = choose(&slots, stream.take(), self.parameters.greedy_chances());
             let at = free.iter().position(|&location| Some(location) == chosen);
             free.swap(0, at.expect("the last slot is always free"));
         }

@@ -21,7 +21,7 @@ pub(super) fn descend(tables: &Tables, assignment: &mut [u32]) {
 }
 
 /// What the cost rises by if facilities `r` and `s` exchange their locations.
-fn difference(tables: &Tables, assignment: &[u32], r: usize, s: usize) -> i64 {
+pub(super) fn difference(tables: &Tables, assignment: &[u32], r: usize, s: usize) -> i64 {
     let a = |i: usize, j: usize| i64::from(tables.flows(i as u32)[j]);
     let b = |i: usize, j: usize| i64::from(tables.distances(assignment[i])[assignment[j] as usize]);
     let others = || (0..assignment.len()).filter(|&k| k != r && k != s);

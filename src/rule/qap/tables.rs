@@ -3,7 +3,7 @@
 
 use super::MAX_ENTRY_BITS;
 use crate::rule::kind::{GENERAL_ENTRY_BITS, MAX_COST_BITS};
-use crate::rule::{Kind, Needs, RuleError, bits};
+use crate::rule::{ChipSearch, Kind, Needs, RuleError, bits};
 use paco_opt::problem::Qap;
 
 /// The tables of one instance.
@@ -20,7 +20,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub(in crate::rule) fn new(qap: &Qap) -> Result<Self, RuleError> {
+    pub(in crate::rule) fn new(qap: &Qap, search: ChipSearch) -> Result<Self, RuleError> {
         let size = qap.size();
         let mut tables = Self {
             size,
@@ -30,7 +30,10 @@ impl Tables {
             offset: 0,
             largest_cost: 0,
         };
-        if qap.is_a_symmetric() != qap.is_b_symmetric() {
+        // The cells of a tabu search see the diagonals only if they go both ways.
+        let has_diagonals = search == ChipSearch::Tabu && !tables.drop_diagonals();
+        tables.directed |= has_diagonals;
+        if qap.is_a_symmetric() != qap.is_b_symmetric() && !has_diagonals {
             tables.fold(usize::from(qap.is_a_symmetric()));
         }
         let bound = tables.bound();
@@ -51,7 +54,7 @@ impl Tables {
         self.size as u32
     }
 
-    /// Whether a matrix differs from its transpose.
+    /// Whether a matrix differs from its transpose or, for a tabu search, the diagonals matter.
     pub fn directed(&self) -> bool {
         self.directed
     }
@@ -98,6 +101,17 @@ impl Tables {
             cost_bits: bits(self.largest_cost),
             asymmetric: self.directed,
         }
+    }
+
+    /// Clears both diagonals if one is constant, since they then add the same to every cost.
+    fn drop_diagonals(&mut self) -> bool {
+        let step = self.size + 1;
+        let is_constant = |matrix: &Vec<u32>| matrix.iter().step_by(step).all(|&e| e == matrix[0]);
+        let drops = self.matrices.iter().any(is_constant);
+        for matrix in self.matrices.iter_mut().filter(|_| drops) {
+            matrix.iter_mut().step_by(step).for_each(|entry| *entry = 0);
+        }
+        drops
     }
 
     /// Adds its transpose to the one matrix that is asymmetric. That doubles every cost and halves
