@@ -1,5 +1,5 @@
-//! The engine with 3-opt: its cycles to a given gap, and the whole job over the serial link.
-//! `docs/search.md` has the method.
+//! The engines with search: their cycles to a given gap, and the whole job over the serial link.
+//! `docs/search.md` and `docs/tabu.md` have the method.
 //!
 //!     cargo bench --bench search -- --optima optima.csv FILE...
 
@@ -14,6 +14,7 @@ use paco::format::read_problem;
 use paco::host::serial::Emulated;
 use paco::host::{Device, Driver, Error, Serial};
 use paco::job::hardware::{Backend, EngineChoice, Job};
+use paco::problem::Problem;
 use paco::protocol::Transfer;
 use paco::protocol::registers::{STATUS, status};
 use paco::run::{Budget, Cost, Stop};
@@ -24,7 +25,7 @@ const BYTES_PER_MILLISECOND: f64 = 300.0;
 
 #[derive(Parser)]
 struct Arguments {
-    /// TSPLIB files
+    /// TSPLIB files, for 3-opt, or QAPLIB files, for tabu search
     files: Vec<PathBuf>,
     /// A CSV of each instance's name and optimum
     #[arg(long)]
@@ -34,8 +35,9 @@ struct Arguments {
     gap: f64,
     #[arg(long, default_value_t = 15)]
     seeds: u64,
-    #[arg(long, default_value_t = 12)]
-    lanes: u32,
+    /// By default, 12 for tours and 2 for assignments
+    #[arg(long)]
+    lanes: Option<u32>,
     /// The clock that turns cycles into time
     #[arg(long, default_value_t = 80.0)]
     mhz: f64,
@@ -84,11 +86,6 @@ impl Device for Counted {
 fn main() -> anyhow::Result<()> {
     let arguments = Arguments::parse();
     let optima = std::fs::read_to_string(&arguments.optima)?;
-    let settings = arguments.set.iter().filter_map(|pair| pair.split_once('='));
-    let usual = EngineChoice::default()
-        .with("search", "3-opt")
-        .with("lanes", arguments.lanes);
-    let engine = settings.fold(usual, |choice, (name, value)| choice.with(name, value));
     println!("| instance | reached | median cycles | ms | median gap | link |");
     println!("| --- | --- | --- | --- | --- | --- |");
     for file in &arguments.files {
@@ -97,14 +94,23 @@ fn main() -> anyhow::Result<()> {
             .lines()
             .find_map(|row| row.strip_prefix(&format!("{name},")));
         let optimum: f64 = row.context(format!("no optimum of {name}"))?.parse()?;
+        let problem = read_problem(file)?;
+        let (search, lanes) = match problem {
+            Problem::Tsp(_) => ("3-opt", 12),
+            Problem::Qap(_) => ("tabu", 2),
+        };
+        let usual = EngineChoice::default()
+            .with("search", search)
+            .with("lanes", arguments.lanes.unwrap_or(lanes));
+        let settings = arguments.set.iter().filter_map(|pair| pair.split_once('='));
         let job = Job {
-            engine: engine.clone(),
+            engine: settings.fold(usual, |choice, (name, value)| choice.with(name, value)),
             budget: Budget {
                 target: Some(Cost::Real(optimum * (1.0 + arguments.gap / 100.0))),
                 cycles: Some(arguments.cycles),
                 ..Budget::default()
             },
-            ..Job::new(read_problem(file)?, 1)
+            ..Job::new(problem, 1)
         };
         let run = |seed| {
             let job = Job {

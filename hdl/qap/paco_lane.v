@@ -115,6 +115,7 @@ module paco_lane (
   wire [31:0] mixed  = x_q ^ y_q;
 
   always @(posedge clk) begin
+    searched_q <= exchange_searching ? (searched_q + 29'd1) : 29'd0;
     if (begins || take_o) begin
       occupied_q <= 1'b1;
       x_q        <= ant_x_i;
@@ -129,7 +130,6 @@ module paco_lane (
     if (finished_o || !running_i) begin
       occupied_q <= 1'b0;
     end
-    searched_q <= exchange_searching ? (searched_q + 29'd1) : 29'd0;
     if (rst) begin
       occupied_q <= 1'b0;
       x_q        <= 32'd0;

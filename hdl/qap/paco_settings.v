@@ -39,6 +39,10 @@ module paco_settings (
     output wire        directed_o,
     // How a length follows from coordinates, in an engine that computes it.
     output wire  [1:0] metric_o,
+    // The most swaps of an ant's tabu search.
+    output wire [15:0] swaps_o,
+    // The periods of its longest ban.
+    output wire  [3:0] tenure_o,
 
     // The register that the host reads, if it is one of this module; otherwise 0.
     output wire [31:0] read_data_o
@@ -156,6 +160,8 @@ module paco_settings (
   assign restart_o   = restart_q;
   assign directed_o  = directed_q;
   assign metric_o    = 2'd0;
+  assign swaps_o     = 16'd0;
+  assign tenure_o    = 4'd1;
   assign read_data_o = read_data_q;
 
 endmodule

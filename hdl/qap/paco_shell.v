@@ -83,6 +83,10 @@ module paco_shell (
     output wire        directed_o,
     // How a length follows from coordinates, in an engine that computes it.
     output wire  [1:0] metric_o,
+    // The most swaps of an ant's tabu search.
+    output wire [15:0] swaps_o,
+    // The periods of its longest ban.
+    output wire  [3:0] tenure_o,
 
   // The question for a lane's best ant.
     // The iteration's best ant is being selected.
@@ -206,6 +210,8 @@ module paco_shell (
       .restart_o  (restart_o),
       .directed_o (directed_o),
       .metric_o   (metric_o),
+      .swaps_o    (swaps_o),
+      .tenure_o   (tenure_o),
       .read_data_o(settings_read_data)
   );
 

@@ -64,6 +64,8 @@ module paco_top (
   wire [15:0] shell_restart;
   wire        shell_directed;
   wire  [1:0] shell_metric;
+  wire [15:0] shell_swaps;
+  wire  [3:0] shell_tenure;
   wire        shell_query_valid;
   wire        shell_query_lane;
   wire  [6:0] shell_query_position;
@@ -118,6 +120,8 @@ module paco_top (
       .restart_o         (shell_restart),
       .directed_o        (shell_directed),
       .metric_o          (shell_metric),
+      .swaps_o           (shell_swaps),
+      .tenure_o          (shell_tenure),
       .query_valid_o     (shell_query_valid),
       .query_lane_o      (shell_query_lane),
       .query_position_o  (shell_query_position),
@@ -176,7 +180,8 @@ module paco_top (
   );
 
   // Bits that nothing needs.
-  wire unused_bits = &{1'b0, shell_q0, shell_restart, shell_directed, shell_member_position};
+  wire unused_bits = &{1'b0, shell_q0, shell_restart, shell_directed, shell_swaps, shell_tenure,
+                       shell_member_position};
 
 endmodule
 

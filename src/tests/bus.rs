@@ -10,8 +10,13 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use super::link::{build, instance};
 
-/// Each kind of engine: its problem, and whether it has 3-opt.
-const KINDS: [(Kind, bool); 3] = [(Kind::Tsp, false), (Kind::Qap, false), (Kind::Tsp, true)];
+/// Each kind of engine: its problem, and its search.
+const KINDS: [(Kind, &str); 4] = [
+    (Kind::Tsp, "none"),
+    (Kind::Qap, "none"),
+    (Kind::Tsp, "3-opt"),
+    (Kind::Qap, "tabu"),
+];
 
 /// An engine with an instance in it.
 struct Abused {
@@ -20,11 +25,11 @@ struct Abused {
 }
 
 impl Abused {
-    fn new((kind, searches): (Kind, bool)) -> Self {
+    fn new((kind, search): (Kind, &str)) -> Self {
         let (mut build, mut instance) = (build(kind), instance(kind, 12, 1));
-        if searches {
+        if search != "none" {
             let choice = EngineChoice::default()
-                .with("search", "3-opt")
+                .with("search", search)
                 .with("ants", 2);
             instance = choice.instance(instance.problem()).unwrap();
             build = choice
@@ -140,6 +145,9 @@ fn a_value_out_of_range_is_refused_and_changes_nothing() {
             (r::RESTART, 1 << 16),
             (r::DIRECTED, 2),
             (r::METRIC, 3),
+            (r::SWAPS, 1 << 16),
+            (r::TENURE, 0),
+            (r::TENURE, 15),
             (r::OLDEST, build.wiring.members),
             (r::PLACE, build.places()),
             (r::PRESENT, 2 << build.places()),

@@ -82,6 +82,34 @@ fn icarus_follows_several_lanes_through_several_iterations() {
 }
 
 #[test]
+fn the_engine_with_tabu_search_equals_the_reference_icarus_and_verilator() {
+    let tabu = || {
+        EngineChoice::default()
+            .with("search", "tabu")
+            .with("swaps", 1)
+    };
+    for name in INSTANCES {
+        checked(&job(name, tabu().with("lanes", 2), 3), Against::Reference);
+    }
+    checked(
+        &job("bur26a", tabu().with("lanes", 2), 3),
+        Against::Cosim(Tool::Verilator),
+    );
+    // Two cells have no facility, and their RAMs stay unknown.
+    let engine = EngineChoice {
+        max_size: Some(6),
+        ..tabu().with("ants", 1)
+    };
+    let small = Job {
+        problem: paco_opt::problem::generate::uniform_qap(4, 1)
+            .unwrap()
+            .into(),
+        ..job("nug12", engine, 3)
+    };
+    checked(&small, Against::Cosim(Tool::Icarus));
+}
+
+#[test]
 fn with_no_budget_icarus_is_checked_through_a_few_ants() {
     let mut job = job("nug12", EngineChoice::default(), 1);
     job.budget = Budget::default();
@@ -107,6 +135,9 @@ fn the_smallest_the_usual_and_the_largest_engine_pass_lint() {
     let engines = [
         (1, "entry_bits=1 members=1 asymmetric=false"),
         (64, "lanes=16"),
+        (1, "search=tabu entry_bits=1 members=1 asymmetric=false"),
+        (35, "search=tabu entry_bits=7 lanes=2 asymmetric=false"),
+        (64, "search=tabu entry_bits=31 members=8 q0=0.5"),
         (
             256,
             "lanes=5 entry_bits=31 members=8 q0=0.5 replacement=probability",

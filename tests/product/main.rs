@@ -79,6 +79,7 @@ mod study;
 mod study_report;
 #[cfg(feature = "cli")]
 mod tables;
+mod tabu;
 mod tasks;
 #[cfg(feature = "cli")]
 mod three_opt;

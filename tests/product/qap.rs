@@ -13,6 +13,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
+const SEARCHES: [&str; 2] = ["none", "tabu"];
+
 /// The instance whose assignment 2 3 1 costs 79, and its inverse 98.
 fn by_hand() -> Problem {
     let flows = vec![0, 1, 2, 3, 0, 4, 5, 6, 0];
@@ -21,7 +23,7 @@ fn by_hand() -> Problem {
 }
 
 /// Entries below `2^bits`, with a diagonal.
-fn scrambled(size: usize, bits: [u32; 2], symmetric: [bool; 2]) -> Problem {
+pub fn scrambled(size: usize, bits: [u32; 2], symmetric: [bool; 2]) -> Problem {
     let [a, b] = [0, 1].map(|which| {
         let hash = |cell: usize| {
             let mixed = (cell as u64 + 1000 * which as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -44,18 +46,24 @@ fn mirrored(size: usize, entries: Vec<i64>, symmetric: bool) -> Vec<i64> {
 fn matrix(size: usize, largest: i64) -> impl Strategy<Value = Vec<i64>> {
     let ranges = vec![0..=1, 0..=9, -9..=9, 0..=largest, -largest..=0];
     let entries = select(ranges).prop_flat_map(move |range| vec(range, size * size));
-    (entries, any::<bool>())
-        .prop_map(move |(entries, symmetric)| mirrored(size, entries, symmetric))
+    (entries, any::<[bool; 2]>()).prop_map(move |(mut entries, [symmetric, has_diagonal])| {
+        let diagonal = entries.iter_mut().step_by(size + 1);
+        diagonal.for_each(|entry| *entry *= i64::from(has_diagonal));
+        mirrored(size, entries, symmetric)
+    })
 }
 
-fn problems() -> impl Strategy<Value = Problem> {
+pub fn problems() -> impl Strategy<Value = Problem> {
     (1..=10usize).prop_flat_map(|size| {
         let matrices = (matrix(size, 65_535), matrix(size, 1 << 24));
         matrices.prop_map(move |(a, b)| Qap::new("", size, a, b).unwrap().into())
     })
 }
 
-fn engines() -> impl Strategy<Value = EngineChoice> {
+/// Engines with any of the usual parameters, and any values of those in `more`.
+pub fn engines(
+    more: &[(&'static str, &'static str)],
+) -> impl Strategy<Value = EngineChoice> + use<> {
     let options = [
         ("lanes", "1 2 3 5"),
         ("share", "1 2 4"),
@@ -68,17 +76,17 @@ fn engines() -> impl Strategy<Value = EngineChoice> {
         ("q0", "0 0 0.4 1"),
         ("restart", "0 1 3"),
     ];
-    let settings = options.map(|(name, values)| {
+    let settings = options.iter().chain(more).map(|&(name, values)| {
         let values: Vec<_> = values.split(' ').collect();
         select(values).prop_map(move |value| (name.to_owned(), value.to_owned()))
     });
-    settings.prop_map(|set| EngineChoice {
-        set: set.to_vec(),
+    Vec::from_iter(settings).prop_map(|set| EngineChoice {
+        set,
         ..EngineChoice::default()
     })
 }
 
-fn job(problem: Problem, engine: EngineChoice, iterations: u64) -> Job {
+pub fn job(problem: Problem, engine: EngineChoice, iterations: u64) -> Job {
     Job {
         engine,
         budget: Budget::iterations(iterations),
@@ -88,17 +96,17 @@ fn job(problem: Problem, engine: EngineChoice, iterations: u64) -> Job {
 
 /// A run in which every item, cost and state was the reference's.
 #[track_caller]
-fn checked(job: &Job) -> EngineSolved {
+pub fn checked(job: &Job) -> EngineSolved {
     let verdict = job.check(Against::Reference, &mut |_| Continue(()));
     verdict.unwrap().finding.unwrap()
 }
 
-fn refusal(problem: Problem, engine: EngineChoice) -> String {
+pub fn refusal(problem: Problem, engine: EngineChoice) -> String {
     let refused = job(problem, engine, 1).run(Backend::Reference, &mut |_| Continue(()));
     refused.unwrap_err().to_string()
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(3),
@@ -112,7 +120,7 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn the_engine_follows_the_reference(problem in problems(), engine in engines(), seed: u64) {
+    fn the_engine_follows_the_reference(problem in problems(), engine in engines(&[]), seed: u64) {
         checked(&Job { seed, ..job(problem, engine, 12) });
     }
 }
@@ -161,6 +169,10 @@ fn a_solution_gives_each_facility_its_location() {
 
 #[test]
 fn the_widest_entries_and_costs_are_exact() {
+    SEARCHES.into_iter().for_each(is_exact_when_widest);
+}
+
+fn is_exact_when_widest(search: &str) {
     for (bits, symmetric) in [
         ([31, 12], [false; 2]),
         ([12, 31], [true, false]),
@@ -168,7 +180,7 @@ fn the_widest_entries_and_costs_are_exact() {
     ] {
         let report = checked(&job(
             scrambled(7, bits, symmetric),
-            EngineChoice::default(),
+            EngineChoice::default().with("search", search),
             3,
         ));
         assert!(report.outcome.cost > 1 << 44);
@@ -177,9 +189,16 @@ fn the_widest_entries_and_costs_are_exact() {
 
 #[test]
 fn one_engine_runs_any_instance_that_fits_it() {
+    SEARCHES.into_iter().for_each(runs_any_instance);
+}
+
+fn runs_any_instance(search: &str) {
     let engine = EngineChoice {
         max_size: Some(17),
-        ..EngineChoice::default().with("lanes", 2).with("ants", 3)
+        ..EngineChoice::default()
+            .with("search", search)
+            .with("lanes", 2)
+            .with("ants", 3)
     };
     let build = engine.build(Some(needs(&by_hand()))).unwrap();
     let parameters = engine.settings(Some(Kind::Qap)).unwrap().parameters;

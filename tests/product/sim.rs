@@ -293,6 +293,7 @@ fn the_verilog_in_hdl_is_that_of_the_default_engines() {
         ("tsp", "--problem tsp"),
         ("qap", "--problem qap"),
         ("tsp-3-opt", "--set search=3-opt"),
+        ("qap-tabu", "--set search=tabu"),
     ] {
         let written = scratch.json(&format!("verilog {engine} -o {problem}"), 0);
         let (files, folder) = (

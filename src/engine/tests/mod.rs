@@ -8,6 +8,7 @@ mod link;
 mod qap;
 mod shell;
 mod station;
+mod tabu;
 mod three_opt;
 mod tsp;
 

@@ -135,15 +135,17 @@ fn an_ecp5_netlist_equals_the_simulator() {
 
 #[test]
 #[ignore = "needs outside tools"]
-fn the_netlist_of_a_search_lane_equals_the_simulator() {
-    let mut job = Job::new(generate::uniform_tsp(20, 1).unwrap().into(), 1);
-    job.engine = job.engine.with("search", "3-opt").with("ants", 2);
-    job.budget = Budget::iterations(5);
-    let board = Board::find("ulx3s-85f").unwrap();
-    let go_on = &mut |_: &_| ControlFlow::Continue(());
-    let verdict = job.check_fresh(Product::Netlist, &board, &mut |_, _| {}, go_on);
-    assert_eq!(
-        verdict.unwrap().finding.unwrap().outcome.decisions,
-        20 * 2 * 5
-    );
+fn the_netlists_of_the_lanes_with_search_equal_the_simulator() {
+    let tour = generate::uniform_tsp(20, 1).unwrap().into();
+    let assignment = generate::uniform_qap(5, 1).unwrap().into();
+    for (problem, search, size) in [(tour, "3-opt", 20), (assignment, "tabu", 5)] {
+        let mut job = Job::new(problem, 1);
+        job.engine = job.engine.with("search", search).with("ants", 2);
+        job.budget = Budget::iterations(5);
+        let board = Board::find("ulx3s-85f").unwrap();
+        let go_on = &mut |_: &_| ControlFlow::Continue(());
+        let verdict = job.check_fresh(Product::Netlist, &board, &mut |_, _| {}, go_on);
+        let outcome = verdict.unwrap().finding.unwrap().outcome;
+        assert_eq!(outcome.decisions, size * 2 * 5, "{search}");
+    }
 }

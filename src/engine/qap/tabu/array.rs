@@ -30,7 +30,10 @@ bundle! {
 }
 
 pub(super) fn describe(s: Sizes) -> Described<Inputs<'static>, Outputs<'static>> {
-    let m = Builder::new("cell_array", "A cell for each facility, all at the same row.");
+    let m = Builder::new(
+        "cell_array",
+        "A cell for each facility, all at the same row.",
+    );
     let i: Inputs = m.inputs(s);
     let (command, offered) = command(&m, s, i);
 
