@@ -6,6 +6,9 @@ use std::process::Command;
 use crate::ours::{Case, median};
 use crate::{Bench, mean, peers};
 
+/// Runs with a seed, and returns the gap at which it ends.
+type Program<'a> = Box<dyn Fn(u64) -> f64 + 'a>;
+
 /// A number from the environment.
 fn setting(name: &str, usual: f64) -> f64 {
     std::env::var(name).map_or(usual, |text| text.parse().expect("a number"))
@@ -51,7 +54,7 @@ pub fn race(bench: &Bench, case: &Case) {
     let built = Path::new(env!("CARGO_BIN_EXE_paco"));
     let own = bench.peer("paco").map_or(built, |path| path);
     let paco = |path| Box::new(move |seed| paco_gap(path, case, target, limit, seed));
-    let mut programs: Vec<(String, Box<dyn Fn(u64) -> f64>)> = vec![("paco".into(), paco(own))];
+    let mut programs: Vec<(String, Program)> = vec![("paco".into(), paco(own))];
     if let Some(other) = bench.peer("other") {
         programs.push(("other".into(), paco(other)));
     }

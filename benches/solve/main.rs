@@ -16,8 +16,8 @@ use paco::run::Budget;
 use rand::{RngExt, SeedableRng};
 
 const USAGE: &str = "usage: SECTION [PEER=PATH]... [INSTANCE]...
-  sections: construction, tours, assignments, commands, scale, uniform, threads, gaps
-  peers: faco, adaptive, acotsp, acoqap, lkh, and for commands, paco and other";
+  sections: construction, tours, assignments, scale, uniform, threads, gaps
+  peers: faco, adaptive, acotsp, acoqap, lkh, and for assignments, paco and other";
 
 struct Bench {
     peers: HashMap<String, PathBuf>,
@@ -45,8 +45,7 @@ fn main() {
     match &*section {
         "construction" => bench.each("kroA100 d198 pcb442 pr1002", construction),
         "tours" => bench.each("pcb442 att532 gr666 rat783 dsj1000 pr1002 pcb1173", tours),
-        "assignments" => bench.each("nug30 tai35a sko64 tai50a tai50b", assignments),
-        "commands" => bench.each("nug30 tai35a sko64 tai50b", commands::race),
+        "assignments" => bench.each("nug30 tai35a sko64 tai50b", commands::race),
         "scale" => bench.each("usa13509", scale),
         "threads" => bench.each("pr2392 tai50a", threads),
         "gaps" => bench.each("berlin52 kroA100", gaps),
@@ -146,38 +145,6 @@ fn tours(bench: &Bench, case: &Case) {
 
 fn scale(bench: &Bench, case: &Case) {
     race(bench, case, 2.0, 1, 10.0);
-}
-
-fn assignments(bench: &Bench, case: &Case) {
-    let own = |seed| {
-        case.gap(
-            case.solve(
-                "focused",
-                "",
-                Budget {
-                    target: Some(case.optimum.into()),
-                    ..Budget::seconds(1.5)
-                },
-                seed,
-                1,
-            )
-            .best
-            .score
-            .cost
-            .real(),
-        )
-    };
-    println!(
-        "  paco     mean gap {:.3}% in 1.5 s",
-        mean(&(1..=10).map(own).collect::<Vec<_>>())
-    );
-    if let Some(acoqap) = bench.peer("acoqap") {
-        let options = format!("--mmas -l 3 -r 5 -t 3 -o {}", case.optimum);
-        println!(
-            "  acoqap   mean gap {:.3}% in 3 s",
-            mean(&peers::acotsp_gaps(acoqap, case, &options, 1))
-        );
-    }
 }
 
 fn threads(_: &Bench, case: &Case) {
