@@ -7,6 +7,7 @@ mod icarus;
 mod options;
 mod programs;
 mod session;
+mod sharing;
 mod sources;
 mod verilator;
 mod wiring;
@@ -19,6 +20,9 @@ pub use options::{Options as CosimOptions, Tool};
 pub(crate) use programs::programs;
 #[cfg(feature = "sim")]
 pub(crate) use session::{Record, Session};
+// For the benchmark, which builds Verilator's model by itself.
+#[doc(hidden)]
+pub use sharing::Sharing;
 pub(crate) use wiring::Observed;
 #[cfg(feature = "sim")]
 pub(crate) use wiring::Role;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::batch::Answer;
 use super::sources::Sources;
 use super::wiring::{Field, Wiring};
-use super::{Answers, Batch, Error, Input, Observed, Options, Output, Stream, Tool};
+use super::{Answers, Batch, Error, Input, Observed, Options, Output, Sharing, Stream, Tool};
 use super::{icarus, verilator};
 use paco_opt::process::Child;
 use paco_rtl::rtl::{Module, Shape};
@@ -57,7 +57,9 @@ impl Session {
         let wiring = Wiring::of(tool, top, &options.prefix, options.observe);
         let program = match tool {
             Tool::Icarus => icarus::build(&sources, &wiring, options.vcd.as_deref())?,
-            Tool::Verilator => verilator::build(&sources, &wiring)?,
+            Tool::Verilator => {
+                verilator::build(&sources, &wiring, &Sharing::of(top, &options.prefix))?
+            }
         };
         // Frames leave by descriptor 3, and whatever the design prints joins the log.
         let mut shell = Command::new("/bin/sh");

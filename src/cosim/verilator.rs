@@ -8,7 +8,7 @@ use std::process::Command;
 
 use super::sources::{Sources, files};
 use super::wiring::Wiring;
-use super::{Error, cache::Cache};
+use super::{Error, Sharing, cache::Cache};
 use paco_opt::process;
 
 const WRAPPER: &str = include_str!("../../sim/verilator.sv");
@@ -32,7 +32,11 @@ pub(super) fn compiler() -> Result<PathBuf, process::Error> {
 }
 
 /// The command that runs the harness.
-pub(super) fn build(sources: &Sources, wiring: &Wiring) -> Result<Command, Error> {
+pub(super) fn build(
+    sources: &Sources,
+    wiring: &Wiring,
+    sharing: &Sharing,
+) -> Result<Command, Error> {
     let verilator = process::find("verilator", REMEDY)?;
     let compiler = compiler()?;
     let ask =
@@ -47,7 +51,15 @@ pub(super) fn build(sources: &Sources, wiring: &Wiring) -> Result<Command, Error
 
     let cache = Cache::open(sources.scratch());
     let tools = (&versions, COMPILER_FLAGS, LIBRARY);
-    let key = (tools, VERILATOR_FLAGS, MAIN, design);
+    let rules = sharing.configuration();
+    let key = (
+        tools,
+        VERILATOR_FLAGS,
+        sharing.flags(),
+        &rules,
+        MAIN,
+        design,
+    );
     let program = cache.get("harness", key, |program| {
         let root = ask(&verilator, &["--getenv", "VERILATOR_ROOT"])?;
         let include = Path::new(root.lines().last().unwrap_or_default()).join("include");
@@ -64,6 +76,8 @@ pub(super) fn build(sources: &Sources, wiring: &Wiring) -> Result<Command, Error
         };
         let mut translate = Command::new(&verilator);
         translate.args(VERILATOR_FLAGS.split_whitespace());
+        translate.args(sharing.flags());
+        translate.arg(sources.write(Sharing::FILE, &rules)?);
         sources.compile(translate.arg("--Mdir").arg(sources.scratch()).arg(&wrapper))?;
         let model = files(sources.scratch(), &["cpp"])?.into_iter();
         let model = model.map(|file| format!("#include \"{}\"\n", file.display()));
