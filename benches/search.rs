@@ -17,6 +17,7 @@ use paco::job::hardware::{Backend, EngineChoice, Job};
 use paco::problem::Problem;
 use paco::protocol::Transfer;
 use paco::protocol::registers::{STATUS, status};
+use paco::rule::Table;
 use paco::run::{Budget, Cost, Stop};
 use rayon::prelude::*;
 
@@ -76,6 +77,11 @@ impl Device for Counted {
             self.round_trips += after.round_trips - before.round_trips;
         }
         Ok(values)
+    }
+
+    /// The link sends these rows with the next transfer.
+    fn fill(&mut self, table: &Table, first_row: u32, entries: &[u32]) -> Result<(), Error> {
+        self.link.fill(table, first_row, entries)
     }
 
     fn wait(&mut self, cycles: u64) -> Result<(), Error> {
@@ -147,7 +153,7 @@ fn main() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The whole job, from connecting to the tour read back.
+/// The whole job, from connecting to the solution read back.
 fn over_the_link(job: Job, mhz: f64) -> anyhow::Result<String> {
     let began = Instant::now();
     let instance = job.engine.instance(&job.problem)?;

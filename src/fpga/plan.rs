@@ -28,6 +28,12 @@ const ECP5_FILL: Fill = Fill {
     logic: 0.78,
     crowded_ram: 0.85,
 };
+/// Each cell of a tabu lane lies between a multiplier and a block RAM, so its wires are long. On an
+/// ECP5, two lanes routed at 42% of the logic, and at 56% they did not converge.
+const TABU_FILL: Fill = Fill {
+    logic: 0.45,
+    ..ECP5_FILL
+};
 /// An HX8K routed in two minutes at 90% of its logic, and at 98% it did not converge.
 const ICE40_FILL: Fill = Fill {
     logic: 0.93,
@@ -92,6 +98,7 @@ impl Plan {
             Ok(best.expect("a build is a variant of itself"))
         };
         let fill = match board.family {
+            Family::Ecp5 if wanted.architecture() == Architecture::Tabu => TABU_FILL,
             Family::Ecp5 => ECP5_FILL,
             Family::Ice40 => ICE40_FILL,
         };

@@ -31,6 +31,11 @@ impl ChipSearch {
         ("tabu", Self::Tabu),
     ];
 
+    /// Its name, as a value of the parameter `search`.
+    pub(crate) fn name(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
+
     /// Whether an engine for `problem` can have it.
     pub(super) fn suits(self, problem: Kind) -> bool {
         !matches!(

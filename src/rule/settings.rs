@@ -164,7 +164,12 @@ impl Settings {
 
     /// Every parameter with its default, its range and its meaning.
     pub fn schema(problem: Kind) -> Vec<Parameter> {
-        let mut schema = Schema::default();
+        Self::schema_with(problem, ChipSearch::None)
+    }
+
+    /// The same for an engine with a search that suits the problem.
+    pub(crate) fn schema_with(problem: Kind, search: ChipSearch) -> Vec<Parameter> {
+        let mut schema = Schema::new([("search", search.name())]);
         declare(problem, &mut schema);
         schema.list().into()
     }

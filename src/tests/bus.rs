@@ -219,7 +219,13 @@ fn no_garbage_hangs_the_engine() {
             let mut random = Random::seed_from_u64(seed);
             for _ in 0..random.random_range(0..100) {
                 let value = random.random::<u32>() >> random.random_range(0..32);
-                engine.takes(Transfer::Write(4 * random.random_range(0..48), value));
+                let address = 4 * random.random_range(0..50);
+                // Thousands of swaps for each ant would only be a long run.
+                let is_swaps = address == r::SWAPS.address;
+                engine.takes(Transfer::Write(
+                    address,
+                    if is_swaps { value % 64 } else { value },
+                ));
             }
             engine.write(r::COMMAND, command::PAUSE.value);
             engine.stopped();
@@ -237,7 +243,8 @@ fn no_garbage_hangs_the_engine() {
             faults += u32::from(engine.stopped() & status::FAULT.value != 0);
             engine.still_works();
         }
-        assert!(faults > 0, "{kind:?}");
+        // Tabu search makes a fixed number of swaps, whatever the tables hold.
+        assert_eq!(faults > 0, kind.1 != "tabu", "{kind:?}");
     }
 }
 

@@ -231,6 +231,11 @@ fn what_cannot_be_honoured_is_refused() {
             "named twice",
         ),
         (
+            "solve --problem qap shops.csv halls.csv --fix Dock Press",
+            "the names are Press, =Weld, Paint",
+        ),
+        ("solve four.csv dist.csv", "need `--problem qap`"),
+        (
             "solve four.dat --fix 5 1",
             "no facility has the name or number `5`",
         ),

@@ -306,3 +306,15 @@ fn the_reference_finds_the_best_that_a_lost_board_last_showed() {
         (expected.solution, expected.signature)
     );
 }
+
+#[test]
+fn a_boards_search_sets_the_usual_ants() {
+    let scratch = scratch();
+    let (_board, port) = emulate(&scratch, "a.tsp --set search=3-opt");
+    let summary = scratch.run(&format!("fpga run a.tsp --port {port} --iterations 1"), 0);
+    let summary = String::from_utf8(summary.stdout).unwrap();
+    assert!(
+        summary.contains("12 solutions") && !summary.contains("in place of"),
+        "{summary}"
+    );
+}

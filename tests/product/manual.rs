@@ -13,6 +13,11 @@ fn the_page_on_3_opt_works() {
 }
 
 #[test]
+fn the_page_on_tabu_search_works() {
+    assert_eq!(run_page("docs/tabu.md"), 4);
+}
+
+#[test]
 fn the_researchers_walk_through_works() {
     assert!(run_page("docs/start-research.md") >= 6);
 }

@@ -139,6 +139,8 @@ fn checkpoints_starts_schedules_waveforms_and_studies_work() {
         assert_ne!(resumed["lane_cycles"]["searching"], 0);
         assert_eq!(outcome(resumed), outcome(expected), "{option}");
     }
+    let foreign = scratch.refusal("sim plant.dat --seed 1 --checkpoint a.state");
+    assert!(foreign.contains("it has search=tabu"), "{foreign}");
     scratch.run(
         "sim plant.dat --set search=tabu --cycles 900 --vcd cells.vcd",
         0,
@@ -153,4 +155,29 @@ fn checkpoints_starts_schedules_waveforms_and_studies_work() {
             .count(),
         2
     );
+}
+
+#[test]
+fn the_list_has_this_engines_own_defaults() {
+    let listed = Scratch::with(&[]).run("list engine", 0).stdout;
+    let listed = String::from_utf8(listed).unwrap();
+    let (_, own) = listed.split_once("with search=tabu:").unwrap();
+    let words = Vec::from_iter(own.split_whitespace());
+    for default in [["ants", "2"], ["swaps", "5"], ["tenure", "0.6"]] {
+        assert!(words.windows(2).any(|pair| pair == default), "{own}");
+    }
+}
+
+#[test]
+fn wide_entries_get_fewer_lanes_than_would_fit() {
+    let engine = |bits: u32| {
+        let build = "fpga build --set search=tabu --max-size 50 --set asymmetric=false";
+        let options = format!("--set entry_bits={bits} --board ulx3s-85f --estimate");
+        let printed = Scratch::with(&[])
+            .run(&format!("{build} {options}"), 0)
+            .stdout;
+        String::from_utf8(printed).unwrap()
+    };
+    assert!(engine(4).contains("in 2 tabu lanes"));
+    assert!(engine(14).contains("in 1 tabu lane"));
 }

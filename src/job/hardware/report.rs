@@ -87,7 +87,9 @@ impl Job {
         let problem = outcome.problem.problem();
         let is_feasible = problem.unchecked_violations(&outcome.solution).is_empty();
         let cost = is_feasible.then(|| outcome.user_cost());
-        let asked = self.engine.settings(Some(build.problem));
+        // A board's search, on which the defaults depend, need not have been named.
+        let asked = (self.engine.clone()).with("search", build.wiring.search.name());
+        let asked = asked.settings(Some(build.problem));
         let findings = EngineFindings {
             problem: self.problem.name().into(),
             backend: backend.into(),

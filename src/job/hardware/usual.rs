@@ -14,7 +14,7 @@ const SEARCHED_SOLUTIONS_PER_ITEM: u64 = 5;
 /// A cycle of an engine with 3-opt takes a simulator about as long as this many of a plain lane.
 const SEARCH_WEIGHT: u64 = 4;
 /// So many cells of a tabu lane take a simulator about as long as a plain lane.
-const CELLS_PER_WEIGHT: u64 = 16;
+const CELLS_PER_WEIGHT: u64 = 4;
 /// A waveform with no end would fill a disk in the time that the usual run takes.
 const WAVEFORM_CYCLES: u64 = 50_000;
 /// An iteration keeps all its ants until it takes this many times the usual cycles.

@@ -73,11 +73,12 @@ pub enum Error {
         size: usize,
         items: &'static str,
     },
-    #[error("no {item} has the name or number `{}`; the numbers run from 1 to {count}", name.escape_debug())]
+    #[error("no {item} has the name or number `{}`; the numbers run from 1 to {count}{}", name.escape_debug(), some_of(names))]
     UnknownItem {
         item: &'static str,
         name: String,
         count: usize,
+        names: Vec<String>,
     },
     #[error("more than one {item} is called `{}`, so give a number", name.escape_debug())]
     SharedItemName { item: &'static str, name: String },
@@ -117,6 +118,17 @@ pub enum Error {
     Unsuited(&'static str),
     #[error("{0}")]
     Turnover(String),
+}
+
+fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 12;
+    let shown = names.iter().take(SHOWN);
+    let shown = Vec::from_iter(shown.map(|name| name.escape_debug().to_string()));
+    match names.len() {
+        0 => String::new(),
+        1..=SHOWN => format!(", and the names are {}", shown.join(", ")),
+        _ => format!(", and the names begin with {}", shown.join(", ")),
+    }
 }
 
 fn one_based(item: u32) -> u64 {

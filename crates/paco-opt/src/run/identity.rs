@@ -90,16 +90,24 @@ impl Identity {
             // Release 1 had this name for the algorithm, also as a parameter's value.
             (Part::Text(old), Part::Text(new)) if old == "kernel" && new == "cma-es" => None,
             (Part::Text(old), Part::Text(new)) => {
-                Some(format!("its {name} is {}, not {new}", old.escape_debug()))
+                Some(format!("its {name} is {}, not {}", shown(old), shown(new)))
             }
             _ => Some(format!("its {name} differs")),
         };
-        let covers = |a: &Self, b: &Self| b.parts.iter().all(|at| a.part(&at.0).is_some());
+        let is_same_algorithm = self.parts.first() == stored.parts.first();
+        // A part that only one has, such as an engine's search, is why the others differ.
+        let unmatched = match (stored.lacked_by(self), self.lacked_by(stored)) {
+            (Some((name, Part::Text(old))), _) if is_same_algorithm => {
+                return Some(format!("it has {}={}", name.escape_debug(), shown(old)));
+            }
+            (_, Some((name, Part::Text(new)))) if is_same_algorithm => {
+                return Some(format!("it lacks {name}={}", shown(new)));
+            }
+            (old, new) => old.or(new),
+        };
         Some(match self.parts.iter().find_map(changed) {
             Some(difference) => difference,
-            None if !covers(self, stored) || !covers(stored, self) => {
-                "another command or algorithm wrote it".into()
-            }
+            None if unmatched.is_some() => "another command or algorithm wrote it".into(),
             None if stored.seed != self.seed => {
                 format!("its seed is {}, not {}", stored.seed, self.seed)
             }
@@ -110,9 +118,19 @@ impl Identity {
         })
     }
 
+    /// The first of its parts that `other` does not have.
+    fn lacked_by(&self, other: &Self) -> Option<&(String, Part)> {
+        self.parts.iter().find(|at| other.part(&at.0).is_none())
+    }
+
     fn part(&self, name: &str) -> Option<&Part> {
         self.parts.iter().find(|at| at.0 == name).map(|at| &at.1)
     }
+}
+
+/// A part's text for a message. A word among an engine's parameters is stored with its quotes.
+fn shown(text: &str) -> impl Display {
+    text.trim_matches('"').escape_debug()
 }
 
 /// The XXH64 of a value's CBOR, which is the same on every machine and with every compiler.

@@ -234,7 +234,12 @@ fn find(
     let name = name.into();
     match found[..] {
         [found] => Ok(found),
-        [] => Err(Error::UnknownItem { item, name, count }),
+        [] => Err(Error::UnknownItem {
+            item,
+            name,
+            count,
+            names: names.unwrap_or_default().into(),
+        }),
         _ => Err(Error::SharedItemName { item, name }),
     }
 }

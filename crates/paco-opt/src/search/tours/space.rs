@@ -123,7 +123,8 @@ fn check(objectives: &[Tsp]) -> Result<(), String> {
         if other.size() != first.size() {
             let (first, other) = (first.size(), other.size());
             return Err(format!(
-                "{a} has {first} cities and {b} has {other}, but objectives need the same cities"
+                "{a} has {first} cities and {b} has {other}, but objectives need the same cities; \
+                 the two matrices of an assignment need `--problem qap`"
             ));
         } else if other.is_open() != first.is_open() {
             return Err(format!("only one of {a} and {b} is an open path"));
