@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use paco::job::hardware::Export;
+use paco::cosim::Sharing;
 use paco::protocol::registers;
+use paco::rtl::verilog::File;
 use paco_opt::{format, process};
+
+use crate::{Timing, Waveform, ours};
 
 const HARNESS: [(&str, &str); 2] = [
     ("main.cpp", include_str!("main.cpp")),
@@ -16,54 +19,89 @@ const HARNESS: [(&str, &str); 2] = [
 const FASTEST: &str = "--cc --exe --top-module bench -Wno-fatal -Wno-lint -O3 --x-assign fast \
     --x-initial fast --noassert --output-split 0";
 
-/// One timed run.
-#[derive(Clone, Copy)]
-pub struct Timing {
-    pub seconds: f64,
-    pub cycles: u64,
-    pub signature: u32,
+/// Verilator, and the folder that keeps its models.
+pub struct Peers {
+    /// Those of Verilator and of the compiler, on a line each.
+    pub versions: String,
+    verilator: PathBuf,
+    folder: PathBuf,
 }
 
 /// A compiled model.
 pub struct Peer {
-    /// Its own flags for Verilator.
-    pub flags: String,
+    /// How Verilator made it, for the table.
+    pub settings: String,
     folder: PathBuf,
 }
 
-impl Peer {
-    /// Compiles twice: the second time with the profile of a run of `training`. A model that is
-    /// in Cargo's scratch folder already is used again.
-    pub fn build(verilator: &Path, engine: &Export, flags: &str, training: &str) -> Result<Self> {
-        let version = process::run(Command::new(verilator).arg("--version"))?;
-        let files = engine.files.iter().map(|file| (&*file.name, &*file.text));
-        let files = files.chain(HARNESS);
+impl Peers {
+    pub fn new(verilator: &Path, folder: &Path) -> Result<Self> {
+        let version = |program: &Path| -> Result<String> {
+            let printed = process::run(Command::new(program).arg("--version"))?;
+            Ok(printed.lines().next().unwrap_or_default().trim().into())
+        };
+        // Both are used from within a model's folder.
+        let verilator = std::path::absolute(which::which(verilator).context("no Verilator")?)?;
+        Ok(Self {
+            versions: [version(&verilator)?, version("g++".as_ref())?].join("\n"),
+            verilator,
+            folder: std::path::absolute(folder)?,
+        })
+    }
+
+    /// Compiles twice: the second time with the profile of a run of `training`. A model that was
+    /// made of the same code by the same tools, for the same instructions, is used again.
+    pub fn build(
+        &self,
+        engine: &[File],
+        sharing: &Sharing,
+        flags: &str,
+        waveform: Option<Waveform>,
+        training: &str,
+    ) -> Result<Peer> {
+        let settings = match (sharing.is_empty(), flags) {
+            (true, "") => "inlined",
+            (false, "") => "shared",
+            _ => flags,
+        };
+        let mut flags: Vec<_> = FASTEST.split(' ').chain(flags.split_whitespace()).collect();
+        flags.extend(sharing.flags());
+        flags.extend(waveform.map(|waveform| match waveform {
+            Waveform::Vcd => "--trace",
+            Waveform::Fst => "--trace-fst",
+        }));
+        let rules = sharing.configuration();
+        let mut files = vec![(Sharing::FILE, &*rules)];
+        files.extend(engine.iter().map(|file| (&*file.name, &*file.text)));
+        files.extend(HARNESS);
+
         let mut hasher = DefaultHasher::new();
-        (files.clone().collect::<Vec<_>>(), &version, flags).hash(&mut hasher);
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{:x}", hasher.finish()));
-        let peer = Self {
-            flags: flags.into(),
-            folder,
+        (&files, &flags, &self.versions, ours::features()).hash(&mut hasher);
+        let peer = Peer {
+            settings: settings.into(),
+            folder: self.folder.join(format!("{:016x}", hasher.finish())),
         };
         let ready = peer.folder.join("ready");
         if ready.exists() {
             return Ok(peer);
         }
-        format::write_files(&peer.folder, files.clone())?;
-        let mut translate = Command::new(verilator);
-        translate.args(FASTEST.split(' ').chain(flags.split_whitespace()));
-        process::run(
-            translate
-                .args(files.map(|(name, _)| name))
-                .current_dir(&peer.folder),
-        )?;
+        // An interrupted build may have left a profile of other code.
+        std::fs::remove_dir_all(peer.folder.join("obj_dir")).ok();
+        format::write_files(&peer.folder, files.iter().copied())?;
+        let mut translate = Command::new(&self.verilator);
+        translate
+            .args(flags)
+            .args(files.iter().map(|(name, _)| name));
+        process::run(translate.current_dir(&peer.folder))?;
         peer.compile("-fprofile-generate")?;
         peer.run(training)?;
         peer.compile("-fprofile-use -fprofile-correction")?;
-        std::fs::write(ready, version)?;
+        std::fs::write(ready, &self.versions)?;
         Ok(peer)
     }
+}
 
+impl Peer {
     fn compile(&self, profile: &str) -> Result<()> {
         let options = format!("-O3 -march=native -flto {profile}");
         let mut make = Command::new("make");

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use paco::rtl::{Builder, Module};
 use paco::sim::{Probe, Simulator};
 use paco_rtl::rtl::netlist::Statement;
-use paco_rtl::sim::{Instructions, Options, SignalInfo, SignalKind};
+use paco_rtl::sim::{Instances, Instructions, Options, SignalInfo, SignalKind, Simd};
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::interpreter::Interpreter;
@@ -16,20 +17,21 @@ use crate::random_netlist::{Random, random_netlist, random_value, seeds};
 /// Compares all signals after each of `bursts` runs of up to `longest` cycles, then the RAMs.
 fn compare(seed: u64, instructions: Instructions, bursts: usize, longest: u64) {
     let top = random_netlist(seed, seed.is_multiple_of(8));
-    compare_on(&top, seed, instructions, bursts, longest);
-}
-
-fn compare_on(
-    top: &Arc<Module>,
-    seed: u64,
-    instructions: Instructions,
-    bursts: usize,
-    longest: u64,
-) {
     let options = Options {
         instructions,
         ..Options::default()
     };
+    compare_on(&top, seed, options, bursts, longest);
+}
+
+/// Gives the instructions with which instances ran side by side.
+pub fn compare_on(
+    top: &Arc<Module>,
+    seed: u64,
+    options: Options,
+    bursts: usize,
+    longest: u64,
+) -> Option<Simd> {
     let mut simulator = Simulator::with_options(top, options).unwrap();
     let mut interpreter = Interpreter::new(top);
     let random = &mut Random::seed_from_u64(seed);
@@ -49,6 +51,9 @@ fn compare_on(
                 simulator.poke_vector(signal.probe, &values).unwrap();
                 interpreter.set(&signal.path, values);
             }
+        }
+        if random.random_bool(0.2) {
+            rewrite_rams(&mut simulator, &mut interpreter, random);
         }
         let expected = interpreter.signals();
         assert_eq!(expected.len(), signals.len(), "seed {seed}");
@@ -94,6 +99,24 @@ fn compare_on(
         simulator.read_memory(memory, 0, &mut found).unwrap();
         assert_eq!(found, expected, "seed {seed}, {path}");
     }
+    simulator.simd()
+}
+
+/// Fills some RAMs of one name with the same words: often all, as a host loads a table.
+fn rewrite_rams(simulator: &mut Simulator, interpreter: &mut Interpreter, random: &mut Random) {
+    let paths = Vec::from_iter(simulator.memories().map(|(path, _)| path.to_owned()));
+    let Some(chosen) = paths.choose(random) else {
+        return;
+    };
+    let (share, seed) = (*[1.0, 1.0, 0.3].choose(random).unwrap(), random.random());
+    for path in &paths {
+        if path.rsplit('.').next() == chosen.rsplit('.').next() && random.random_bool(share) {
+            let random = &mut Random::seed_from_u64(seed);
+            let elements = interpreter.fill(path, |width| random_value(random, width));
+            let memory = simulator.memory(path).unwrap();
+            simulator.write_memory(memory, 0, elements).unwrap();
+        }
+    }
 }
 
 #[test]
@@ -135,7 +158,13 @@ fn an_input_may_pass_through_instances_that_share_a_loop() {
         m.output("r", b.output("r"));
         m.output("y", a.output("y"));
         module = m.finish().unwrap();
-        compare_on(&module, level, Instructions::Native, 30, 3);
+        for instances in [Instances::OneByOne, Instances::SideBySide] {
+            let options = Options {
+                instances,
+                ..Options::default()
+            };
+            compare_on(&module, level, options, 30, 3);
+        }
     }
 }
 

@@ -96,6 +96,21 @@ impl<'a> Interpreter<'a> {
         self.inputs[inputs.position(|port| port.name == path).unwrap()] = value;
     }
 
+    /// Gives each element of the RAM at `path` what `element` makes for its width, and returns them.
+    pub fn fill(&mut self, path: &str, mut element: impl FnMut(u32) -> u64) -> Vec<u64> {
+        self.values.clear();
+        for scope in &mut self.scopes {
+            for (memory, words) in scope.module.memories.iter().zip(&mut scope.memories) {
+                if path.strip_prefix(&scope.prefix) == Some(&memory.name) {
+                    let elements = words.iter_mut().flatten();
+                    elements.for_each(|each| *each = element(memory.shape.width));
+                    return words.concat();
+                }
+            }
+        }
+        panic!("no RAM is called {path}");
+    }
+
     /// Every port, register and named wire, by path.
     pub fn signals(&mut self) -> HashMap<String, Value> {
         let mut all = HashMap::new();

@@ -66,6 +66,7 @@ mod repeats;
 mod resuming;
 #[cfg(feature = "cli")]
 #[cfg(feature = "cli")]
+mod side_by_side;
 mod sim;
 #[cfg(all(feature = "sim", unix))]
 mod snippets;

@@ -23,7 +23,17 @@ pub fn seeds(first: u64, count: u64) -> impl Iterator<Item = u64> {
 pub fn random_netlist(seed: u64, known: bool) -> Arc<Module> {
     let mut random = Random::seed_from_u64(seed);
     let levels = random.random_range(0..=2);
-    module(&mut random, "top", levels, false, known)
+    module(&mut random, "top", &[3; 2][..levels], false, known)
+}
+
+/// The same with many instances of each module, in groups that fill vectors or leave them part empty.
+pub fn random_crowd(seed: u64, known: bool) -> Arc<Module> {
+    let mut random = Random::seed_from_u64(seed);
+    let copies = *pick(
+        &mut random,
+        &[&[20][..], &[9], &[6, 4], &[3, 9], &[2, 2, 2]],
+    );
+    module(&mut random, "top", copies, false, known)
 }
 
 /// A value of `width` bits; often one at an edge, so that comparisons come out both ways.
@@ -51,11 +61,12 @@ pub fn stir(simulator: &mut Simulator, random: &mut Random) {
     }
 }
 
-/// A module with `levels` of others below it. If `registered`, registers drive all its outputs.
+/// A module with a level of others below it for each of `most_copies`, which limits the instances of
+/// a module there. If `registered`, registers drive all its outputs.
 fn module(
     random: &mut Random,
     name: &str,
-    levels: u32,
+    most_copies: &[u32],
     registered: bool,
     known: bool,
 ) -> Arc<Module> {
@@ -87,23 +98,30 @@ fn module(
     }
 
     let mut late = Vec::new();
-    for kind in 0..if levels > 0 { g.range(1, 2) } else { 0 } {
+    for kind in 0..if most_copies.is_empty() {
+        0
+    } else {
+        g.range(1, 2)
+    } {
         g.grow(4);
         let closed = g.chance(0.7);
         let child = module(
             g.random,
             &format!("{name}_{kind}"),
-            levels - 1,
+            &most_copies[1..],
             closed,
             known,
         );
-        let copies: Vec<_> = (0..g.range(1, 3))
-            .map(
-                |_| match (m.instance(&g.name("child"), &child), g.chance(0.25)) {
+        let copies: Vec<_> = (0..g.range(most_copies[0].div_ceil(3), most_copies[0]))
+            .map(|_| {
+                match (
+                    m.instance(&g.name("child"), &child),
+                    g.chance(0.75 / f64::from(most_copies[0].max(3))),
+                ) {
                     (copy, true) => copy.skipped_when_idle(),
                     (copy, false) => copy,
-                },
-            )
+                }
+            })
             .collect();
         if closed {
             // These are driven at the end, perhaps by their own outputs.
@@ -258,6 +276,8 @@ impl<'m> Generator<'m, '_> {
 
     fn ram(&mut self) {
         let (word, depth) = (self.shape(), self.range(1, 20) as usize);
+        // The simulator packs a RAM of bits, 32 to a row.
+        let depth = if word == 1.into() { 5 * depth } else { depth };
         let ram = self.m.ram(&self.name("ram"), word, depth);
         let marks = Shape::vector(depth, 1);
         let written = self
@@ -323,7 +343,7 @@ impl<'m> Generator<'m, '_> {
     fn expression(&mut self) -> Signal<'m> {
         let a = self.any();
         let (len, width) = (a.len(), a.width());
-        match self.range(0, 27) {
+        match self.range(0, 28) {
             0 => a & self.like(a),
             1 => a | self.like(a),
             2 => a ^ self.like(a),
@@ -377,6 +397,10 @@ impl<'m> Generator<'m, '_> {
                 let tap = (0..self.range(1, 3)).fold(a, |value, _| self.delay(value));
                 self.pool.push(tap);
                 (0..self.range(1, 4)).fold(tap, |value, _| self.delay(value))
+            }
+            27 => {
+                let numbers = Vec::from_iter(0..self.shape().len.into());
+                self.m.constants(7, &numbers).is(self.fitted(1, 7))
             }
             _ => {
                 let width = self.width();

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use super::Simd;
 use crate::rtl::Shape;
 use crate::rtl::netlist::{Binary, NodeId, Op, Statement};
 
@@ -36,6 +37,8 @@ pub(super) struct Design {
     pub names: Vec<Name>,
     /// The registers that are 1 while [idle instances](super::sleep) sleep.
     pub sleeping: Vec<usize>,
+    /// The instructions of the units that have a [`Seat`], if there are any.
+    pub simd: Option<Simd>,
     known: HashMap<(Op, Shape), NodeId>,
 }
 
@@ -72,6 +75,10 @@ pub(super) struct Input {
 pub(super) struct Unit {
     /// How many units enclose it.
     pub depth: usize,
+    /// The unit that encloses it.
+    pub parent: UnitId,
+    /// Set if it runs side by side with others.
+    pub seat: Option<Seat>,
     pub body: Vec<Statement>,
     pub registers: Vec<usize>,
     pub memories: Vec<usize>,
@@ -79,6 +86,25 @@ pub(super) struct Unit {
     /// Instances of one module. They are laid out alike, so one loop runs the code of the first
     /// on each.
     pub groups: Vec<Vec<UnitId>>,
+}
+
+/// Where a unit sits in the vectors of a *batch*: as many instances of a group as run at once.
+///
+/// An instance has several elements if units within it sit side by side too. Its own state and
+/// logic are then repeated in each. Elements that no instance needs mirror the batch's first one.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Seat {
+    /// The instance of the batched group that it is, or is part of.
+    pub root: UnitId,
+    /// The unit whose elements it has: itself, or the nearest around it that sits beside its group.
+    pub owner: UnitId,
+    /// The unit in the first element of the first batch whose code runs this one too.
+    pub like: UnitId,
+    /// Its first element, and how many it has.
+    pub first: usize,
+    pub span: usize,
+    /// A bit for each of those, and for each that mirrors one.
+    pub holders: u16,
 }
 
 /// A port, a register or a named wire.
@@ -101,13 +127,8 @@ impl Design {
                 _ => bit,
             };
         }
+        let unit = self.unit_of(&op).unwrap_or(0);
         *self.known.entry((op, shape)).or_insert_with_key(|(op, _)| {
-            let unit = match *op {
-                Op::Register(register) => self.registers[register].unit,
-                Op::Read(memory, _) => self.memories[memory].unit,
-                Op::Input(input) => self.inputs[input].unit,
-                _ => 0,
-            };
             let (mut op, mut depth) = (op.clone(), self.units[unit].depth);
             op.for_operands(|operand| depth = depth.max(self.nodes[*operand].depth));
             self.nodes.push(Node { op, shape, depth });
@@ -121,6 +142,35 @@ impl Design {
 
     pub fn shape(&self, node: NodeId) -> Shape {
         self.nodes[node].shape
+    }
+
+    /// A unit and all within it, each before those that it encloses.
+    pub fn within(&self, unit: UnitId) -> Vec<UnitId> {
+        let inner = self.units[unit].groups.iter().flatten();
+        let inner = inner.flat_map(|&inner| self.within(inner));
+        std::iter::once(unit).chain(inner).collect()
+    }
+
+    /// The seat of a unit that has one.
+    pub fn seat(&self, unit: UnitId) -> Seat {
+        self.units[unit].seat.expect("the unit is in a batch")
+    }
+
+    /// The units within a batch's first instance whose code runs the whole batch.
+    pub fn coded(&self, root: UnitId) -> Vec<UnitId> {
+        let mut units = self.within(root);
+        units.retain(|&unit| self.seat(unit).like == unit);
+        units
+    }
+
+    /// The unit whose state or input a node reads directly.
+    pub fn unit_of(&self, op: &Op) -> Option<UnitId> {
+        match *op {
+            Op::Register(register) => Some(self.registers[register].unit),
+            Op::Read(memory, _) => Some(self.memories[memory].unit),
+            Op::Input(input) => Some(self.inputs[input].unit),
+            _ => None,
+        }
     }
 
     /// The node that gives `node` its value, past any inputs of units.

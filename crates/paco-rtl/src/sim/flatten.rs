@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::design::{Design, Input, Memory, Name, Register, Unit, UnitId};
+use super::simd::plan;
 use super::sleep::Sleeper;
 use super::{Error, Options, SignalKind, stack::with_stack};
 use crate::rtl::netlist::{Binary, NodeId, Op, Statement};
@@ -45,6 +46,7 @@ pub(super) fn flatten(top: &Module, options: Options) -> Result<Design, Error> {
         for scope in 0..flattener.scopes.len() {
             flattener.describe(scope, options.scramble_collisions);
         }
+        plan::seat(&mut flattener.design, &flattener.sleepers, options);
         for sleeper in flattener.sleepers {
             sleeper.install(&mut flattener.design);
         }
@@ -118,20 +120,23 @@ impl<'a> Flattener<'a> {
                 .instances
                 .iter()
                 .filter(|other| sleeper.is_none() && !other.skipped_when_idle);
-            let alike: Vec<_> = alike.filter(|i| Arc::ptr_eq(&i.module, child)).collect();
+            let alike: Vec<_> = alike.filter(|other| other.module == *child).collect();
             let common = |i: usize| alike.iter().all(|o| o.inputs[i] == instance.inputs[i]);
             // The enclosing unit computes the outputs, before the inputs that differ are stored.
             let looped = alike.len() > 1 && child.feedthrough.iter().flatten().all(|&i| common(i));
             let units = &mut self.design.units;
             let child_unit = if looped { units.len() } else { unit };
             if looped {
-                let group = *groups.entry(Arc::as_ptr(child)).or_insert_with(|| {
-                    units[unit].groups.push(Vec::new());
-                    units[unit].groups.len() - 1
-                });
+                let group = *groups
+                    .entry(Arc::as_ptr(&alike[0].module))
+                    .or_insert_with(|| {
+                        units[unit].groups.push(Vec::new());
+                        units[unit].groups.len() - 1
+                    });
                 units[unit].groups[group].push(child_unit);
                 units.push(Unit {
                     depth: units[unit].depth + 1,
+                    parent: unit,
                     ..Unit::default()
                 });
             }

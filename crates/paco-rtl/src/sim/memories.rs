@@ -1,6 +1,6 @@
 //! Reading and filling RAMs from outside the design.
 
-use super::layout::{Place, value_bytes};
+use super::layout::{Place, Ram};
 use super::signals::{Owner, unknown};
 use super::{Error, Event, Simulator};
 
@@ -37,6 +37,7 @@ impl Simulator {
         self.settled = None;
         self.note(Event::Tamper);
         self.wake();
+        self.part_copies(id.0);
         let mut slots = self.slots(id, first_word);
         let memory = &self.design.memories[id.0];
         let (width, mask) = (memory.shape.width, memory.shape.mask());
@@ -74,12 +75,42 @@ impl Simulator {
         id: MemoryId,
         first_word: usize,
     ) -> impl Iterator<Item = (Place, usize)> + use<> {
-        let (memory, start) = (&self.design.memories[id.0], self.layout.memories[id.0]);
-        let (len, bytes) = (memory.shape.len as usize, value_bytes(memory.shape));
-        (first_word..memory.depth).flat_map(move |word| {
-            let offset = start.offset + word * bytes;
-            (0..len).map(move |element| (Place { offset, ..start }, element))
+        let (memory, ram) = (&self.design.memories[id.0], self.layout.memories[id.0]);
+        let len = memory.shape.len as usize;
+        (first_word..memory.depth).flat_map(move |address| {
+            let (word, first) = ram.word(address);
+            (first..first + len).map(move |element| (word, element))
         })
+    }
+
+    /// Lets each instance of a batch read its own copy of a RAM that is about to be written.
+    fn part_copies(&mut self, memory: usize) {
+        let ram = self.layout.memories[memory];
+        if ram.sharing.is_some() && self.parted.iter().all(|known| known.sharing != ram.sharing) {
+            self.set_sharing(ram, false);
+            self.parted.push(ram);
+        }
+    }
+
+    /// Lets them read one copy again, of each RAM whose copies have turned out equal.
+    #[cold]
+    pub(super) fn join_copies(&mut self) {
+        while let Some(ram) = self.parted.pop() {
+            let Place {
+                offset, spacing, ..
+            } = ram.place;
+            let copy = |copy| &self.state.bytes[offset + copy * spacing..][..ram.spare];
+            let mut others = 1..ram.sharing.map_or(0, |sharing| sharing.copies);
+            let is_shared = others.all(|other| copy(other) == copy(0));
+            self.set_sharing(ram, is_shared);
+        }
+    }
+
+    fn set_sharing(&mut self, ram: Ram, is_shared: bool) {
+        if let Some(sharing) = ram.sharing {
+            let flag = &mut self.state.bytes[sharing.flag..][..self.layout.step];
+            flag.fill(if is_shared { 0 } else { u8::MAX });
+        }
     }
 
     fn past_end(&self, id: MemoryId) -> Error {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::compile::{Code, Watch};
 use super::design::Design;
 use super::flatten::flatten;
-use super::layout::{Layout, lane_bytes, spread};
+use super::layout::{Layout, Ram};
 use super::signals::{Logic, Owner, Signals};
 use super::state::State;
-use super::{Error, Event, Options, Probe, SignalInfo, SignalKind};
+use super::{Error, Event, Options, Probe, SignalInfo, SignalKind, Simd};
 use crate::rtl::Module;
 use crate::rtl::netlist::Op;
 
@@ -21,6 +21,8 @@ pub struct Simulator {
     /// The logic whose stored values agree with the state and the inputs.
     pub(super) settled: Option<Logic>,
     pub(super) log: Option<Vec<Event>>,
+    /// The RAMs with copies in a batch that have been written from outside since the last cycle.
+    pub(super) parted: Vec<Ram>,
     signals: Signals,
     code: Code,
     reset: bool,
@@ -41,6 +43,8 @@ impl std::fmt::Debug for Simulator {
 pub struct Sampler {
     pub(super) owner: Owner,
     elements: Vec<Sampled>,
+    /// The upper halves of elements that lie in two limbs, each with its element's position.
+    upper: Vec<(usize, Sampled)>,
     logic: Option<Logic>,
 }
 
@@ -48,8 +52,17 @@ pub struct Sampler {
 struct Sampled {
     offset: usize,
     sliding: bool,
-    /// Of the eight bytes at the offset, the top bits that belong to others.
+    /// Of the eight bytes at the offset, the lowest bits that belong to others; and all such bits.
+    shift: u8,
     excess: u8,
+}
+
+impl Sampled {
+    #[inline]
+    fn read(self, state: &State) -> u64 {
+        let offset = self.offset + usize::from(self.sliding) * state.frame;
+        u64::from_le_bytes(state.array(offset)) >> self.shift & u64::MAX >> self.excess
+    }
 }
 
 impl Sampler {
@@ -73,8 +86,10 @@ impl Simulator {
     /// [`new`](Self::new), with choices.
     pub fn with_options(top: &Arc<Module>, options: Options) -> Result<Self, Error> {
         let design = flatten(top, options)?;
-        let layout = Layout::new(&design);
-        let mut state = State::new(layout.size)?;
+        let mut layout = Layout::new(&design);
+        let code = Code::new(&design, &mut layout, options.instructions)?;
+        let mut state = State::new(&layout)?;
+        code.prepare(&mut state);
         let tables = layout.tables.iter().map(|(&node, &place)| (node, place));
         let inputs = design.inputs.iter().zip(&layout.inputs);
         let inputs = inputs.filter_map(|(input, &place)| Some((input.driver?, place)));
@@ -86,16 +101,22 @@ impl Simulator {
         let owner = Owner::unique();
         Ok(Self {
             owner,
-            code: Code::new(&design, &layout, options.instructions)?,
+            code,
             signals: Signals::new(&design, &layout, owner),
             design,
             layout,
             state,
             settled: None,
             log: None,
+            parted: Vec::new(),
             reset: false,
             cycle: 0,
         })
+    }
+
+    /// The instructions with which it runs instances side by side, if it does so with any.
+    pub fn simd(&self) -> Option<Simd> {
+        self.design.simd
     }
 
     /// Every port, register and named wire. Those of one instance are together, and come before
@@ -212,25 +233,30 @@ impl Simulator {
     /// Prepares to read many probes in each cycle. If one is another simulator's, the sampler
     /// [is empty](Sampler::is_empty).
     pub fn sampler(&self, probes: &[Probe]) -> Sampler {
-        let (mut elements, mut logic) = (Vec::new(), None);
+        let (mut elements, mut upper, mut logic) = (Vec::new(), Vec::new(), None);
         let all_own = probes.iter().all(|probe| probe.owner == self.owner);
         for probe in probes.iter().filter(|_| all_own) {
             let (home, shape) = (self.signals.homes[probe.signal], probe.shape());
-            let bytes = lane_bytes(shape.width);
             logic = logic.max(home.logic);
-            elements.extend(
-                (probe.first..)
-                    .take(shape.len as usize)
-                    .map(|element| Sampled {
-                        offset: home.place.offset + spread(element * bytes, home.place.pitch),
+            for element in (probe.first..).take(shape.len as usize) {
+                for field in home.place.fields(shape.width, element, home.place.first()) {
+                    let sampled = Sampled {
+                        offset: field.offset,
                         sliding: home.place.sliding,
-                        excess: 64 - shape.width as u8,
-                    }),
-            );
+                        shift: field.shift as u8,
+                        excess: 64 - field.bits as u8,
+                    };
+                    match field.low {
+                        0 => elements.push(sampled),
+                        _ => upper.push((elements.len() - 1, sampled)),
+                    }
+                }
+            }
         }
         Sampler {
             owner: self.owner,
             elements,
+            upper,
             logic,
         }
     }
@@ -242,9 +268,13 @@ impl Simulator {
             return;
         }
         self.settle(sampler.logic);
-        for (element, value) in sampler.elements.iter().zip(values) {
-            let offset = element.offset + usize::from(element.sliding) * self.state.frame;
-            *value = u64::from_le_bytes(self.state.array(offset)) & (u64::MAX >> element.excess);
+        for (element, value) in sampler.elements.iter().zip(&mut *values) {
+            *value = element.read(&self.state);
+        }
+        for &(position, half) in &sampler.upper {
+            if let Some(value) = values.get_mut(position) {
+                *value |= half.read(&self.state) << 32;
+            }
         }
     }
 
@@ -296,12 +326,17 @@ impl Simulator {
                 _ if value > shape.mask() => self.advance(left, None),
                 _ if home.logic.is_some() => self.advance(1, None),
                 _ => {
-                    // Compiled code watches one byte. The highest wrong one changes least often.
-                    let byte = difference.ilog2() as usize / 8;
+                    // Compiled code watches one bit. The highest wrong one changes least often.
+                    let (place, wrong) = (home.place, difference.ilog2());
+                    let fields = place.fields(shape.width, probe.first, place.first());
+                    let field = fields.filter(|field| field.low <= wrong).last();
+                    let field = field.expect("a field begins with the lowest bit");
+                    let bit = field.shift + wrong - field.low;
                     let watch = Watch {
-                        offset: self.state.offset(home.place, shape.width, probe.first) + byte,
-                        sliding: home.place.sliding,
-                        value: value.to_le_bytes()[byte],
+                        offset: field.offset + bit as usize / 8,
+                        sliding: place.sliding,
+                        mask: 1 << (bit % 8),
+                        value: value >> wrong & 1 == 1,
                     };
                     self.advance(left, Some(watch))
                 }
@@ -320,6 +355,9 @@ impl Simulator {
     /// Runs from one cycle up to `limit`, and returns how many.
     fn advance(&mut self, limit: u64, watch: Option<Watch>) -> u64 {
         let limit = if self.reset { 1 } else { limit };
+        if !self.parted.is_empty() {
+            self.join_copies();
+        }
         let cycles = self.code.run(&mut self.state, limit, watch);
         if self.reset {
             for (register, &place) in self.design.registers.iter().zip(&self.layout.registers) {

@@ -38,6 +38,10 @@ struct Guard<'a> {
 impl Sleeper {
     /// Adds the statements to their unit, under the condition that they are awake.
     pub fn install(self, design: &mut Design) {
+        // A whole batch is seldom asleep. Its code skips each statement that no instance needs.
+        if design.units[self.unit].seat.is_some() {
+            return design.units[self.unit].body.extend(self.body);
+        }
         let (asleep, is_asleep) = self.register(design, 1.into(), Some(0));
         let [zero, one] = [0, 1].map(|value| design.node(Op::Constant(vec![value]), 1.into()));
         design.sleeping.push(asleep);

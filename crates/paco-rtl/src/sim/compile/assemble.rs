@@ -89,7 +89,7 @@ impl Emitter<'_, '_> {
     pub fn gather(&mut self, node: NodeId, lane: usize) -> Vector {
         let shape = self.design.shape(node);
         let (lane, words) = match *self.design.op(node) {
-            Op::Read(memory, index) => {
+            Op::Read(memory, index) if !self.is_in_batch(node) => {
                 self.note_read(Target::Memory(memory));
                 (lane_bytes(shape.width), self.word_addresses(memory, index))
             }

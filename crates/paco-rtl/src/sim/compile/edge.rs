@@ -16,7 +16,8 @@ use super::order::Order;
 use super::value::{Address, TRUSTED};
 use crate::rtl::netlist::{NodeId, Op, Statement};
 use crate::sim::design::UnitId;
-use crate::sim::layout::{QUEUE_ENTRY, ROW, value_bytes};
+use crate::sim::layout::{QUEUE_ENTRY, value_bytes};
+use crate::sim::simd::Kernels;
 
 /// Offsets of the 64-bit fields that steer the loop.
 pub(super) mod header {
@@ -26,13 +27,15 @@ pub(super) mod header {
     pub const WATCH_BASE: i32 = 8;
     /// plus these bits of the frame's,
     pub const WATCH_FRAME_MASK: i32 = 16;
-    /// has this value.
-    pub const WATCH_VALUE: i32 = 24;
+    /// has in these bits
+    pub const WATCH_MASK: i32 = 24;
+    /// this value.
+    pub const WATCH_VALUE: i32 = 32;
     /// Bytes in the queue.
-    pub const QUEUED: i32 = 32;
+    pub const QUEUED: i32 = 40;
 }
 
-pub(super) fn function(job: Job<'_>) -> Function {
+pub(super) fn function(job: Job<'_>, kernels: &Kernels) -> Function {
     // Emitting is cheap, and is the surest way to learn what is read after it is written.
     let mut postponed = HashSet::new();
     let bodies = bodies(job);
@@ -43,7 +46,7 @@ pub(super) fn function(job: Job<'_>) -> Function {
                 emitter,
                 postponed: &postponed,
             }
-            .cycles(&bodies);
+            .cycles(&bodies, kernels);
             hazards = std::mem::take(&mut emitter.hazards);
             frame
         });
@@ -63,7 +66,8 @@ fn bodies(job: Job<'_>) -> Bodies {
     while let Some(id) = waiting.pop() {
         let unit = &job.design.units[id];
         bodies.insert(id, order.of(&unit.body));
-        waiting.extend(unit.groups.iter().map(|group| group[0]));
+        let firsts = unit.groups.iter().map(|group| group[0]);
+        waiting.extend(firsts.filter(|&first| job.design.units[first].seat.is_none()));
     }
     bodies
 }
@@ -74,14 +78,14 @@ struct Edge<'e, 'a, 'f> {
 }
 
 impl Edge<'_, '_, '_> {
-    fn cycles(mut self, bodies: &Bodies) -> Value {
+    fn cycles(mut self, bodies: &Bodies, kernels: &Kernels) -> Value {
         let e = &mut *self.emitter;
         let [cycle, watch, exit] = [(); 3].map(|()| e.code.create_block());
         let first = e.bases[0].frame;
         e.ins().jump(cycle, &[first.into()]);
         e.bases[0].frame = e.code.append_block_param(cycle, I64);
         e.code.switch_to_block(cycle);
-        self.unit(0, bodies);
+        self.unit(0, bodies, kernels);
         if !self.postponed.is_empty() {
             self.drain_queue();
         }
@@ -89,7 +93,8 @@ impl Edge<'_, '_, '_> {
         let e = &mut *self.emitter;
         let Base { fixed, frame } = e.bases[0];
         let field = |e: &mut Emitter, offset| e.ins().load(I64, TRUSTED, fixed, offset);
-        let frame = e.ins().iadd_imm_s(frame, -(ROW as i64));
+        let step = e.layout.step as i64;
+        let frame = e.ins().iadd_imm_s(frame, -step);
         let last = field(e, header::LAST_FRAME);
         let ended = e.ins().icmp(IntCC::Equal, frame, last);
         e.ins().brif(ended, exit, &[], watch, &[]);
@@ -99,6 +104,8 @@ impl Edge<'_, '_, '_> {
         let base = field(e, header::WATCH_BASE);
         let watched = e.ins().iadd(moved, base);
         let byte = e.load_bytes(watched, 0, 1);
+        let mask = field(e, header::WATCH_MASK);
+        let byte = e.ins().band(byte, mask);
         let value = field(e, header::WATCH_VALUE);
         let reached = e.ins().icmp(IntCC::Equal, byte, value);
         e.ins().brif(reached, exit, &[], cycle, &[frame.into()]);
@@ -108,26 +115,40 @@ impl Edge<'_, '_, '_> {
     }
 
     /// The inner units come last, so that all that reads their state sees the old values.
-    fn unit(&mut self, id: UnitId, bodies: &Bodies) {
-        let (design, layout) = (self.emitter.design, self.emitter.layout);
-        let unit = &design.units[id];
-        for &inner in unit.groups.iter().flatten() {
-            for &input in &design.units[inner].inputs {
-                if let Some(driver) = design.inputs[input].driver
-                    && !matches!(design.op(driver), Op::Constant(_))
-                {
-                    let address = self.emitter.address(layout.inputs[input], inner);
-                    self.emitter.store(address, driver);
+    fn unit(&mut self, id: UnitId, bodies: &Bodies, kernels: &Kernels) {
+        let unit = &self.emitter.design.units[id];
+        for group in &unit.groups {
+            match kernels.get(&group[0]) {
+                Some(kernel) => {
+                    self.emitter.drive_batches(group);
+                    self.emitter.broadcast(kernel);
                 }
+                None => group.iter().for_each(|&inner| self.drive(inner)),
             }
         }
         self.statements(&bodies[&id]);
         for group in &unit.groups {
-            self.group(group, bodies);
+            match kernels.get(&group[0]) {
+                Some(kernel) => self.emitter.call(kernel, group[0]),
+                None => self.group(group, bodies, kernels),
+            }
         }
     }
 
-    fn group(&mut self, group: &[UnitId], bodies: &Bodies) {
+    /// Stores the inputs of a unit of a loop.
+    fn drive(&mut self, unit: UnitId) {
+        let (design, layout) = (self.emitter.design, self.emitter.layout);
+        for &input in &design.units[unit].inputs {
+            if let Some(driver) = design.inputs[input].driver
+                && !matches!(design.op(driver), Op::Constant(_))
+            {
+                let address = self.emitter.address(layout.inputs[input], unit);
+                self.emitter.store(address, driver);
+            }
+        }
+    }
+
+    fn group(&mut self, group: &[UnitId], bodies: &Bodies, kernels: &Kernels) {
         let e = &mut *self.emitter;
         let [first, second] = [0, 1].map(|i| e.layout.starts[group[i]]);
         let (fixed_stride, frame_stride) = (second.fixed - first.fixed, second.frame - first.frame);
@@ -142,7 +163,7 @@ impl Edge<'_, '_, '_> {
         e.code.switch_to_block(round);
         e.forget_values();
         e.bases.push(Base { fixed, frame });
-        self.unit(group[0], bodies);
+        self.unit(group[0], bodies, kernels);
 
         let e = &mut *self.emitter;
         e.bases.pop();
@@ -241,7 +262,7 @@ impl Edge<'_, '_, '_> {
         let place = e.layout.registers[register];
         let mut address = e.address(place, e.design.registers[register].unit);
         if place.sliding {
-            address.offset -= ROW as i32;
+            address.offset -= e.layout.step as i32;
             e.store(address, value);
         } else {
             self.overwrite(Target::Register(register), address, value);

@@ -1,12 +1,13 @@
 //! Compiles a design with Cranelift, owns the machine code, and calls it.
 
 mod assemble;
+mod batch;
 mod branch;
 mod edge;
 mod emitter;
 mod job;
 mod lanes;
-mod order;
+pub(super) mod order;
 mod scalar;
 mod settle;
 mod storage;
@@ -21,8 +22,9 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use super::design::Design;
-use super::layout::{Layout, ROW};
+use super::layout::Layout;
 use super::signals::Logic;
+use super::simd::{self, Kernels};
 use super::stack::with_stack;
 use super::state::State;
 use super::{Error, Instructions};
@@ -32,13 +34,14 @@ use job::Job;
 /// Takes the addresses of the fixed storage and the frame, and returns the frame's new address.
 type Entry = unsafe extern "C" fn(*mut u8, *mut u8) -> *mut u8;
 
-/// A byte of the state, and the value at which a run stops.
+/// A bit of the state, and the value at which a run stops.
 #[derive(Clone, Copy)]
 pub(super) struct Watch {
-    /// Where it is now.
+    /// Its byte, counted as in a [`Place`](super::layout::Place).
     pub offset: usize,
     pub sliding: bool,
-    pub value: u8,
+    pub mask: u8,
+    pub value: bool,
 }
 
 /// Functions in executable memory, which is freed with them.
@@ -101,56 +104,70 @@ impl Drop for Functions {
 pub(super) struct Code {
     isa: OwnedTargetIsa,
     vectors: bool,
+    /// The code of the batches, which `edge` calls.
+    kernels: Kernels,
     edge: Functions,
     /// For each kind of [`Logic`], once it has been needed.
     settle: [Option<Functions>; 2],
 }
 
 impl Code {
+    /// Compiles the clock edge, and adds the storage that its code needs to `layout`.
     pub fn new(
         design: &Design,
-        layout: &Layout,
+        layout: &mut Layout,
         instructions: Instructions,
     ) -> Result<Self, Error> {
         let (isa, vectors) = host(instructions)?;
+        let kernels = with_stack(design.nodes.len(), || simd::compile(design, layout))??;
         let job = Job {
             design,
             layout,
             isa: &*isa,
             vectors,
         };
-        let compile = || Functions::new(&isa, vec![edge::function(job)]);
+        let compile = || Functions::new(&isa, vec![edge::function(job, &kernels)]);
         let edge = with_stack(design.nodes.len(), compile)??;
         Ok(Self {
             isa,
             vectors,
+            kernels,
             edge,
             settle: [None, None],
         })
     }
 
+    /// Puts the code's constants into a new state.
+    pub fn prepare(&self, state: &mut State) {
+        for kernel in self.kernels.values() {
+            let constants = &kernel.constants;
+            state.bytes[kernel.scratch..][..constants.len()].copy_from_slice(constants);
+        }
+    }
+
     /// Runs at least one cycle and at most `limit`, and returns how many.
     #[inline]
     pub fn run(&self, state: &mut State, limit: u64, watch: Option<Watch>) -> u64 {
-        let watched = watch.map(|w| w.offset - if w.sliding { state.frame } else { 0 });
         let cycles = limit.clamp(1, state.make_room() as u64) as usize;
         let (fixed, start) = (state.bytes.as_ptr().addr(), state.frame);
-        let (base, frame_mask, value) = match watch.zip(watched) {
-            Some((watch, offset)) if watch.sliding => (offset, usize::MAX, watch.value.into()),
-            Some((watch, offset)) => (fixed + offset, 0, watch.value.into()),
-            // No byte has this value.
-            None => (fixed, 0, usize::MAX),
+        let (base, frame_mask) = match watch {
+            Some(watch) if watch.sliding => (watch.offset, usize::MAX),
+            Some(watch) => (fixed + watch.offset, 0),
+            None => (fixed, 0),
         };
+        // No byte has a 1 in none of its bits.
+        let (mask, value) = watch.map_or((0, 1), |w| (w.mask, w.mask * u8::from(w.value)));
         for (field, value) in [
-            (header::LAST_FRAME, fixed + start - cycles * ROW),
+            (header::LAST_FRAME, fixed + start - cycles * state.step),
             (header::WATCH_BASE, base),
             (header::WATCH_FRAME_MASK, frame_mask),
-            (header::WATCH_VALUE, value),
+            (header::WATCH_MASK, mask.into()),
+            (header::WATCH_VALUE, value.into()),
         ] {
             state.bytes[field as usize..][..8].copy_from_slice(&(value as u64).to_le_bytes());
         }
         self.edge.call(state);
-        ((start - state.frame) / ROW) as u64
+        ((start - state.frame) >> state.step.ilog2()) as u64
     }
 
     /// Stores the present values of `logic`.
@@ -183,7 +200,10 @@ fn host(instructions: Instructions) -> Result<(OwnedTargetIsa, bool), Error> {
             "the simulator needs a 64-bit little-endian processor",
         ));
     }
-    let native = instructions == Instructions::Native;
+    let native = matches!(
+        instructions,
+        Instructions::Native | Instructions::WithoutAvx512
+    );
     let mut isa = cranelift_native::builder_with_options(native).map_err(failure)?;
     #[cfg(target_arch = "x86_64")]
     let available = is_x86_feature_detected!("ssse3") && is_x86_feature_detected!("sse4.1");
@@ -193,6 +213,15 @@ fn host(instructions: Instructions) -> Result<(OwnedTargetIsa, bool), Error> {
     if vectors && cfg!(target_arch = "x86_64") {
         for feature in ["has_sse3", "has_ssse3", "has_sse41"] {
             isa.enable(feature).map_err(failure)?;
+        }
+    }
+    if instructions == Instructions::WithoutAvx512 {
+        let flags = Vec::from_iter(
+            isa.iter()
+                .filter(|flag| flag.name.starts_with("has_avx512")),
+        );
+        for flag in flags {
+            isa.set(flag.name, "false").map_err(failure)?;
         }
     }
     Ok((isa.finish(flags()?).map_err(failure)?, vectors))

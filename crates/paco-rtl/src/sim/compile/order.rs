@@ -29,7 +29,7 @@ struct Pending {
     is_done: Vec<bool>,
 }
 
-pub(super) struct Order<'a> {
+pub(in crate::sim) struct Order<'a> {
     design: &'a Design,
     layout: &'a Layout,
 }

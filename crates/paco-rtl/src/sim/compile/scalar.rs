@@ -172,6 +172,7 @@ impl Emitter<'_, '_> {
         let design = self.design;
         let Shape { width, .. } = design.shape(node);
         match *design.op(node) {
+            _ if self.is_in_batch(node) => self.load_from_batch(node, i),
             Op::Constant(_) | Op::Input(_) | Op::Register(_) | Op::Output(..) => {
                 unreachable!("constants and stored values are not computed")
             }

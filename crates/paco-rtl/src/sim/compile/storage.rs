@@ -18,7 +18,7 @@ impl Emitter<'_, '_> {
         } else {
             base.fixed
         };
-        let (base, offset) = match place.offset {
+        let (base, offset) = match place.offset + place.first() * place.spacing {
             offset @ ..0x4000_0000 => (base, offset as i32),
             offset => (self.ins().iadd_imm_u(base, offset as i64), 0),
         };
@@ -38,12 +38,12 @@ impl Emitter<'_, '_> {
 
     /// Where a RAM begins, and the bytes of a word.
     fn words(&mut self, memory: usize) -> (Address, usize) {
-        let described = &self.design.memories[memory];
-        let start = self.address(self.layout.memories[memory], described.unit);
-        (start, value_bytes(described.shape))
+        let ram = self.layout.memories[memory];
+        let start = self.address(ram.place, self.design.memories[memory].unit);
+        (start, ram.stride)
     }
 
-    fn stride(&mut self, start: Address, count: Value, bytes: usize) -> Address {
+    pub fn stride(&mut self, start: Address, count: Value, bytes: usize) -> Address {
         let distance = self.scale(count, bytes);
         let base = self.ins().iadd(start.base, distance);
         Address { base, ..start }
@@ -88,6 +88,7 @@ impl Emitter<'_, '_> {
             return Some(self.address(self.layout.wires[&node], 0));
         }
         match *self.design.op(node) {
+            _ if self.is_in_batch(node) => None,
             Op::Register(register) => {
                 self.note_read(Target::Register(register));
                 let unit = self.design.registers[register].unit;
