@@ -127,7 +127,7 @@ fn module(
             // These are driven at the end, perhaps by their own outputs.
             late.push(copies.clone());
         } else {
-            g.connect(&copies);
+            g.connect(&copies, false);
         }
         for copy in copies {
             g.pool
@@ -136,7 +136,7 @@ fn module(
     }
     g.grow(24);
     for copies in late {
-        g.connect(&copies);
+        g.connect(&copies, true);
     }
 
     let mut duties: Vec<Duty> = registers.iter().map(|&r| Duty::Assign(r)).collect();
@@ -153,6 +153,8 @@ fn module(
             false => m.output(&g.name("out"), value),
         }
     }
+    let input = g.pool[0];
+    registers.push(g.delay(input));
     for register in registers {
         m.output(&g.name("out"), register);
     }
@@ -319,12 +321,26 @@ impl<'m> Generator<'m, '_> {
     }
 
     /// Drives the inputs of instances of one module: some all alike, some each by itself.
-    fn connect(&mut self, copies: &[paco_rtl::rtl::Child<'m>]) {
+    fn connect(&mut self, copies: &[paco_rtl::rtl::Child<'m>], is_closed: bool) {
         for (port, shape) in copies[0].open_inputs() {
             let (broadcast, len) = (self.chance(0.5), shape.len as usize);
             let common = self.fitted(len, shape.width);
-            for copy in copies {
-                let own = self.fitted(len, shape.width);
+            // Or each takes an output of the one before.
+            let outputs = copies[0].outputs();
+            let fits = |name: &&String| copies[0].output(name).shape() == shape;
+            let link = outputs
+                .iter()
+                .rfind(fits)
+                .filter(|_| is_closed && self.chance(0.7));
+            for (before, copy) in [None]
+                .into_iter()
+                .chain(copies.iter().map(Some))
+                .zip(copies)
+            {
+                let own = match link.zip(before) {
+                    Some((link, before)) => before.output(link),
+                    None => self.fitted(len, shape.width),
+                };
                 copy.connect(&port, if broadcast { common } else { own });
             }
         }

@@ -1,8 +1,8 @@
 //! What the code around a batch does: it drives the inputs, calls the batch's kernel, and reads
 //! single instances' state from its rows.
 
-use cranelift_codegen::ir::types::{I32, I32X4, I64};
-use cranelift_codegen::ir::{AbiParam, InstBuilder, MemFlagsData, Signature, Value};
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, Value};
 use cranelift_codegen::isa::CallConv;
 
 use super::emitter::Emitter;
@@ -11,16 +11,7 @@ use crate::rtl::Shape;
 use crate::rtl::netlist::{NodeId, Op};
 use crate::sim::design::UnitId;
 use crate::sim::layout::{Form, Place, per_limb};
-use crate::sim::simd::{Kernel, Limb};
-
-/// One instance's entry in a row of an input.
-#[derive(Clone, Copy)]
-struct Entry {
-    offset: usize,
-    value: Limb,
-    /// If the value lies in an entry of a register: whether that slides, and its offset.
-    source: Option<(bool, usize)>,
-}
+use crate::sim::simd::{Kernel, Limb, chain};
 
 impl Emitter<'_, '_> {
     /// Whether `node` reads a register or a RAM that lies in the rows of a batch.
@@ -85,89 +76,46 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// Stores the inputs of a batched group. Four neighbouring entries of a row take one store if they
-    /// are equal, or if they come from neighbouring entries, as along a chain of instances.
+    /// Stores the inputs of a batched group.
     pub fn drive_batches(&mut self, group: &[UnitId]) {
-        let entries = self.entries(group);
-        let (mut rest, unaligned) = (&entries[..], MemFlagsData::new().with_notrap());
-        while let Some(&first) = rest.first() {
-            let target = self.address(Place::default().moved(first.offset), group[0]);
-            let four = rest
-                .get(..4)
-                .filter(|four| four[3].offset == first.offset + 12);
-            let all = |is_like: &dyn Fn(Entry, usize) -> bool| {
-                four.is_some_and(|four| (0..4).all(|k| is_like(four[k], 4 * k)))
-            };
-            let is_next = |entry: Entry, bytes| {
-                entry.source
-                    == first
-                        .source
-                        .map(|(sliding, offset)| (sliding, offset + bytes))
-            };
-            let value = if let Some((sliding, offset)) = first.source.filter(|_| all(&is_next)) {
-                let source = self.address(
-                    Place {
-                        sliding,
-                        offset,
-                        ..Place::default()
-                    },
-                    group[0],
-                );
-                self.ins()
-                    .load(I32X4, unaligned, source.base, source.offset)
-            } else {
-                let value = self.limb(first.value);
-                let value = self.ins().ireduce(I32, value);
-                match all(&|entry, _| entry.value == first.value) {
-                    true => self.ins().splat(I32X4, value),
-                    false => value,
-                }
-            };
-            self.ins()
-                .store(unaligned, value, target.base, target.offset);
-            rest = &rest[self.code.func.dfg.value_type(value).lane_count() as usize..];
-        }
-    }
-
-    /// The entries of a batched group's inputs that are not constant, in order.
-    fn entries(&self, group: &[UnitId]) -> Vec<Entry> {
-        let (design, layout, mut entries) = (self.design, self.layout, Vec::new());
-        for &input in group.iter().flat_map(|&unit| &design.units[unit].inputs) {
-            let (place, node) = (layout.inputs[input], design.inputs[input].driver);
-            let node = node.expect("only the top's inputs have none");
-            let row = match *design.op(node) {
-                Op::Constant(_) => continue,
-                Op::Register(register) => Some(layout.registers[register]),
-                _ => None,
-            };
-            let (row, Shape { len, width }) = (
-                row.filter(|row| row.form == Form::Limbs),
-                design.shape(node),
-            );
-            for (count, holder) in place.holders().enumerate() {
-                for element in 0..len as usize {
-                    let sources = row.into_iter().flat_map(|row| {
-                        let holder = row.holders().cycle().nth(count).unwrap_or(row.first());
-                        let fields = row.fields(width, element, holder);
-                        fields.map(move |field| Some((row.sliding, field.offset)))
-                    });
-                    let fields = place
-                        .fields(width, element, holder)
-                        .zip(sources.chain([None; 2]));
-                    entries.extend(fields.map(|(field, source)| Entry {
-                        offset: field.offset,
-                        value: Limb {
-                            node,
-                            element,
-                            is_upper: field.low > 0,
-                        },
-                        source,
-                    }));
+        let design = self.design;
+        for position in 0..design.units[group[0]].inputs.len() {
+            let is_chained = chain::link(design, group, position).is_some();
+            for &unit in group
+                .iter()
+                .filter(|&&unit| !is_chained || design.seat(unit).first == 0)
+            {
+                let input = design.units[unit].inputs[position];
+                let mut place = self.layout.inputs[input];
+                place.holders = if is_chained { 1 } else { place.holders };
+                if let Some(driver) = design.inputs[input].driver
+                    && !matches!(design.op(driver), Op::Constant(_))
+                {
+                    self.store_entries(place, unit, driver);
                 }
             }
         }
-        entries.sort_by_key(|entry| entry.offset);
-        entries
+    }
+
+    fn store_entries(&mut self, place: Place, unit: UnitId, node: NodeId) {
+        let (start, Shape { len, width }) = (self.address(place, unit), self.design.shape(node));
+        for element in 0..len as usize {
+            for holder in place.holders().map(|holder| holder - place.first()) {
+                for field in place.relative().fields(width, element, holder) {
+                    let value = self.limb(Limb {
+                        node,
+                        element,
+                        is_upper: field.low > 0,
+                    });
+                    self.store_bytes(
+                        value,
+                        start.base,
+                        start.offset + field.offset as i32,
+                        field.bytes,
+                    );
+                }
+            }
+        }
     }
 
     /// A value whose lowest 32 bits are these.

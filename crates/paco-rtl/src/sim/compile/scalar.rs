@@ -348,7 +348,11 @@ impl Emitter<'_, '_> {
     fn index(&mut self, table: NodeId, index: NodeId, element: usize) -> Scalar {
         let table = self.through(table);
         let (shape, index) = (self.design.shape(table), self.clean(index, element));
-        let checked = index.bits > shape.len.ilog2();
+        let stored = match self.layout.tables.contains_key(&table) {
+            true => shape.len.next_power_of_two(),
+            false => shape.len,
+        };
+        let checked = index.bits > stored.ilog2();
         let inside = checked.then(|| {
             let limit = i64::from(shape.len);
             self.ins()

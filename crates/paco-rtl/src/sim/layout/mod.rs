@@ -52,7 +52,7 @@ pub(super) struct Layout {
     pub follows: Vec<bool>,
     pub inputs: Vec<Place>,
     pub memories: Vec<Ram>,
-    /// Constants that are indexed.
+    /// Constants that are indexed. Zeros fill each up to a power of two, which spares most checks.
     pub tables: HashMap<NodeId, Place>,
     /// Named logic, for the code that settles it.
     pub wires: HashMap<NodeId, Place>,
@@ -82,7 +82,9 @@ impl Layout {
                 && matches!(design.op(table), Op::Constant(_))
                 && !layout.tables.contains_key(&table)
             {
-                let place = layout.reserve(value_bytes(design.shape(table)));
+                let Shape { len, width } = design.shape(table);
+                let len = len.next_power_of_two();
+                let place = layout.reserve(value_bytes(Shape { len, width }));
                 layout.tables.insert(table, place);
             }
         }

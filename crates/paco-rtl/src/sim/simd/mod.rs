@@ -11,6 +11,7 @@
 //! Cranelift compiles all that lies around the batches. That code stores their inputs, calls the
 //! kernels, and reads their registers.
 
+pub(super) mod chain;
 mod cost;
 mod graph;
 mod lower;
@@ -76,7 +77,7 @@ pub(super) fn compile(design: &Design, layout: &mut Layout) -> Result<Kernels, E
 
 fn kernel(design: &Design, layout: &mut Layout, group: &[UnitId]) -> Result<Kernel, Error> {
     let simd = design.simd.expect("there is a batch");
-    let (graph, steps) = lower::clock_edge(design, layout, group[0], simd);
+    let (graph, steps) = lower::clock_edge(design, layout, group, simd);
     let len = plan::batch_len(design, group[0], simd);
     let [first, second] = [0, len].map(|at| layout.starts[*group.get(at).unwrap_or(&group[0])]);
     let stride = Extent {

@@ -43,9 +43,7 @@ impl Lowering<'_> {
         match *design.op(node) {
             Op::Constant(_) | Op::Output(..) => unreachable!("neither is computed"),
             Op::Register(register) => self.load(self.layout.registers[register], width, i),
-            Op::Input(input) if design.inputs[input].unit == self.root => {
-                self.load(self.layout.inputs[input], width, i)
-            }
+            Op::Input(input) if design.inputs[input].unit == self.root => self.root_input(input, i),
             Op::Input(input) => Limbs([0, 1].map(|limb| {
                 self.driven(input, |this, driver, at| this.number(driver, i, at).0[limb])
             })),
@@ -111,6 +109,27 @@ impl Lowering<'_> {
                 Limbs::narrow(&mut self.graph, position).cut(&mut self.graph, width)
             }
         }
+    }
+
+    fn root_input(&mut self, input: usize, element: usize) -> Limbs {
+        let (width, at) = (self.design.inputs[input].shape.width, self.site(self.root));
+        let stored = self.load(self.layout.inputs[input], width, element);
+        let Some(&link) = self.links.get(&input) else {
+            return stored;
+        };
+        let (link, mirrored, g) = (
+            self.number(link, element, at),
+            self.mirrored(),
+            &mut self.graph,
+        );
+        let is_first = g.pattern(|element| mirrored(element) < at.span);
+        Limbs([0, 1].map(|limb| {
+            let first = g.permute(stored.0[limb], |_| 0);
+            let before = g.permute(link.0[limb], |element| {
+                mirrored(element).saturating_sub(at.span)
+            });
+            g.select(is_first, first, before)
+        }))
     }
 
     fn broadcast(&mut self, node: NodeId, element: usize) -> Limbs {

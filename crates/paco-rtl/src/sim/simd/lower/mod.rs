@@ -13,7 +13,7 @@ mod statements;
 use std::collections::{HashMap, HashSet};
 
 use super::graph::{Graph, Row, Step, Value};
-use super::plan;
+use super::{chain, plan};
 use crate::rtl::netlist::{NodeId, Op};
 use crate::sim::Simd;
 use crate::sim::compile::order::Order;
@@ -48,7 +48,10 @@ struct Lowering<'a> {
     design: &'a Design,
     layout: &'a Layout,
     graph: Graph,
+    /// The first instance.
     root: UnitId,
+    /// The register of that instance behind each of its inputs that is part of a chain.
+    links: HashMap<usize, NodeId>,
     /// Where the first batch begins.
     start: Extent,
     /// The elements that instances can have. The others mirror the first instance.
@@ -67,13 +70,14 @@ struct Lowering<'a> {
     needed: HashSet<Value>,
 }
 
-/// The steps of one clock edge of a batch that begins with `root`.
+/// The steps of one clock edge of a batch of `group`.
 pub(super) fn clock_edge(
     design: &Design,
     layout: &Layout,
-    root: UnitId,
+    group: &[UnitId],
     simd: Simd,
 ) -> (Graph, Vec<Step>) {
+    let root = group[0];
     let units = design.coded(root);
     let mut spans = Vec::from_iter(units.iter().map(|&unit| design.seat(unit).span));
     spans.sort_unstable();
@@ -82,6 +86,9 @@ pub(super) fn clock_edge(
         layout,
         graph: Graph::new(simd),
         root,
+        links: (design.units[root].inputs.iter().enumerate())
+            .filter_map(|(position, &input)| Some((input, chain::link(design, group, position)?)))
+            .collect(),
         start: layout.starts[root],
         used: plan::batch_len(design, root, simd) * design.seat(root).span,
         spans,
