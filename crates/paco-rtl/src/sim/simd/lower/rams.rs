@@ -150,12 +150,14 @@ impl Lowering<'_> {
     ) -> Value {
         let (ram, mut offsets) = (self.layout.memories[memory], self.distance(memory, address));
         let scattered = differences(&mut self.graph, offsets);
-        if !self.graph.is_zero(scattered) {
+        let is_common = self.graph.is_zero(scattered);
+        if !is_common {
             let own = self.own_parts(memory);
             offsets = self.graph.add(offsets, own);
         }
         let gather = Gather {
-            scattered: Some(scattered).filter(|_| ram.stride > 0 || ram.window.is_some()),
+            scattered: Some(scattered)
+                .filter(|_| is_common || ram.stride > 0 || ram.window.is_some()),
             ..self.gather(ram, row * ram.place.pitch, offsets)
         };
         self.graph.number(Op::Gather(gather), ones)
