@@ -1,6 +1,6 @@
 //! Reading and filling RAMs from outside the design.
 
-use super::layout::{Place, Ram};
+use super::layout::{Form, Place, Ram, lane_bytes};
 use super::signals::{Owner, unknown};
 use super::{Error, Event, Simulator};
 
@@ -41,13 +41,25 @@ impl Simulator {
         let mut slots = self.slots(id, first_word);
         let memory = &self.design.memories[id.0];
         let (width, mask) = (memory.shape.width, memory.shape.mask());
+        let (ram, bytes) = (self.layout.memories[id.0], lane_bytes(width));
+        let is_plain = ram.place.form == Form::Plain;
         for value in elements {
-            let (word, element) = slots.next().ok_or_else(|| self.past_end(id))?;
+            let (address, element) = slots.next().ok_or_else(|| self.past_end(id))?;
             if value > mask {
                 let name = memory.path.clone();
                 return Err(Error::TooWide { name, value, width });
             }
-            self.state.write(word, width, element, value);
+            // The largest RAMs are plain, and their elements need no search for fields.
+            if is_plain {
+                let offset = ram.place.offset + address * ram.stride + element * bytes;
+                for copy in ram.place.holders() {
+                    self.state
+                        .store(offset + copy * ram.place.spacing, bytes, value);
+                }
+            } else {
+                let (word, first) = ram.word(address);
+                self.state.write(word, width, first + element, value);
+            }
         }
         Ok(())
     }
@@ -62,24 +74,37 @@ impl Simulator {
         self.check_owner(id.1, "RAM")?;
         let mut slots = self.slots(id, first_word);
         let width = self.design.memories[id.0].shape.width;
+        let (ram, bytes) = (self.layout.memories[id.0], lane_bytes(width));
+        let start = ram.place.offset + ram.place.first() * ram.place.spacing;
         for value in elements {
-            let (word, element) = slots.next().ok_or_else(|| self.past_end(id))?;
-            *value = self.state.read(word, width, element);
+            let (address, element) = slots.next().ok_or_else(|| self.past_end(id))?;
+            *value = if ram.place.form == Form::Plain {
+                self.state
+                    .load(start + address * ram.stride + element * bytes, bytes)
+            } else {
+                let (word, first) = ram.word(address);
+                self.state.read(word, width, first + element)
+            };
         }
         Ok(())
     }
 
-    /// The word and position of each element from `first_word` to the end.
+    /// The address and position of each element from `first_word` to the end.
     fn slots(
         &self,
         id: MemoryId,
         first_word: usize,
-    ) -> impl Iterator<Item = (Place, usize)> + use<> {
-        let (memory, ram) = (&self.design.memories[id.0], self.layout.memories[id.0]);
-        let len = memory.shape.len as usize;
-        (first_word..memory.depth).flat_map(move |address| {
-            let (word, first) = ram.word(address);
-            (first..first + len).map(move |element| (word, element))
+    ) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let memory = &self.design.memories[id.0];
+        let (len, depth) = (memory.shape.len as usize, memory.depth);
+        let mut next = (first_word, 0);
+        std::iter::from_fn(move || {
+            let (address, element) = Some(next).filter(|&(address, _)| address < depth)?;
+            next = match element + 1 {
+                following if following < len => (address, following),
+                _ => (address + 1, 0),
+            };
+            Some((address, element))
         })
     }
 

@@ -1,8 +1,8 @@
 //! A running design: its clock, and access to its signals.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::compile::{Code, Watch};
+use super::compile::{Code, Cone, Watch};
 use super::design::Design;
 use super::flatten::flatten;
 use super::layout::{Layout, Ram};
@@ -10,7 +10,13 @@ use super::signals::{Logic, Owner, Signals};
 use super::state::State;
 use super::{Error, Event, Options, Probe, SignalInfo, SignalKind, Simd};
 use crate::rtl::Module;
-use crate::rtl::netlist::Op;
+use crate::rtl::netlist::{NodeId, Op};
+
+/// Whoever peeks at more wires than this is better served by one piece of code for them all.
+const MOST_CONES_FOR_PEEKS: usize = 16;
+
+/// Code is kept as long as the simulator, so samplers must not add to it without end.
+const MOST_CONES: usize = 64;
 
 /// A design that has been compiled, and its state.
 pub struct Simulator {
@@ -46,6 +52,9 @@ pub struct Sampler {
     /// The upper halves of elements that lie in two limbs, each with its element's position.
     upper: Vec<(usize, Sampled)>,
     logic: Option<Logic>,
+    /// The wires among the probes, in order, and their code from the first sample on.
+    wires: Vec<NodeId>,
+    cone: OnceLock<Option<Cone>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -156,7 +165,10 @@ impl Simulator {
     #[inline]
     pub(super) fn peek_into(&mut self, probe: Probe, values: &mut [u64]) {
         let (home, shape) = (self.signals.homes[probe.signal], probe.shape());
-        self.settle(home.logic);
+        match home.logic {
+            Some(Logic::All) => self.settle_wire(probe),
+            logic => self.settle(logic),
+        }
         for (element, value) in (probe.first..).zip(values).take(shape.len as usize) {
             *value = self.state.read(home.place, shape.width, element);
         }
@@ -234,10 +246,12 @@ impl Simulator {
     /// [is empty](Sampler::is_empty).
     pub fn sampler(&self, probes: &[Probe]) -> Sampler {
         let (mut elements, mut upper, mut logic) = (Vec::new(), Vec::new(), None);
+        let mut wires = Vec::new();
         let all_own = probes.iter().all(|probe| probe.owner == self.owner);
         for probe in probes.iter().filter(|_| all_own) {
             let (home, shape) = (self.signals.homes[probe.signal], probe.shape());
             logic = logic.max(home.logic);
+            wires.extend(home.logic.map(|_| self.node(*probe)));
             for element in (probe.first..).take(shape.len as usize) {
                 for field in home.place.fields(shape.width, element, home.place.first()) {
                     let sampled = Sampled {
@@ -253,11 +267,15 @@ impl Simulator {
                 }
             }
         }
+        wires.sort_unstable();
+        wires.dedup();
         Sampler {
             owner: self.owner,
             elements,
             upper,
             logic,
+            wires,
+            cone: OnceLock::new(),
         }
     }
 
@@ -267,7 +285,15 @@ impl Simulator {
         if sampler.owner != self.owner {
             return;
         }
-        self.settle(sampler.logic);
+        // For most of the wires, the code for all is nearly as fast, and serves peeks too.
+        if sampler.logic == Some(Logic::All) && 2 * sampler.wires.len() <= self.layout.wires.len() {
+            let (design, layout) = (&self.design, &self.layout);
+            let compile = || self.code.cone(design, layout, &sampler.wires, MOST_CONES);
+            let cone = *sampler.cone.get_or_init(compile);
+            self.settle_cone(cone);
+        } else {
+            self.settle(sampler.logic);
+        }
         for (element, value) in sampler.elements.iter().zip(&mut *values) {
             *value = element.read(&self.state);
         }
@@ -371,6 +397,29 @@ impl Simulator {
         self.cycle += cycles;
         self.note(Event::Run(cycles));
         cycles
+    }
+
+    fn node(&self, probe: Probe) -> NodeId {
+        self.design.source(self.design.names[probe.signal].node)
+    }
+
+    fn settle_wire(&mut self, probe: Probe) {
+        if self.settled < Some(Logic::All) {
+            let (design, layout, wire) = (&self.design, &self.layout, self.node(probe));
+            let cone = self
+                .code
+                .cone(design, layout, &[wire], MOST_CONES_FOR_PEEKS);
+            self.settle_cone(cone);
+        }
+    }
+
+    /// Settles a cone, or for want of one all logic.
+    #[inline]
+    fn settle_cone(&mut self, cone: Option<Cone>) {
+        match cone {
+            Some(cone) => self.code.settle_cone(&mut self.state, cone),
+            None => self.settle(Some(Logic::All)),
+        }
     }
 
     #[inline]

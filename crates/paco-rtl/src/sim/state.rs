@@ -59,12 +59,11 @@ impl State {
         if place.sliding { self.frame } else { 0 }
     }
 
-    /// The number that holds a field.
+    /// The little-endian number of 1, 2, 4 or 8 `bytes` at `offset`.
     #[inline]
-    fn load(&self, base: usize, field: Field) -> u64 {
-        let offset = base + field.offset;
+    pub fn load(&self, offset: usize, bytes: usize) -> u64 {
         // An access as wide as the store that came before it is much the fastest.
-        match field.bytes {
+        match bytes {
             1 => self.bytes[offset].into(),
             2 => u16::from_le_bytes(self.array(offset)).into(),
             4 => u32::from_le_bytes(self.array(offset)).into(),
@@ -73,9 +72,9 @@ impl State {
     }
 
     #[inline]
-    fn store(&mut self, base: usize, field: Field, value: u64) {
-        let (target, value) = (&mut self.bytes[base + field.offset..], value.to_le_bytes());
-        match field.bytes {
+    pub fn store(&mut self, offset: usize, bytes: usize, value: u64) {
+        let (target, value) = (&mut self.bytes[offset..], value.to_le_bytes());
+        match bytes {
             1 => target[0] = value[0],
             2 => target[..2].copy_from_slice(&value[..2]),
             4 => target[..4].copy_from_slice(&value[..4]),
@@ -85,7 +84,9 @@ impl State {
 
     #[inline]
     pub fn read(&self, place: Place, width: u32, element: usize) -> u64 {
-        let bits = |field: Field| self.load(self.base(place), field) >> field.shift & field.mask();
+        let bits = |field: Field| {
+            self.load(self.base(place) + field.offset, field.bytes) >> field.shift & field.mask()
+        };
         let fields = place.fields(width, element, place.first());
         fields.fold(0, |value, field| value | bits(field) << field.low)
     }
@@ -100,11 +101,11 @@ impl State {
                     Form::Plain | Form::Limbs => value >> field.low,
                     Form::Filled => value.wrapping_neg(),
                     Form::Packed | Form::Opmask => {
-                        self.load(base, field) & !(field.mask() << field.shift)
+                        self.load(base + field.offset, field.bytes) & !(field.mask() << field.shift)
                             | value << field.shift
                     }
                 };
-                self.store(base, field, number);
+                self.store(base + field.offset, field.bytes, number);
             }
         }
     }

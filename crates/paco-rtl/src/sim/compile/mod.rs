@@ -28,6 +28,7 @@ use super::simd::{self, Kernels};
 use super::stack::with_stack;
 use super::state::State;
 use super::{Error, Instructions};
+use crate::rtl::netlist::NodeId;
 use edge::header;
 use job::Job;
 
@@ -43,6 +44,10 @@ pub(super) struct Watch {
     pub mask: u8,
     pub value: bool,
 }
+
+/// The code that settles some wires, and computes only the logic that leads to them.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Cone(usize);
 
 /// Functions in executable memory, which is freed with them.
 struct Functions {
@@ -109,6 +114,8 @@ pub(super) struct Code {
     edge: Functions,
     /// For each kind of [`Logic`], once it has been needed.
     settle: [Option<Functions>; 2],
+    /// Sets of wires that are settled without the others, each with its code.
+    cones: Vec<(Vec<NodeId>, Functions)>,
 }
 
 impl Code {
@@ -134,6 +141,7 @@ impl Code {
             kernels,
             edge,
             settle: [None, None],
+            cones: Vec::new(),
         })
     }
 
@@ -172,20 +180,55 @@ impl Code {
 
     /// Stores the present values of `logic`.
     pub fn settle(&mut self, design: &Design, layout: &Layout, state: &mut State, logic: Logic) {
-        let job = Job {
+        if self.settle[logic as usize].is_none() {
+            let job = self.job(design, layout);
+            self.settle[logic as usize] = Some(self.settling(job, &settle::wires(job, logic)));
+        }
+        if let Some(functions) = &self.settle[logic as usize] {
+            functions.call(state);
+        }
+    }
+
+    /// The code that settles just the sorted `wires`. It is compiled unless there are `most` cones
+    /// already.
+    pub fn cone(
+        &mut self,
+        design: &Design,
+        layout: &Layout,
+        wires: &[NodeId],
+        most: usize,
+    ) -> Option<Cone> {
+        let known = self.cones.iter().position(|(known, _)| known == wires);
+        if known.is_some() || self.cones.len() >= most {
+            return known.map(Cone);
+        }
+        let functions = self.settling(self.job(design, layout), wires);
+        self.cones.push((wires.to_vec(), functions));
+        Some(Cone(self.cones.len() - 1))
+    }
+
+    /// Stores the present values of a cone's wires.
+    #[inline]
+    pub fn settle_cone(&self, state: &mut State, cone: Cone) {
+        self.cones[cone.0].1.call(state);
+    }
+
+    fn job<'a>(&'a self, design: &'a Design, layout: &'a Layout) -> Job<'a> {
+        Job {
             design,
             layout,
             isa: &*self.isa,
             vectors: self.vectors,
-        };
-        let functions = self.settle[logic as usize].get_or_insert_with(|| {
-            let compile = || Functions::new(&self.isa, settle::functions(job, logic));
-            // The clock edge was compiled from the same operations, so only memory can be lacking.
-            with_stack(design.nodes.len(), compile)
-                .flatten()
-                .expect("memory for machine code")
-        });
-        functions.call(state);
+        }
+    }
+
+    fn settling(&self, job: Job<'_>, wires: &[NodeId]) -> Functions {
+        let isa = &self.isa;
+        let compile = || Functions::new(isa, settle::functions(job, wires));
+        // The clock edge was compiled from the same operations, so only memory can be lacking.
+        with_stack(job.design.nodes.len(), compile)
+            .flatten()
+            .expect("memory for machine code")
     }
 }
 

@@ -11,8 +11,8 @@ use crate::sim::signals::Logic;
 /// Wires settled by one function. The time to compile one grows faster than its size.
 const WIRES_PER_FUNCTION: usize = 256;
 
-/// Functions that, called in order, store the values of `logic`.
-pub(super) fn functions(job: Job<'_>, logic: Logic) -> Vec<Function> {
+/// The wires of `logic`, in order.
+pub(super) fn wires(job: Job<'_>, logic: Logic) -> Vec<NodeId> {
     let names = job.design.names.iter().filter(|name| {
         logic == Logic::All || name.kind == SignalKind::Output && !name.path.contains('.')
     });
@@ -20,6 +20,11 @@ pub(super) fn functions(job: Job<'_>, logic: Logic) -> Vec<Function> {
     wires.retain(|wire| job.layout.wires.contains_key(wire));
     wires.sort_unstable();
     wires.dedup();
+    wires
+}
+
+/// Functions that, called in order, store the values of `wires`, which must be sorted.
+pub(super) fn functions(job: Job<'_>, wires: &[NodeId]) -> Vec<Function> {
     let batch = |start: usize| {
         let (done, rest) = wires.split_at(start);
         Emitter::build(job, |emitter| {

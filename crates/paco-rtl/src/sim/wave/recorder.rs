@@ -175,8 +175,14 @@ impl<F: Output> Recorder<F> {
     ) -> u64 {
         let mut cycles = 0;
         while cycles < max_cycles && simulator.try_peek(probe).is_ok_and(|now| now != value) {
-            let stride = self.stride(simulator, max_cycles - cycles);
-            cycles += simulator.run_until(probe, value, stride);
+            cycles += match self.stride(simulator, max_cycles - cycles) {
+                // The probe has just been read, and a single cycle needs no watch.
+                1 => {
+                    simulator.step();
+                    1
+                }
+                stride => simulator.run_until(probe, value, stride),
+            };
         }
         cycles
     }
