@@ -64,9 +64,9 @@ mod programs;
 mod repeats;
 #[cfg(feature = "cli")]
 mod resuming;
-#[cfg(feature = "cli")]
-#[cfg(feature = "cli")]
+#[cfg(feature = "sim")]
 mod side_by_side;
+#[cfg(feature = "cli")]
 mod sim;
 #[cfg(all(feature = "sim", unix))]
 mod snippets;
