@@ -7,16 +7,25 @@ use crate::check::lockstep::{Error, Lockstep};
 use crate::cosim::{Options, Tool};
 use paco_opt::process;
 use paco_rtl::rtl::{Builder, Module, Ram, Shape, Signal, verilog};
-use paco_rtl::sim::Simulator;
+use paco_rtl::sim::{self, Instances, Instructions, Simulator};
 use rand::{RngExt, SeedableRng};
 
-use super::random_netlist::{Random, random_netlist, seeds, stir};
+use super::random_netlist::{Random, random_crowd, random_netlist, seeds, stir};
 
 /// The number of values that were equal.
 fn compare(tool: Tool, seed: u64) -> Result<u64, Error> {
-    let (top, random) = (random_netlist(seed, true), &mut Random::seed_from_u64(seed));
-    let mut simulator = Simulator::new(&top)?;
-    let mut lockstep = Lockstep::start(tool, &top, &Options::default(), &mut simulator)?;
+    let top = random_netlist(seed, true);
+    compare_on(tool, seed, &top, Simulator::new(&top)?)
+}
+
+fn compare_on(
+    tool: Tool,
+    seed: u64,
+    top: &Arc<Module>,
+    mut simulator: Simulator,
+) -> Result<u64, Error> {
+    let random = &mut Random::seed_from_u64(seed);
+    let mut lockstep = Lockstep::start(tool, top, &Options::default(), &mut simulator)?;
     for burst in 0..60 {
         simulator.set_reset(burst == 0 || random.random_bool(0.05));
         stir(&mut simulator, random);
@@ -50,6 +59,31 @@ fn run_on(top: &Arc<Module>, program: &str, arguments: &[&str]) -> Result<String
 #[ignore = "needs outside tools"]
 fn random_designs_equal_the_simulator_in_icarus() {
     compare_all(Tool::Icarus, seeds(10, 20));
+}
+
+#[test]
+#[ignore = "needs outside tools"]
+fn instances_side_by_side_equal_icarus() {
+    for (instructions, first) in [
+        (Instructions::Native, 13),
+        (Instructions::WithoutAvx512, 14),
+    ] {
+        let options = sim::Options {
+            instructions,
+            instances: Instances::SideBySide,
+            ..sim::Options::default()
+        };
+        let mut in_vectors = false;
+        for seed in seeds(first, 4) {
+            let top = random_crowd(seed, true);
+            let simulator = Simulator::with_options(&top, options).unwrap();
+            in_vectors |= simulator.simd().is_some();
+            let compared = compare_on(Tool::Icarus, seed, &top, simulator);
+            let compared = compared.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            assert!(compared > 1000, "seed {seed}");
+        }
+        assert_eq!(in_vectors, instructions.simd().is_some());
+    }
 }
 
 #[test]
