@@ -29,7 +29,7 @@ const ECP5_FILL: Fill = Fill {
     crowded_ram: 0.85,
 };
 /// Each cell of a tabu lane lies between a multiplier and a block RAM, so its wires are long. On an
-/// ECP5, two lanes routed at 42% of the logic, and at 56% they did not converge.
+/// ECP5, two lanes routed at 42% of the logic, and at 56% they did not.
 const TABU_FILL: Fill = Fill {
     logic: 0.45,
     ..ECP5_FILL

@@ -326,3 +326,30 @@ fn a_common_address_reads_each_instances_own_bit() {
         assert_eq!(found, [0, 1, 0], "{instructions:?}");
     }
 }
+
+#[test]
+fn constant_inputs_within_an_instance_leave_other_state_alone() {
+    let m = Builder::new("leaf", "Looks a constant up, and adds its input.");
+    let (index, addends) = (
+        m.input("index", 2),
+        m.input("addends", Shape::vector(16, 64)),
+    );
+    let found = m.constants(64, &[3, 5, 7, 9]).index(index).named("found");
+    m.output("sum", m.delay("sum", found + addends.sum()));
+    let mut module = m.finish().unwrap();
+    for level in 0..2 {
+        let m = Builder::new(&format!("pair{level}"), "Two instances.");
+        let index = m.input("index", 2);
+        let sums = [1, 2].map(|number| {
+            let child = m.instance(&format!("child{number}"), &module);
+            child.connect("index", index);
+            if level == 0 {
+                child.connect("addends", m.constants(64, &[number << 40; 16]));
+            }
+            child.output("sum")
+        });
+        m.output("sum", m.delay("sum", sums[0] ^ sums[1]));
+        module = m.finish().unwrap();
+    }
+    compare_on(&module, 1, side_by_side(Instructions::Native), 5, 2);
+}

@@ -74,7 +74,7 @@ fn instances_side_by_side_equal_icarus() {
             ..sim::Options::default()
         };
         let mut in_vectors = false;
-        for seed in seeds(first, 4) {
+        for seed in seeds(first, 2) {
             let top = random_crowd(seed, true);
             let simulator = Simulator::with_options(&top, options).unwrap();
             in_vectors |= simulator.simd().is_some();

@@ -156,6 +156,11 @@ impl Design {
         self.units[unit].seat.expect("the unit is in a batch")
     }
 
+    /// Whether a unit's inputs have a place. Within a batch's instance they are only shuffles.
+    pub fn stores_inputs(&self, unit: UnitId) -> bool {
+        self.units[unit].seat.is_none_or(|seat| seat.root == unit)
+    }
+
     /// The units within a batch's first instance whose code runs the whole batch.
     pub fn coded(&self, root: UnitId) -> Vec<UnitId> {
         let mut units = self.within(root);

@@ -101,6 +101,7 @@ impl Simulator {
         code.prepare(&mut state);
         let tables = layout.tables.iter().map(|(&node, &place)| (node, place));
         let inputs = design.inputs.iter().zip(&layout.inputs);
+        let inputs = inputs.filter(|(input, _)| design.stores_inputs(input.unit));
         let inputs = inputs.filter_map(|(input, &place)| Some((input.driver?, place)));
         for (node, place) in tables.chain(inputs) {
             if let Op::Constant(values) = design.op(node) {

@@ -155,7 +155,7 @@ impl Layout {
             self.registers[own] = seated(self.registers[other]);
         }
         for (&own, &other) in unit.inputs.iter().zip(&like.inputs) {
-            if seat.root == id {
+            if design.stores_inputs(id) {
                 self.inputs[own] = seated(self.inputs[other]);
             }
         }

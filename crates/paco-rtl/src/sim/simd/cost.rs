@@ -17,7 +17,7 @@ const VECTOR_SHARE: f64 = 0.6;
 
 /// The time of a vector operation, in scalar ones. With these figures, our engines go side by side from
 /// about the number of lanes at which that was measured to be faster.
-const VECTOR_TIME: f64 = 1.5;
+const VECTOR_TIME: f64 = 1.75;
 
 /// The cost of a unit, without those within it.
 #[derive(Debug, Clone, Copy, Default)]
