@@ -7,10 +7,10 @@ use super::Described;
 use super::ports::{Request, Response};
 use crate::protocol::ADDRESS_BITS;
 use crate::rule::Build;
-use paco_rtl::rtl::{Builder, Error, Module, bundle};
+use paco_rtl::rtl::{Builder, Error, Module, Signal, bundle};
 
-/// The width of an AXI address: a page of 4 KiB, so that no register appears twice in one.
-const AXI_ADDRESS_BITS: u32 = 12;
+/// The width of an address on a memory bus: a page of 4 KiB, so that no register appears twice in one.
+pub(super) const PAGE_BITS: u32 = 12;
 
 const OKAY: u64 = 0b00;
 const SLVERR: u64 = 0b10;
@@ -25,9 +25,9 @@ bundle! {
         /// A read's address is offered.
         arvalid = 1,
         /// The write's byte address.
-        awaddr = AXI_ADDRESS_BITS,
+        awaddr = PAGE_BITS,
         /// The read's byte address.
-        araddr = AXI_ADDRESS_BITS,
+        araddr = PAGE_BITS,
         /// The bytes to write. Anything but all four is refused.
         wstrb = 4,
         /// The word to write.
@@ -99,14 +99,10 @@ fn bridge()
     });
 
     let address = writing.select(i.awaddr, i.araddr).named("address");
-    let partial = (writing & !i.wstrb.is(0b1111)).named("partial");
-    let beyond = (!address.top(AXI_ADDRESS_BITS - ADDRESS_BITS).is(0)).named("beyond");
-    // No register is at an odd address, so the bus refuses these like any other mistake.
-    let invalid = (partial | beyond).named("invalid").resize(ADDRESS_BITS);
     let request = Request {
         req_valid: offering,
         req_write: writing,
-        req_address: address.resize(ADDRESS_BITS) | invalid,
+        req_address: register_address(address, writing, i.wstrb),
         req_data: i.wdata,
         rsp_ready: writing.select(i.bready, i.rready),
     };
@@ -125,4 +121,17 @@ fn bridge()
         rresp: response,
     };
     m.block((i, engine), (request, subordinate))
+}
+
+/// The address on the engine's bus for one in the page, of an access to the bytes in `strobes`.
+pub(super) fn register_address<'m>(
+    address: Signal<'m>,
+    writing: Signal<'m>,
+    strobes: Signal<'m>,
+) -> Signal<'m> {
+    let partial = (writing & !strobes.is(0b1111)).named("partial");
+    let beyond = (!address.top(PAGE_BITS - ADDRESS_BITS).is(0)).named("beyond");
+    // No register is at an odd address, so the bus refuses these like any other mistake.
+    let invalid = (partial | beyond).named("invalid").resize(ADDRESS_BITS);
+    address.resize(ADDRESS_BITS) | invalid
 }

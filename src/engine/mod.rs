@@ -30,6 +30,8 @@ mod tests;
 mod three_opt;
 mod tsp;
 mod widths;
+#[cfg(feature = "sim")]
+mod wishbone;
 
 use crate::rule::{Build, ChipSearch};
 pub use assembly::top;
@@ -42,6 +44,8 @@ pub use link::MIN_CLOCKS_PER_BIT;
 pub(crate) use link::linked;
 use paco_rtl::rtl::{Block, Error};
 pub use roulette::Wheel;
+#[cfg(feature = "sim")]
+pub(crate) use wishbone::{BYTE_SELECT_BITS, wishbone};
 
 /// A finished module, or the parameter that is out of range, or a mistake in the description.
 type Described<I, O> = Result<Block<I, O>, Error>;

@@ -91,12 +91,12 @@ impl Error {
         )
     }
 
-    pub(super) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+    pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         let path = path.into();
         |cause| Self::File { path, cause }
     }
 
-    pub(super) fn invalid(path: &Path, cause: impl ToString) -> Self {
+    pub(crate) fn invalid(path: &Path, cause: impl ToString) -> Self {
         Self::Invalid {
             path: path.into(),
             cause: cause.to_string().trim_end().into(),

@@ -296,10 +296,9 @@ fn the_verilog_in_hdl_is_that_of_the_default_engines() {
         ("qap-tabu", "--set search=tabu"),
     ] {
         let written = scratch.json(&format!("verilog {engine} -o {problem}"), 0);
-        let (files, folder) = (
-            written["files"].as_array().unwrap(),
-            Path::new("hdl").join(problem),
-        );
+        let mut files = written["files"].as_array().unwrap().clone();
+        files.push(written["description"].clone());
+        let folder = Path::new("hdl").join(problem);
         let remedy =
             format!("empty hdl/{problem} and run `paco verilog {engine} -o hdl/{problem}`");
         let kept = folder

@@ -33,8 +33,8 @@ struct Served {
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (choice, instance) = arguments.design.read()?;
     let build = choice.build(instance.map(|instance| instance.needs()))?;
-    let built = arguments.design.engine.manifest()?;
-    let clocks_per_bit = built.map_or(MIN_CLOCKS_PER_BIT, |manifest| manifest.clocks_per_bit);
+    let built = arguments.design.engine.serial()?;
+    let clocks_per_bit = built.map_or(MIN_CLOCKS_PER_BIT, |(_, cycles)| cycles);
     let mut board = Emulated::new(&build, clocks_per_bit)?;
     let mut terminal = Terminal::open().context("cannot make a pseudo-terminal")?;
     arguments.style.print(&Served {

@@ -29,9 +29,9 @@ pub struct Arguments {
     /// What the simulator is compared with
     #[arg(long, value_name = "NAME", default_value = "reference")]
     against: Other,
-    /// Without --build, the board that a netlist or a bitstream is made for [default: ulx3s-85f
+    /// Without an FPGA build, the board that a netlist or a bitstream is made for [default: ulx3s-85f
     /// for a netlist, ice40-hx8k for a bitstream]
-    #[arg(long, value_name = "NAME", conflicts_with = "build")]
+    #[arg(long, value_name = "NAME")]
     board: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
@@ -140,7 +140,12 @@ fn check_product(
         spinner.hide();
         observer(progress)
     };
-    if let Some(folder) = &arguments.options.engine.build {
+    let engine = &arguments.options.engine;
+    if let Some((folder, _)) = engine.build.as_ref().zip(engine.manifest()?) {
+        anyhow::ensure!(
+            arguments.board.is_none(),
+            "--board cannot be used with an FPGA build, which has its own"
+        );
         return Ok(job.check_build(product, folder, tools, observer)?);
     }
     let board = Board::find(arguments.board.clone().unwrap_or(match product {

@@ -6,7 +6,7 @@ use paco_opt::format::Reading;
 use paco_opt::problem::Problem;
 
 use crate::fpga::Manifest;
-use crate::job::hardware::EngineChoice;
+use crate::job::hardware::{Bus, Core, EngineChoice};
 use crate::rule::{Instance, Kind};
 
 use crate::cli::run::{Ends, opened, setting};
@@ -27,15 +27,34 @@ pub struct Engine {
     /// Pipelines that build solutions side by side; they never change a result [default: 1]
     #[arg(long, value_name = "N")]
     pub lanes: Option<u32>,
-    /// Exactly the engine of the FPGA build in this folder
+    /// Exactly the engine in this folder, which `paco fpga build` or `paco verilog` wrote
     #[arg(long, value_name = "DIR", conflicts_with_all = ["problem", "max_size"])]
     pub build: Option<PathBuf>,
 }
 
 impl Engine {
-    /// The `build.json` of `--build`.
+    /// The core that `--build` names, if that is exported Verilog and no FPGA build.
+    fn exported(&self) -> anyhow::Result<Option<Core>> {
+        let is_exported =
+            |folder: &&PathBuf| folder.is_dir() && !folder.join(Manifest::FILE).exists();
+        let folder = self.build.as_ref().filter(is_exported);
+        Ok(folder.map_or(Ok(None), |folder| Core::open(folder, None))?)
+    }
+
+    /// The `build.json` of `--build`, unless that names exported Verilog.
     pub fn manifest(&self) -> anyhow::Result<Option<Manifest>> {
+        if self.exported()?.is_some() {
+            return Ok(None);
+        }
         Ok(self.build.as_ref().map(Manifest::read).transpose()?)
+    }
+
+    /// The baud rate of `--build` and the cycles in one of its bits, if it has a serial port.
+    pub fn serial(&self) -> anyhow::Result<Option<(u32, u32)>> {
+        Ok(match self.exported()?.map(|core| core.bus) {
+            Some(Bus::Uart(uart)) => Some((uart.baud(), uart.clocks_per_bit())),
+            _ => (self.manifest()?).map(|built| (built.baud, built.clocks_per_bit)),
+        })
     }
 
     /// The engine with the parameters in `set`.
@@ -47,7 +66,8 @@ impl Engine {
             max_size: self.max_size,
             built: built
                 .map(|(manifest, folder)| manifest.engine(folder))
-                .transpose()?,
+                .transpose()?
+                .or(self.exported()?.map(|core| core.build)),
             set: set.iter().cloned().chain(lanes).collect(),
         })
     }

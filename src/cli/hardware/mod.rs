@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::cosim;
-use crate::job::hardware::Job;
+use crate::job::hardware::{Core, Job};
 use crate::rule::Kind;
 use crate::sim::wave;
 pub use engine::Design;
@@ -45,9 +45,9 @@ pub struct Options {
     /// Let Icarus or Verilator run the Verilog in this folder, in place of a fresh copy
     #[arg(long, value_name = "DIR")]
     verilog: Option<PathBuf>,
-    /// What the modules' names start with, in that folder and in a waveform
-    #[arg(long, value_name = "NAME", default_value = "paco")]
-    prefix: String,
+    /// What the modules' names start with, in that folder and in a waveform [default: the folder's, or paco]
+    #[arg(long, value_name = "NAME")]
+    prefix: Option<String>,
     /// What every run has.
     #[command(flatten)]
     pub run: run::Options,
@@ -84,6 +84,14 @@ struct Waveform {
 }
 
 impl Options {
+    /// What the folder of `--verilog` says that it holds.
+    fn core(&self) -> anyhow::Result<Option<Core>> {
+        let folder = self.verilog.as_ref().filter(|folder| folder.is_dir());
+        Ok(folder.map_or(Ok(None), |folder| {
+            Core::open(folder, self.prefix.as_deref())
+        })?)
+    }
+
     /// Reads the input, and makes sure that the outputs can be written. With the job comes
     /// how its tables were read.
     pub fn job(&self) -> anyhow::Result<(Job, Vec<Reading>)> {
@@ -95,7 +103,11 @@ impl Options {
             to_cycle,
             from_iteration,
         } = &self.waveform;
-        let engine = self.engine.choice(&self.run.set)?;
+        let mut engine = self.engine.choice(&self.run.set)?;
+        let mut prefix = self.prefix.clone().unwrap_or_else(|| "paco".into());
+        if let Some(core) = self.core()? {
+            (engine, prefix) = (core.settle(engine)?, core.prefix);
+        }
         if self.files.is_empty() {
             self.table.refuse()?;
         }
@@ -118,7 +130,7 @@ impl Options {
             fst: fst.clone(),
             signals: signals.clone(),
             cycles: from_cycle.unwrap_or(0)..=to_cycle.unwrap_or(u64::MAX),
-            prefix: self.prefix.clone(),
+            prefix: prefix.clone(),
             ..wave::Options::default()
         });
         let job = Job {
@@ -136,7 +148,7 @@ impl Options {
             waveform,
             verilog: cosim::Options {
                 folder: self.verilog.clone(),
-                prefix: self.prefix.clone(),
+                prefix: prefix.clone(),
                 ..cosim::Options::default()
             },
             ..Job::new(input.problem, self.run.seed()?)

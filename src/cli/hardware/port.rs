@@ -26,8 +26,8 @@ impl Port {
     /// Opens the port, and asks the board what it holds.
     pub fn connect(&self, options: &Options) -> anyhow::Result<Driver<Serial>> {
         let path = self.port.as_ref().context("a board needs --port")?;
-        let built = options.engine.manifest()?;
-        let baud = self.baud.or(built.map(|manifest| manifest.baud));
+        let built = options.engine.serial()?;
+        let baud = self.baud.or(built.map(|(baud, _)| baud));
         Ok(Driver::connect(Serial::open(
             path,
             baud.unwrap_or(USUAL_BAUD),

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::job::hardware::{Bus, Export, Vectors};
+use crate::job::hardware::{Bus, Export, Uart, Vectors};
 use crate::rule::{Build, Instance};
 use serde::Serialize;
 
@@ -17,6 +17,7 @@ use crate::cli::print::{Style, row};
 #[command(after_help = "Examples:
   paco verilog kroA100.tsp -o rtl
   paco verilog kroA100.tsp --bus axi4-lite --testbench -o core
+  paco verilog --max-size 128 --bus uart --clock 100 --baud 2000000 -o serial
   paco verilog --problem tsp --max-size 512 --lanes 8 --set depth=32 -o rtl")]
 pub struct Arguments {
     /// The folder to write to
@@ -29,9 +30,15 @@ pub struct Arguments {
     #[arg(long)]
     force: bool,
 
-    /// How a design reaches the registers; axi4-lite adds a C header and a FuseSoC core
+    /// How a design reaches the registers; axi4-lite and wishbone add a C header and driver
     #[arg(long, value_name = "NAME", default_value = "native")]
     bus: BusName,
+    /// With --bus uart, the clock that the design will be given [default: 48]
+    #[arg(long, value_name = "MHZ", visible_alias = "clock-mhz")]
+    clock: Option<f64>,
+    /// With --bus uart, the serial port's rate [default: the fastest common one that suits the clock]
+    #[arg(long, value_name = "N")]
+    baud: Option<u32>,
     /// Add a self-checking testbench, and the writes that load FILE and start a run on it
     #[arg(long)]
     testbench: bool,
@@ -51,13 +58,34 @@ pub struct Arguments {
 enum BusName {
     Native,
     Axi4Lite,
+    Wishbone,
+    Uart,
+}
+
+impl Arguments {
+    fn bus(&self) -> anyhow::Result<Bus> {
+        let is_idle =
+            !matches!(self.bus, BusName::Uart) && (self.clock.is_some() || self.baud.is_some());
+        anyhow::ensure!(!is_idle, "--clock and --baud need --bus uart");
+        Ok(match self.bus {
+            BusName::Native => Bus::Native,
+            BusName::Axi4Lite => Bus::Axi4Lite,
+            BusName::Wishbone => Bus::Wishbone,
+            BusName::Uart => {
+                Bus::Uart(Uart::new(self.clock.unwrap_or(Uart::USUAL_MHZ), self.baud)?)
+            }
+        })
+    }
 }
 
 #[derive(Serialize)]
 struct Written<'a> {
     top: &'a str,
+    bus: Bus,
     folder: String,
     files: Vec<&'a str>,
+    /// The file beside those that names the engine and its bus.
+    description: &'a str,
     /// Files of another engine in the folder.
     leftovers: Vec<String>,
     identifier: u32,
@@ -66,6 +94,7 @@ struct Written<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let bus = arguments.bus()?;
     let (choice, instance) = arguments.design.read()?;
     let build = choice.build(instance.as_ref().map(Instance::needs))?;
     let mut vectors = None;
@@ -77,10 +106,6 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             iterations: arguments.iterations,
         });
     }
-    let bus = match arguments.bus {
-        BusName::Native => Bus::Native,
-        BusName::Axi4Lite => Bus::Axi4Lite,
-    };
     let export = Export::core(&build, &arguments.prefix, bus, vectors.as_ref())?;
     match arguments.force {
         true => export.overwrite(&arguments.output)?,
@@ -88,8 +113,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     }
     arguments.style.print(&Written {
         top: &export.top,
+        bus,
         folder: arguments.output.display().to_string(),
         files: export.files.iter().map(|file| file.name.as_str()).collect(),
+        description: &export.description.name,
         leftovers: export.leftovers(&arguments.output),
         identifier: build.identifier(),
         parameters: build,
@@ -116,6 +143,14 @@ impl fmt::Display for Written<'_> {
         row(out, "engine", self.parameters)?;
         row(out, "identifier", format_args!("{:#010x}", self.identifier))?;
         row(out, "top module", self.top)?;
+        if let Bus::Uart(uart) = self.bus {
+            let (baud, mhz) = (uart.baud(), uart.clock_mhz());
+            row(
+                out,
+                "serial port",
+                format_args!("{baud} baud from a clock of {mhz} MHz"),
+            )?;
+        }
         row(
             out,
             "files",

@@ -27,7 +27,7 @@ mod usual;
 
 pub use check::{Against, Verdict};
 pub use choice::EngineChoice;
-pub use export::{Bus, Export, Vectors};
+pub use export::{Bus, Core, Export, Pin, Uart, Vectors};
 #[cfg(any(feature = "cli", test))]
 pub(crate) use fpga::Product;
 use job::refuse;

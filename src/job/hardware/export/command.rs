@@ -36,6 +36,13 @@ pub(super) fn command(build: &Build, prefix: &str, bus: Bus) -> String {
     );
     // The printer has refused any prefix that is not an identifier.
     words.extend((prefix != "paco").then(|| format!("--prefix {prefix}")));
-    words.extend((bus == Bus::Axi4Lite).then(|| "--bus axi4-lite".into()));
+    words.extend((bus != Bus::Native).then(|| format!("--bus {}", bus.name())));
+    if let Bus::Uart(uart) = bus {
+        words.push(format!(
+            "--clock {} --baud {}",
+            uart.clock_mhz(),
+            uart.baud()
+        ));
+    }
     words.join(" ")
 }

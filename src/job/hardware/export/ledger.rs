@@ -39,9 +39,9 @@ impl Ledger {
     }
 
     /// Its file's content once `files` are written.
-    pub fn text_with(mut self, files: &[File]) -> String {
+    pub fn text_with<'a>(mut self, files: impl Iterator<Item = &'a File>) -> String {
         let entry = |file: &File| (file.name.clone(), hash(file.text.as_bytes()));
-        self.0.extend(files.iter().map(entry));
+        self.0.extend(files.map(entry));
         serde_json::to_string(&self.0).expect("every key is text") + "\n"
     }
 }

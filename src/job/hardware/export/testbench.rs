@@ -12,6 +12,7 @@ use paco_rtl::rtl::verilog::File;
 const TESTBENCH: &str = include_str!("../../../../sim/testbench.v");
 const NATIVE: &str = include_str!("../../../../sim/testbench_native.vh");
 const AXI: &str = include_str!("../../../../sim/testbench_axi.vh");
+const WISHBONE: &str = include_str!("../../../../sim/testbench_wishbone.vh");
 
 /// The size of the instance that stands in for a missing one: Icarus runs it in seconds.
 const STAND_IN_SIZE: u32 = 12;
@@ -92,14 +93,18 @@ pub(super) fn files(
         numbers.join(" ") + "\n"
     });
 
+    let master = match bus {
+        Bus::Native => NATIVE,
+        Bus::Axi4Lite => AXI,
+        Bus::Wishbone => WISHBONE,
+        Bus::Uart(_) => {
+            let cause = "the serial top has no testbench";
+            return Err(rule::RuleError::Parameter(cause.into()).into());
+        }
+    };
     let unconnected = TRACE.map(|name| format!(".{name}_o()"));
     let fields = [
-        (
-            "BUS",
-            if bus == Bus::Native { NATIVE } else { AXI }
-                .trim_end()
-                .to_owned(),
-        ),
+        ("BUS", master.trim_end().to_owned()),
         ("TRACE", unconnected.join(",\n      ")),
         ("PREFIX", prefix.into()),
         ("CYCLES", replay.cycles.to_string()),
