@@ -16,7 +16,7 @@ module @PREFIX@_testbench;
   localparam [7:0] COMMAND = 8'h@COMMAND@;
   localparam [31:0] ACKNOWLEDGE = @ACKNOWLEDGE@;
   // Cycles that the bus may take for one access.
-  localparam [63:0] PATIENCE = 100;
+  localparam [63:0] PATIENCE = 64'd@PATIENCE@;
 
   reg clk = 1'b0;
   reg rst = 1'b1;

@@ -8,9 +8,9 @@ use super::{RuleError, bits};
 /// A table entry crosses the bus as one word.
 pub(super) const MAX_ENTRY_BITS: u32 = 32;
 /// A cost and an ant's number are compared as one 64-bit word.
-pub(super) const MAX_COST_BITS: u32 = 48;
+pub(crate) const MAX_COST_BITS: u32 = 48;
 /// The entries of an engine that is not sized for an instance.
-pub(super) const GENERAL_ENTRY_BITS: u32 = 16;
+pub(crate) const GENERAL_ENTRY_BITS: u32 = 16;
 
 /// The problem that an engine solves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

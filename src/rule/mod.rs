@@ -28,6 +28,8 @@ pub use build::Build;
 pub use error::RuleError;
 pub use instance::Instance;
 pub(crate) use instance::Tables;
+#[cfg(feature = "sim")]
+pub(crate) use kind::{GENERAL_ENTRY_BITS, MAX_COST_BITS};
 pub use kind::{Kind, Needs};
 pub(crate) use parameters::{MAX_ANTS, MAX_RESTART};
 pub use parameters::{Replacement, RuleParameters, Wiring};

@@ -57,6 +57,19 @@ fn results(report: &Value) -> [&Value; 5] {
 }
 
 #[test]
+fn an_exported_serial_top_stands_for_its_board() {
+    let scratch = scratch();
+    scratch.run("verilog a.tsp --lanes 2 --bus uart --clock 8 -o serial", 0);
+    let (_board, port) = emulate(&scratch, "--build serial");
+    let run = format!("{RUN} --build serial --iterations 3");
+    let found = scratch.json(&format!("fpga run {run} --port {port}"), 0);
+    assert_eq!(
+        results(&found),
+        results(&scratch.json(&format!("sim {run}"), 0))
+    );
+}
+
+#[test]
 fn a_run_on_a_board_equals_one_in_the_simulator() {
     let scratch = scratch();
     let (_board, port) = emulate(&scratch, "a.tsp --lanes 2");

@@ -5,7 +5,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::fpga::{self, Memory};
+use crate::fpga::{self, Manifest, Memory};
+use crate::job::hardware::Core;
 use serde::Serialize;
 
 use crate::cli::print::{self, Style};
@@ -38,12 +39,20 @@ struct Report {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let folder = &arguments.build;
+    let is_verilog = !folder.join(Manifest::FILE).exists()
+        && Core::open(folder, None).is_ok_and(|core| core.is_some());
+    anyhow::ensure!(
+        !is_verilog,
+        "{} holds Verilog and no bitstream; make one with `paco fpga build --verilog`",
+        folder.display()
+    );
     let memory = match arguments.flash {
         true => Memory::Flash,
         false => Memory::Chip,
     };
     let show = |line: &str| print::aside(line);
-    let manifest = fpga::program(&arguments.build, memory, &arguments.options, show)?;
+    let manifest = fpga::program(folder, memory, &arguments.options, show)?;
     arguments.style.print(&Report {
         board: manifest.board,
         identifier: manifest.identifier,

@@ -53,8 +53,11 @@ impl EngineChoice {
         let searches = search == ChipSearch::ThreeOpt;
         let entry_bits = (settings.sizing.entry_bits).or(searches.then_some(USUAL_GRID_BITS + 1));
         let general = |size| Needs::general(kind, size, entry_bits);
+        // As in a new engine, no more lanes share than there are.
+        let mut sizing = settings.sizing;
+        sizing.share = sizing.share.min(sizing.lanes);
         let build = match (self.built, self.max_size, instance) {
-            (Some(build), ..) if settings.sizing != Settings::of(&build).sizing => {
+            (Some(build), ..) if sizing != Settings::of(&build).sizing => {
                 return Err(RuleError::Parameter(
                     "the lanes and the word widths of a built engine cannot change".into(),
                 ));

@@ -1,5 +1,6 @@
 //! The core in other people's hands: a bus client, a package manager, compilers and a prover.
 
+mod driver;
 mod proof;
 mod timescale;
 
@@ -9,7 +10,7 @@ use std::path::Path;
 use std::process::Command;
 
 use paco::cosim::Tool;
-use paco::job::hardware::{Against, Backend, Bus, EngineChoice, Export, Job, Vectors};
+use paco::job::hardware::{Against, Backend, Bus, EngineChoice, Export, Job, Uart, Vectors};
 use paco::problem::Problem;
 use paco::run::Budget;
 use paco_opt::problem::generate;
@@ -25,6 +26,11 @@ fn tour() -> Problem {
 
 fn assignment() -> Problem {
     generate::uniform_qap(6, 1).unwrap().into()
+}
+
+/// With the shortest bits.
+fn uart() -> Bus {
+    Bus::Uart(Uart::new(24.0, Some(3_000_000)).unwrap())
 }
 
 fn job(problem: Problem) -> Job {
@@ -99,8 +105,13 @@ fn cocotb_gets_the_result_of_the_reference() {
 
 #[test]
 fn fusesoc_lints_and_simulates_the_core() {
-    for (problem, prefix) in [(tour(), "paco"), (assignment(), "my_ants")] {
-        let folder = exported(&job(problem), prefix, Bus::Axi4Lite);
+    for (problem, prefix, bus) in [
+        (tour(), "paco", Bus::Axi4Lite),
+        (assignment(), "my_ants", Bus::Axi4Lite),
+        (tour(), "my_ants", Bus::Wishbone),
+        (assignment(), "my_ants", uart()),
+    ] {
+        let folder = exported(&job(problem), prefix, bus);
         let run = |target| {
             let script = format!("fusesoc --cores-root . run --target {target} {prefix}");
             shell(folder.path(), &script).unwrap()
@@ -138,6 +149,32 @@ fn the_testbench_passes_and_can_fail() {
 }
 
 #[test]
+fn the_testbench_fails_on_a_broken_bridge() {
+    let script = "iverilog -g2005 -s paco_testbench -o testbench *.v && vvp testbench";
+    for (bus, file, from, to, message) in [
+        (
+            Bus::Wishbone,
+            "paco_wishbone_bridge.v",
+            "= rsp_data_i",
+            "= ~rsp_data_i",
+            "FAIL: 00 reads",
+        ),
+        (
+            uart(),
+            "paco_uart.v",
+            "rst | ~awake_q",
+            "1'b1",
+            "FAIL: the engine is still silent",
+        ),
+    ] {
+        let folder = exported(&job(assignment()), "paco", bus);
+        edit(&folder.path().join(file), from, to);
+        let log = failure(shell(folder.path(), script));
+        assert!(log.contains(message) && !log.contains("PASS"), "{log}");
+    }
+}
+
+#[test]
 fn a_folder_with_a_testbench_can_still_be_checked() {
     let mut job = job(tour());
     let folder = exported(&job, "paco", Bus::Axi4Lite);
@@ -149,18 +186,16 @@ fn a_folder_with_a_testbench_can_still_be_checked() {
 }
 
 #[test]
-fn the_program_in_the_manual_compiles_as_c_and_as_cpp() {
-    let folder = exported(&job(tour()), "paco", Bus::Axi4Lite);
-    let (_, rest) = include_str!("../../../docs/integration.md")
-        .split_once("```c\n")
-        .unwrap();
-    fs::write(
-        folder.path().join("host.c"),
-        rest.split("```").next().unwrap(),
-    )
-    .unwrap();
-    for compiler in ["cc -std=c99", "c++ -x c++"] {
-        let script = format!("{compiler} -pedantic -Wall -Wextra -Werror -c host.c");
-        shell(folder.path(), &script).unwrap();
+fn the_programs_in_the_manual_compile_as_c_and_as_cpp() {
+    let folder = exported(&job(assignment()), "paco", Bus::Axi4Lite);
+    let programs = include_str!("../../../docs/integration.md").split("```c\n");
+    let programs = Vec::from_iter(programs.skip(1).flat_map(|rest| rest.split("```").next()));
+    assert_eq!(programs.len(), 2);
+    for program in programs {
+        fs::write(folder.path().join("host.c"), program).unwrap();
+        for compiler in ["cc -std=c99", "c++ -x c++"] {
+            let script = format!("{compiler} -pedantic -Wall -Wextra -Werror -c host.c");
+            shell(folder.path(), &script).unwrap();
+        }
     }
 }

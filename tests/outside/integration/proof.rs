@@ -75,15 +75,20 @@ fn the_roulette_picks_only_slots_with_weight() {
     holds_until_edited(folder.path(), include_str!("roulette_proof.sv"), 9, mistake);
 }
 
-#[test]
-fn the_axi_wrapper_answers_each_request_once() {
+fn smallest_core(bus: Bus) -> TempDir {
     let choice = EngineChoice {
         max_size: Some(4),
         ..EngineChoice::default()
     };
-    let export = Export::core(&choice.build(None).unwrap(), "paco", Bus::Axi4Lite, None);
+    let export = Export::core(&choice.build(None).unwrap(), "paco", bus, None);
     let folder = TempDir::new().unwrap();
     export.unwrap().write(folder.path()).unwrap();
+    folder
+}
+
+#[test]
+fn the_axi_wrapper_answers_each_request_once() {
+    let folder = smallest_core(Bus::Axi4Lite);
     let mistake = [
         "paco_axi_bridge.v",
         "? bready_i :",
@@ -91,4 +96,21 @@ fn the_axi_wrapper_answers_each_request_once() {
         "response_",
     ];
     holds_until_edited(folder.path(), include_str!("axi_proof.sv"), 16, mistake);
+}
+
+#[test]
+fn the_wishbone_wrapper_keeps_the_rules_of_a_slave() {
+    let folder = smallest_core(Bus::Wishbone);
+    let mistake = [
+        "paco_wishbone_bridge.v",
+        "awaited_q && rsp_valid_i",
+        "rsp_valid_i",
+        "answer_is_its_own",
+    ];
+    holds_until_edited(
+        folder.path(),
+        include_str!("wishbone_proof.sv"),
+        10,
+        mistake,
+    );
 }

@@ -13,6 +13,12 @@ const TESTBENCH: &str = include_str!("../../../../sim/testbench.v");
 const NATIVE: &str = include_str!("../../../../sim/testbench_native.vh");
 const AXI: &str = include_str!("../../../../sim/testbench_axi.vh");
 const WISHBONE: &str = include_str!("../../../../sim/testbench_wishbone.vh");
+const UART: &str = include_str!("../../../../sim/testbench_uart.vh");
+
+/// Cycles that one access may take.
+const PATIENCE: u64 = 100;
+/// What a serial line adds to that: the longest frame and its reply, with every byte escaped.
+const PATIENCE_IN_BITS: u64 = 8000;
 
 /// The size of the instance that stands in for a missing one: Icarus runs it in seconds.
 const STAND_IN_SIZE: u32 = 12;
@@ -93,19 +99,21 @@ pub(super) fn files(
         numbers.join(" ") + "\n"
     });
 
-    let master = match bus {
-        Bus::Native => NATIVE,
-        Bus::Axi4Lite => AXI,
-        Bus::Wishbone => WISHBONE,
-        Bus::Uart(_) => {
-            let cause = "the serial top has no testbench";
-            return Err(rule::RuleError::Parameter(cause.into()).into());
-        }
+    let (master, clocks_per_bit) = match bus {
+        Bus::Native => (NATIVE, 0),
+        Bus::Axi4Lite => (AXI, 0),
+        Bus::Wishbone => (WISHBONE, 0),
+        Bus::Uart(uart) => (UART, u64::from(uart.clocks_per_bit())),
     };
     let unconnected = TRACE.map(|name| format!(".{name}_o()"));
     let fields = [
         ("BUS", master.trim_end().to_owned()),
         ("TRACE", unconnected.join(",\n      ")),
+        ("CLOCKS_PER_BIT", clocks_per_bit.to_string()),
+        (
+            "PATIENCE",
+            (PATIENCE + PATIENCE_IN_BITS * clocks_per_bit).to_string(),
+        ),
         ("PREFIX", prefix.into()),
         ("CYCLES", replay.cycles.to_string()),
         (
