@@ -84,6 +84,8 @@ mod cli;
 pub mod cosim;
 pub mod engine;
 #[cfg(feature = "sim")]
+mod formal;
+#[cfg(feature = "sim")]
 #[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 mod fpga;
 pub mod host;

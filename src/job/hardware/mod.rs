@@ -18,6 +18,7 @@ mod board;
 mod check;
 mod choice;
 mod export;
+mod formal;
 mod fpga;
 mod job;
 mod prepared;
@@ -25,6 +26,7 @@ mod report;
 mod run;
 mod usual;
 
+pub use crate::formal::{Doubt, Proof};
 pub use check::{Against, Verdict};
 pub use choice::EngineChoice;
 pub use export::{Bus, Core, Export, Pin, Uart, Vectors};
