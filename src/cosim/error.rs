@@ -27,7 +27,23 @@ pub(crate) enum Error {
     /// The user's folder holds no Verilog.
     #[error("{} holds no .v or .sv file", .0.display())]
     Empty(PathBuf),
-    /// The tool refused the user's Verilog.
+    /// The user's folder lacks the top module.
+    #[error("no file in {} has the module {top}; was it written with another prefix?", folder.display())]
+    NoTop {
+        /// The user's folder.
+        folder: PathBuf,
+        /// The module's name.
+        top: String,
+    },
+    /// The user's Verilog has an error of its own.
+    #[error("the Verilog in {} does not compile: {cause}", folder.display())]
+    Invalid {
+        /// The user's folder.
+        folder: PathBuf,
+        /// What the tool said.
+        cause: process::Error,
+    },
+    /// The user's Verilog does not fit the harness.
     #[error(
         "the Verilog in {} does not compile and start with this design's ports and registers \
          (was it written for another engine?): {cause}",

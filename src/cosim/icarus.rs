@@ -13,6 +13,14 @@ const HARNESS: &str = include_str!("../../sim/icarus.v");
 pub(super) const REMEDY: &str = "install Icarus Verilog, as in `apt install iverilog` or \
     `brew install icarus-verilog`";
 
+pub(super) fn preprocess(sources: &Sources) -> Result<String, Error> {
+    let mut compiler = Command::new(process::find("iverilog", REMEDY)?);
+    let path = sources.scratch().join("preprocessed");
+    sources.compile(compiler.args(["-g2012", "-E", "-o"]).arg(&path))?;
+    let bytes = std::fs::read(&path).map_err(Error::file(&path))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
 /// The command that runs the harness.
 pub(super) fn build(
     sources: &Sources,

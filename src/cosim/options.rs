@@ -30,6 +30,12 @@ pub struct Options {
     pub folder: Option<PathBuf>,
     /// Whether `observed` holds every port and register, or only the top's ports.
     pub observe: bool,
+    /// Whether a check compares only the top's ports, for Verilog whose inside has been reworked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ports_only: bool,
+    /// Whether a check ends with the job's own run, and does not exercise the rest of the engine.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub run_only: bool,
     /// Where Icarus writes a VCD of the design, which is complete once the session is dropped.
     /// Verilator writes none.
     pub vcd: Option<PathBuf>,
@@ -43,6 +49,8 @@ impl Default for Options {
             prefix: "paco".into(),
             folder: None,
             observe: false,
+            ports_only: false,
+            run_only: false,
             vcd: None,
             patience: Duration::from_secs(30),
         }

@@ -9,8 +9,9 @@ use super::batch::Answer;
 use super::sources::Sources;
 use super::wiring::{Field, Wiring};
 use super::{Answers, Batch, Error, Input, Observed, Options, Output, Sharing, Stream, Tool};
-use super::{icarus, verilator};
+use super::{Inventory, Outline, Wrapper, icarus, verilator};
 use paco_opt::process::Child;
+use paco_rtl::rtl::verilog::module_name;
 use paco_rtl::rtl::{Module, Shape};
 
 const ANSWER: u32 = 0;
@@ -34,6 +35,8 @@ pub struct Session {
     tool: Tool,
     child: Child,
     wiring: Wiring,
+    /// The files of the user's folder.
+    pub inventory: Option<Inventory>,
     cycle: u64,
     values: Vec<u64>,
     unknown: Vec<u64>,
@@ -53,13 +56,39 @@ impl std::fmt::Debug for Session {
 impl Session {
     /// Compiles the Verilog of `top` and starts it, with the reset and all inputs at 0.
     pub fn start(tool: Tool, top: &Arc<Module>, options: &Options) -> Result<Self, Error> {
+        Self::wrapped(tool, top, None, options)
+    }
+
+    /// The same through a module around `top`, which the user's folder must have.
+    pub fn wrapped(
+        tool: Tool,
+        top: &Arc<Module>,
+        wrapper: Option<&Wrapper>,
+        options: &Options,
+    ) -> Result<Self, Error> {
         let sources = Sources::gather(top, options)?;
-        let wiring = Wiring::of(tool, top, &options.prefix, options.observe);
+        let design = sources.preprocess(tool)?;
+        let outline = Outline::of(&design);
+        let name =
+            wrapper.map_or_else(|| module_name(top, &options.prefix), |at| at.module.clone());
+        if outline.module(&name).is_none() {
+            let folder = sources.folder;
+            return Err(Error::NoTop { folder, top: name });
+        }
+        let inventory = |folder| Inventory::of(folder, &outline, &name);
+        let inventory = options.folder.as_deref().map(inventory).transpose()?;
+        let mut wiring = Wiring::at_ports(top, &name, wrapper);
+        if options.observe {
+            wiring.look_inside(tool, top, &name, wrapper, &outline);
+        }
         let program = match tool {
             Tool::Icarus => icarus::build(&sources, &wiring, options.vcd.as_deref())?,
-            Tool::Verilator => {
-                verilator::build(&sources, &wiring, &Sharing::of(top, &options.prefix))?
-            }
+            Tool::Verilator => verilator::build(
+                &sources,
+                &design,
+                &wiring,
+                &Sharing::of(top, &options.prefix),
+            )?,
         };
         // Frames leave by descriptor 3, and whatever the design prints joins the log.
         let mut shell = Command::new("/bin/sh");
@@ -73,6 +102,7 @@ impl Session {
             values: vec![0; wiring.fields.len()],
             unknown: vec![0; wiring.fields.len()],
             wiring,
+            inventory,
             sources,
         };
         // The harness checks the widths of the design's variables as it starts.
@@ -86,6 +116,11 @@ impl Session {
     /// [`Options::observe`] is set, its registers and then each instance in the same way.
     pub fn observed(&self) -> &[Observed] {
         &self.wiring.observed
+    }
+
+    /// What [`observed`](Self::observed) lacks, because the Verilog no longer has it.
+    pub fn absent(&self) -> &[String] {
+        &self.wiring.absent
     }
 
     /// The clock edges so far.

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use super::{Error, Options};
+use super::{Error, Options, Tool, icarus, verilator};
 use paco_opt::process;
 use paco_opt::run::temporary::Temporary;
 use paco_rtl::rtl::{Module, verilog};
+
+/// Those of the files that the tools are given.
+pub(super) const EXTENSIONS: &[&str] = &["v", "sv"];
 
 pub(super) struct Sources {
     /// Tools run here, so that the Verilog can name other files relative to it.
@@ -33,7 +36,7 @@ impl Sources {
                 this.write(&file.name, &file.text)?;
             }
         }
-        this.files = files(&this.folder, &["v", "sv"])?;
+        this.files = files(&this.folder, EXTENSIONS)?;
         if this.files.is_empty() {
             return Err(Error::Empty(this.folder));
         }
@@ -57,13 +60,33 @@ impl Sources {
         process::run(compiler).map_err(|cause| self.refusal(cause))
     }
 
+    /// The design as `tool` sees it, with its macros expanded and the files that it includes.
+    pub fn preprocess(&self, tool: Tool) -> Result<String, Error> {
+        match tool {
+            Tool::Icarus => icarus::preprocess(self),
+            Tool::Verilator => verilator::preprocess(self),
+        }
+    }
+
     /// Points at the user's folder, if that is what a tool failed on.
     pub fn refusal(&self, cause: process::Error) -> Error {
         if self.folder == self.scratch() || matches!(cause, process::Error::System { .. }) {
             return cause.into();
         }
         let folder = self.folder.clone();
-        Error::Refused { folder, cause }
+        // Later errors follow from the first, and only one in the harness speaks of a misfit.
+        let is_own = |log: &str| {
+            let mut errors = log
+                .lines()
+                .filter(|line| line.to_lowercase().contains("error"));
+            errors
+                .next()
+                .is_none_or(|first| !first.contains("harness."))
+        };
+        match &cause {
+            process::Error::Failed { log, .. } if is_own(log) => Error::Invalid { folder, cause },
+            _ => Error::Refused { folder, cause },
+        }
     }
 }
 

@@ -31,9 +31,14 @@ pub(super) fn compiler() -> Result<PathBuf, process::Error> {
     process::find(&name, COMPILER_REMEDY)
 }
 
-/// The command that runs the harness.
+pub(super) fn preprocess(sources: &Sources) -> Result<String, Error> {
+    sources.compile(Command::new(process::find("verilator", REMEDY)?).args(["-E", "-P"]))
+}
+
+/// The command that runs the harness. `design` is the preprocessed text of `sources`.
 pub(super) fn build(
     sources: &Sources,
+    design: &str,
     wiring: &Wiring,
     sharing: &Sharing,
 ) -> Result<Command, Error> {
@@ -45,9 +50,8 @@ pub(super) fn build(
         ask(&verilator, &["--version"])?,
         ask(&compiler, &["--version"])?,
     ];
-    let wrapper = sources.write("harness.sv", &wiring.fill(WRAPPER))?;
-    // The preprocessed text also covers the files that the design includes.
-    let design = sources.compile(Command::new(&verilator).args(["-E", "-P"]).arg(&wrapper))?;
+    let harness = wiring.fill(WRAPPER);
+    let wrapper = sources.write("harness.sv", &harness)?;
 
     let cache = Cache::open(sources.scratch());
     let tools = (&versions, COMPILER_FLAGS, LIBRARY);
@@ -58,6 +62,7 @@ pub(super) fn build(
         sharing.flags(),
         &rules,
         MAIN,
+        &harness,
         design,
     );
     let program = cache.get("harness", key, |program| {

@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::Tool;
-use paco_rtl::rtl::netlist::Port;
-use paco_rtl::rtl::verilog::module_name;
+use super::outline::Scope;
+use super::{Outline, Tool, Wrapper};
+use paco_rtl::rtl::netlist::{Port, Register};
 use paco_rtl::rtl::{Module, Part, Shape};
 
 /// What an observed signal is.
@@ -26,6 +26,8 @@ pub enum Role {
 pub struct Observed {
     /// The instances above it and its name in the netlist, as in `lane_0.draw_valid_q`.
     pub path: String,
+    /// The name of a port of the top, where a wrapper gives it another.
+    pub alias: Option<String>,
     /// Its elements and their width.
     pub shape: Shape,
     /// What it is.
@@ -54,7 +56,11 @@ pub(super) struct Wiring {
     pub inputs: Vec<u32>,
     pub outputs: usize,
     pub probes: u32,
+    /// The registers, ports and instances that the Verilog lacks.
+    pub absent: Vec<String>,
     input_words: u32,
+    /// What lies between the harness's instance and the design's top, with a dot at its end.
+    root: String,
     text: String,
     /// For Icarus, where a probe costs far more than a bit: the variables inside the design.
     packed: Option<Packed>,
@@ -75,39 +81,93 @@ struct Packed {
 /// A group of packed variables ends after this many bits. Icarus copies it for each variable.
 const GROUP_BITS: u32 = 256;
 
+/// What the harness needs to drive a [`Wrapper`].
+const WRAPPER_STATE: &str = "  reg [7:0] noise = 8'd0;
+  reg has_begun = 1'b0;
+  always @(posedge clk) {noise, has_begun} <= {noise + 8'd1, 1'b1};
+";
+
 /// Each word of a variable of `bits` bits: its lowest bit and its width.
 fn words(bits: u32) -> impl DoubleEndedIterator<Item = (u32, u32)> {
     (0..bits.div_ceil(32)).map(move |word| (32 * word, (bits - 32 * word).min(32)))
 }
 
+/// A module's outputs, and then its inputs.
+fn ports(module: &Module) -> impl Iterator<Item = (&Port, Role)> {
+    let outputs = module.outputs.iter().map(|port| (port, Role::Output));
+    outputs.chain(module.inputs.iter().map(|port| (port, Role::Input)))
+}
+
 impl Wiring {
-    pub fn of(tool: Tool, top: &Module, prefix: &str, observe: bool) -> Self {
+    /// Connects the module `name`, which is `top` or its wrapper, and observes its ports.
+    pub fn at_ports(top: &Module, name: &str, wrapper: Option<&Wrapper>) -> Self {
         let mut this = Self {
             input_words: 1,
             outputs: top.outputs.len(),
             ..Self::default()
         };
-        let mut connections = vec![".clk(clk)".to_owned(), ".rst(inputs[0][0])".into()];
+        let alias = |port: &str| wrapper.and_then(|at| at.names.get(port).cloned());
+        let outer = |port: &str| alias(port).unwrap_or_else(|| port.into());
+        let reset = match wrapper {
+            Some(wrapper) if wrapper.inverts_reset => "!inputs[0][0]",
+            Some(wrapper) if wrapper.resets_itself => "inputs[0][0] && has_begun",
+            _ => "inputs[0][0]",
+        };
+        let mut connections = vec![
+            format!(".{}(clk)", outer("clk")),
+            format!(".{}({reset})", outer("rst")),
+        ];
         for port in &top.inputs {
             let (first, bits) = (this.input_words, top.nodes[port.node].shape.bits());
             let word = |(low, width)| format!("inputs[{}][{}:0]", first + low / 32, width - 1);
             let words: Vec<_> = words(bits).rev().map(word).collect();
-            connections.push(format!(".{}({{{}}})", port.name, words.join(",\n        ")));
+            let name = outer(&port.name);
+            connections.push(format!(".{name}({{{}}})", words.join(",\n        ")));
             this.inputs.push(first);
             this.input_words += words.len() as u32;
         }
-        let (name, connections) = (module_name(top, prefix), connections.join(",\n      "));
-        this.text = format!("  {name} dut (\n      {connections}\n  );\n\n");
-        this.ports(top, "");
-        if observe {
-            this.packed = (tool == Tool::Icarus).then(|| Packed {
-                probes: this.probes,
-                ..Packed::default()
-            });
-            this.inside(top, "");
-            this.close_group();
+        if let Some(Wrapper { ignored, .. }) = wrapper {
+            this.text += WRAPPER_STATE;
+            let noisy = |(port, width): &(String, u32)| format!(".{port}(noise[{}:0])", width - 1);
+            connections.extend(ignored.iter().map(noisy));
+        }
+        let connections = connections.join(",\n      ");
+        this.text += &format!("  {name} dut (\n      {connections}\n  );\n\n");
+        for (port, role) in ports(top) {
+            this.signal(
+                port.name.clone(),
+                alias(&port.name),
+                top.nodes[port.node].shape,
+                role,
+                None,
+            );
         }
         this
+    }
+
+    /// Also observes each register and inner port that `outline` has.
+    pub fn look_inside(
+        &mut self,
+        tool: Tool,
+        top: &Module,
+        name: &str,
+        wrapper: Option<&Wrapper>,
+        outline: &Outline,
+    ) {
+        self.packed = (tool == Tool::Icarus).then(|| Packed {
+            probes: self.probes,
+            ..Packed::default()
+        });
+        let mut found = outline.module(name);
+        if let Some(&Wrapper { instance, .. }) = wrapper {
+            self.root = format!("{instance}.");
+            found = found.and_then(|outer| outline.instance(outer, instance));
+            self.absent.extend(found.is_none().then(|| instance.into()));
+        }
+        if let Some(found) = found {
+            self.inside(top, "", found, outline);
+        }
+        self.close_group();
     }
 
     /// A harness from its template.
@@ -121,46 +181,51 @@ impl Wiring {
             .replace("@WIRING@", &self.text)
     }
 
-    fn ports(&mut self, module: &Module, scope: &str) {
-        for (ports, role) in [
-            (&module.outputs, Role::Output),
-            (&module.inputs, Role::Input),
-        ] {
-            for Port { name, node, .. } in ports {
-                self.signal(
-                    format!("{scope}{name}"),
-                    module.nodes[*node].shape,
-                    role,
-                    None,
-                );
-            }
-        }
-    }
-
-    fn inside(&mut self, module: &Module, scope: &str) {
+    fn inside(&mut self, module: &Module, scope: &str, found: &Scope, outline: &Outline) {
+        let has = |register: &&Register| {
+            let parts = Part::of(&register.name, register.shape);
+            parts.iter().all(|part| found.has(&part.name))
+        };
+        let (kept, gone): (Vec<_>, Vec<_>) = module.registers.iter().partition(has);
+        let path = |name: &str| format!("{scope}{name}");
+        self.absent.extend(gone.iter().map(|at| path(&at.name)));
         let first = self.observed.len();
-        for register in &module.registers {
+        for register in &kept {
             let role = register.reset.map_or(Role::Data, |_| Role::Control);
-            let valid = register.valid.map(|valid| first + valid);
-            self.signal(
-                format!("{scope}{}", register.name),
-                register.shape,
-                role,
-                valid,
-            );
+            let valid = register.valid.map(|valid| &module.registers[valid].name);
+            let valid = valid.and_then(|name| kept.iter().position(|at| at.name == *name));
+            let valid = valid.map(|place| first + place);
+            self.signal(path(&register.name), None, register.shape, role, valid);
         }
         for child in &module.instances {
-            let scope = format!("{scope}{}.", child.name);
-            self.ports(&child.module, &scope);
-            self.inside(&child.module, &scope);
+            let Some(found) = outline.instance(found, &child.name) else {
+                self.absent.push(path(&child.name));
+                continue;
+            };
+            let scope = path(&child.name) + ".";
+            for (Port { name, node, .. }, role) in ports(&child.module) {
+                let (path, shape) = (format!("{scope}{name}"), child.module.nodes[*node].shape);
+                match found.has(name) {
+                    true => self.signal(path, None, shape, role, None),
+                    false => self.absent.push(path),
+                }
+            }
+            self.inside(&child.module, &scope, found, outline);
         }
     }
 
-    fn signal(&mut self, path: String, shape: Shape, role: Role, valid: Option<usize>) {
+    fn signal(
+        &mut self,
+        path: String,
+        alias: Option<String>,
+        shape: Shape,
+        role: Role,
+        valid: Option<usize>,
+    ) {
         let (first_word, first_element) = (self.probes, self.fields.len());
         let variables = match role {
             Role::Input | Role::Output => vec![Part {
-                name: path.clone(),
+                name: alias.clone().unwrap_or_else(|| path.clone()),
                 elements: 0..shape.len,
             }],
             Role::Control | Role::Data => Part::of(&path, shape),
@@ -170,10 +235,11 @@ impl Wiring {
             let start = 32 * self.probes + self.packed.as_ref().map_or(0, |packed| packed.bits);
             let bits = (0..len).map(|element| start + element * width);
             self.fields.extend(bits.map(|bit| Field { bit, width }));
-            self.probe(&name, len * width);
+            self.probe(&format!("{}{name}", self.root), len * width);
         }
         self.observed.push(Observed {
             path,
+            alias,
             shape,
             role,
             valid,

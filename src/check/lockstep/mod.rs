@@ -13,12 +13,13 @@ mod scoreboard;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::cosim::{self, Batch, Input, Record, Session, Stream, Tool};
+use super::coverage::Toggles;
+use crate::cosim::{self, Batch, Input, Inventory, Record, Session, Stream, Tool, Wrapper};
 use crate::host::{self, Watcher};
 use crate::sim::wave::{self, Recorder};
 pub(crate) use error::{Difference, Error};
 use paco_rtl::rtl::Module;
-use paco_rtl::sim::{Event, Probe, Simulator};
+use paco_rtl::sim::{Event, Probe, SignalKind, Simulator};
 use scoreboard::Scoreboard;
 
 /// A replay is due after this many events or cycles, and a batch holds no more events.
@@ -63,15 +64,27 @@ impl Watcher for Lockstep {
 }
 
 impl Lockstep {
-    /// Starts `tool` on the Verilog of `top`, and the log of `simulator`, which must be a new one
-    /// of the same design.
+    /// [`wrapped`](Self::wrapped), with no wrapper.
+    #[cfg(test)]
     pub fn start(
         tool: Tool,
         top: &Arc<Module>,
         options: &cosim::Options,
         simulator: &mut Simulator,
     ) -> Result<Self, Error> {
-        Self::observing(true, tool, top, options, simulator)
+        Self::wrapped(tool, top, None, options, simulator)
+    }
+
+    /// Starts `tool` on the Verilog of `top` or of a module around it, and the log of `simulator`,
+    /// which must be a new one of `top`.
+    pub fn wrapped(
+        tool: Tool,
+        top: &Arc<Module>,
+        wrapper: Option<&Wrapper>,
+        options: &cosim::Options,
+        simulator: &mut Simulator,
+    ) -> Result<Self, Error> {
+        Self::observing(!options.ports_only, tool, top, wrapper, options, simulator)
     }
 
     /// The same with Verilator, for Verilog that has only its ports in common with `top`, as after
@@ -81,7 +94,7 @@ impl Lockstep {
         options: &cosim::Options,
         simulator: &mut Simulator,
     ) -> Result<Self, Error> {
-        let mut this = Self::observing(false, Tool::Verilator, top, options, simulator)?;
+        let mut this = Self::observing(false, Tool::Verilator, top, None, options, simulator)?;
         this.scoreboard.awaits_reset = true;
         Ok(this)
     }
@@ -90,6 +103,7 @@ impl Lockstep {
         observe: bool,
         tool: Tool,
         top: &Arc<Module>,
+        wrapper: Option<&Wrapper>,
         options: &cosim::Options,
         simulator: &mut Simulator,
     ) -> Result<Self, Error> {
@@ -100,7 +114,7 @@ impl Lockstep {
             observe,
             ..options.clone()
         };
-        let session = Session::start(tool, top, &options)?;
+        let session = Session::wrapped(tool, top, wrapper, &options)?;
         let mut inputs = Vec::new();
         for port in &top.inputs {
             let zeros = vec![0; top.nodes[port.node].shape.len as usize];
@@ -161,6 +175,28 @@ impl Lockstep {
     /// cycle, unless all its bits were unknown.
     pub fn compared(&self) -> u64 {
         self.scoreboard.compared
+    }
+
+    /// The design's values in one cycle, whether they are compared or not.
+    pub fn size(&self) -> u64 {
+        let signals = self.scoreboard.simulator.signals().iter();
+        let held = signals.filter(|signal| signal.kind != SignalKind::Wire);
+        held.map(|signal| u64::from(signal.shape.len)).sum()
+    }
+
+    /// The bits that have changed in the cycles that were found equal, of the wanted paths.
+    pub fn toggles(&self, is_wanted: impl Fn(&str) -> bool) -> Toggles {
+        self.scoreboard.toggles(is_wanted)
+    }
+
+    /// What is not compared, because the Verilog no longer has it.
+    pub fn absent(&self) -> &[String] {
+        self.session.absent()
+    }
+
+    /// The files of the user's folder.
+    pub fn inventory(&self) -> Option<&Inventory> {
+        self.session.inventory.as_ref()
     }
 
     fn replay(&mut self, events: &[Event], script: &mut Script) -> Result<(), Error> {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::{Difference, Error};
+use crate::check::coverage::{Still, Toggles};
 use crate::cosim::{Observed, Record, Role, Tool};
 use paco_rtl::rtl::{Module, Part};
 use paco_rtl::sim::{Sampler, Simulator};
@@ -15,6 +16,8 @@ pub(super) struct Scoreboard {
     sampler: Sampler,
     sample: Vec<u64>,
     observed: Vec<Observed>,
+    /// For each value, the bits that have been 0 since the first reset, and those that have been 1.
+    seen: Vec<[u64; 2]>,
     /// Whether a clock edge has come with `rst` high.
     was_reset: bool,
     /// Whether the cycles up to the end of the first reset do not count.
@@ -30,6 +33,7 @@ impl Scoreboard {
         Ok(Self {
             tool,
             sample: vec![0; sampler.len()],
+            seen: vec![[0; 2]; sampler.len()],
             simulator,
             sampler,
             observed: observed.into(),
@@ -60,8 +64,43 @@ impl Scoreboard {
             }
         }
         self.compared += compared as u64;
+        if self.was_reset {
+            let values = record.values.iter().zip(record.unknown);
+            for ([zeros, ones], (value, unknown)) in self.seen.iter_mut().zip(values) {
+                *zeros |= !(value | unknown);
+                *ones |= value;
+            }
+        }
         self.was_reset |= self.simulator.in_reset();
         Ok(())
+    }
+
+    /// Inner ports do not count: they only repeat registers, or are tied to constants.
+    pub fn toggles(&self, is_wanted: impl Fn(&str) -> bool) -> Toggles {
+        let mut toggles = Toggles::default();
+        let counts = |signal: &&Observed| {
+            matches!(signal.role, Role::Control | Role::Data) || !signal.path.contains('.')
+        };
+        for signal in self
+            .observed
+            .iter()
+            .filter(counts)
+            .filter(|at| is_wanted(&at.path))
+        {
+            let (width, of) = (signal.shape.width, signal.shape.bits());
+            let is_still = |bit: &u32| {
+                let [zeros, ones] = self.seen[signal.elements.start + (bit / width) as usize];
+                (zeros & ones) >> (bit % width) & 1 == 0
+            };
+            let bits = Vec::from_iter((0..of).filter(is_still));
+            toggles.bits += u64::from(of);
+            toggles.toggled += u64::from(of) - bits.len() as u64;
+            if !bits.is_empty() {
+                let signal = signal.alias.as_ref().unwrap_or(&signal.path).clone();
+                toggles.never.push(Still { signal, bits, of });
+            }
+        }
+        toggles
     }
 
     /// The place in the record of the signal's first wrong element.
@@ -88,7 +127,7 @@ impl Scoreboard {
             cycle: record.cycle,
             signal: match is_split {
                 true => Part::of(&signal.path, shape).swap_remove(element).name,
-                false => signal.path.clone(),
+                false => signal.alias.as_ref().unwrap_or(&signal.path).clone(),
             },
             element: (!is_split && shape.len > 1).then_some(element),
             width: shape.width,

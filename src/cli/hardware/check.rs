@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use crate::check::Difference;
+use crate::check::{Coverage, Difference};
 use crate::cosim::Tool;
 use crate::fpga::{Board, Progress};
 use crate::job::hardware::{Against, Job, Product, Verdict};
@@ -33,6 +33,13 @@ pub struct Arguments {
     /// for a netlist, ice40-hx8k for a bitstream]
     #[arg(long, value_name = "NAME")]
     board: Option<PathBuf>,
+    /// Compare the Verilog in the run alone, without the exercises of every register, command,
+    /// limit and reset
+    #[arg(long)]
+    run_only: bool,
+    /// Compare only the ports of the Verilog's top, if its registers have been resized or retimed
+    #[arg(long)]
+    ports_only: bool,
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
@@ -66,6 +73,8 @@ impl Other {
 struct Finding<'a> {
     equal: bool,
     compared: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<&'a Coverage>,
     #[serde(flatten)]
     detail: Detail<'a>,
 }
@@ -88,8 +97,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let is_idle =
         !matches!(against, Other::Netlist | Other::Bitstream) && arguments.board.is_some();
     anyhow::ensure!(!is_idle, "--board needs --against netlist or bitstream");
+    let is_idle = !matches!(against, Other::Icarus | Other::Verilator)
+        && (arguments.run_only || arguments.ports_only);
+    anyhow::ensure!(
+        !is_idle,
+        "--run-only and --ports-only need --against icarus or verilator"
+    );
     let (name, began) = (against.name(), Instant::now());
-    let (job, table) = options.job()?;
+    let (mut job, table) = options.job()?;
+    (job.verilog.run_only, job.verilog.ports_only) = (arguments.run_only, arguments.ports_only);
     let (reading, mut monitor) = (began.elapsed(), Monitor::after_setup());
     let observer: Observer = &mut |progress| monitor.observe(progress);
     let verdict = match against {
@@ -101,13 +117,14 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Other::Board => job.check_on(&mut arguments.port.connect(options)?, observer)?,
     };
     drop(monitor);
-    let compared = verdict.compared;
+    let (compared, coverage) = (verdict.compared, verdict.coverage.as_ref());
     let status = match verdict.finding {
         Ok(solved) => {
             let report = with_input(job.report(solved, name), table, reading);
             let result = Finding {
                 equal: true,
                 compared,
+                coverage,
                 detail: Detail::Equal(&report),
             };
             options.deliver(&report, &result).map(|_| ExitCode::SUCCESS)
@@ -120,6 +137,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             options.print(&Finding {
                 equal: false,
                 compared,
+                coverage,
                 detail,
             })?;
             Ok(ExitCode::FAILURE)
@@ -158,13 +176,19 @@ fn check_product(
 impl fmt::Display for Finding<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let compared = self.compared;
+        let coverage = |out: &mut fmt::Formatter| {
+            let mut rows = self.coverage.into_iter().flat_map(Coverage::rows);
+            rows.try_for_each(|(heading, text)| row(out, heading, text))
+        };
         match &self.detail {
             Detail::Equal(report) => {
                 fmt::Display::fmt(report, out)?;
+                coverage(out)?;
                 row(out, "equal", format_args!("all {compared} values"))
             }
             Detail::Different { difference, seed } => {
                 row(out, "different", difference)?;
+                coverage(out)?;
                 row(
                     out,
                     "equal",

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::{EngineSolved, Job, Observer, Prepared, refuse};
 use crate::check::lockstep::{self, Lockstep};
-use crate::check::{Difference, Traced};
+use crate::check::{Coverage, Difference, Traced, VerilogCheck};
 use crate::cosim::Tool;
 use crate::host::{Driver, Error, Simulated};
 use crate::rule::Build;
 use crate::sim::wave::Recorder;
+use paco_opt::run::Stop;
 use paco_rtl::rtl::Module;
 use paco_rtl::sim::Simulator;
 
@@ -17,7 +18,8 @@ use paco_rtl::sim::Simulator;
 pub enum Against {
     /// The reference: every decision, every cost, and the state after every iteration.
     Reference,
-    /// An outside simulator on the Verilog: every port and register in every cycle.
+    /// An outside simulator on the Verilog: every port and register in every cycle, in the run
+    /// and then in exercises of all that the engine can do.
     Cosim(Tool),
 }
 
@@ -43,6 +45,8 @@ pub struct Verdict {
     pub finding: Result<EngineSolved, Difference>,
     /// Why the waveform was not written.
     pub failure: Option<String>,
+    /// How far a check against Icarus or Verilator reached.
+    pub coverage: Option<Coverage>,
 }
 
 impl Job {
@@ -60,8 +64,19 @@ impl Job {
             }
             Against::Cosim(tool) => {
                 self.refuse_long_run(&build, against.usual_cycles())?;
-                self.follow(prepared, observer, |top, simulator| {
-                    Lockstep::start(tool, top, &self.verilog, simulator)
+                let check = VerilogCheck {
+                    tool,
+                    options: &self.verilog,
+                    waveform: self.waveform.as_ref(),
+                };
+                let checked = check.of(
+                    &build,
+                    |driver| prepared.drive(driver, observer),
+                    |solved| solved.outcome.stop == Stop::Interrupted,
+                )?;
+                Ok(Verdict {
+                    coverage: Some(checked.coverage),
+                    ..Verdict::of(build, checked.result, checked.compared, checked.recorder)?
                 })
             }
         }
@@ -116,6 +131,7 @@ impl Verdict {
             compared,
             finding,
             failure,
+            coverage: None,
         })
     }
 }
