@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::process::Command;
 
-use paco::cosim::Tool;
+use paco::cosim::{CosimOptions, Tool};
 use paco::host::{Plan, Run};
 use paco::job::hardware::{Against, Backend, EngineChoice, Export, Job, Verdict};
 use paco::local::Method;
@@ -27,10 +27,19 @@ fn choice(settings: &str) -> EngineChoice {
     })
 }
 
+/// The exercises take seconds for each check, and have tests of their own.
+pub fn run_only() -> CosimOptions {
+    CosimOptions {
+        run_only: true,
+        ..CosimOptions::default()
+    }
+}
+
 fn job(problem: Problem, settings: &str, iterations: u64) -> Job {
     Job {
         engine: choice(settings),
         budget: Budget::iterations(iterations),
+        verilog: run_only(),
         ..Job::new(problem, 1)
     }
 }
@@ -319,7 +328,8 @@ fn verilog_that_never_finishes_is_stopped_by_the_watchdog() {
 fn a_check_against_verilog_writes_its_waveform() {
     let folder = tempfile::tempdir().unwrap();
     let mut paco = Command::new(env!("CARGO_BIN_EXE_paco"));
-    let arguments = "check --against icarus --iterations 1 --set ants=1 --seed 1 --vcd run.vcd";
+    let arguments =
+        "check --against icarus --run-only --iterations 1 --set ants=1 --seed 1 --vcd run.vcd";
     process::run(paco.args(arguments.split(' ')).current_dir(&folder)).unwrap();
     let text = std::fs::read_to_string(folder.path().join("run.vcd")).unwrap();
     assert!(text.lines().filter(|line| line.starts_with('#')).count() > 64 * 12);

@@ -1,6 +1,7 @@
 //! Tests that need outside tools, or public data from the folder in `PACO_DATA`.
 
 mod data;
+mod edits;
 mod engine;
 mod files;
 mod fronts;

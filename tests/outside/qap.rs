@@ -19,6 +19,7 @@ fn job(name: &str, engine: EngineChoice, iterations: u64) -> Job {
     Job {
         engine,
         budget: Budget::iterations(iterations),
+        verilog: crate::engine::run_only(),
         ..Job::new(problem, 1)
     }
 }
@@ -76,6 +77,7 @@ fn icarus_follows_several_lanes_through_several_iterations() {
     let job = Job {
         engine: EngineChoice::default().with("lanes", 2).with("ants", 3),
         budget: Budget::iterations(4),
+        verilog: crate::engine::run_only(),
         ..Job::new(problem.into(), 1)
     };
     checked(&job, Against::Cosim(Tool::Icarus));

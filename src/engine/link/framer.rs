@@ -99,7 +99,8 @@ pub(super) fn describe(checksum: &Checksum) -> Described<Inputs<'static>, Output
             });
         });
         m.case(state, body, || {
-            data.set(i.reply.byte);
+            // Past the reply's end the byte comes from a word that may never have been written.
+            m.when(i.reply.valid, || data.set(i.reply.byte));
             loaded.set(i.reply.valid);
             m.when(!i.reply.active, || state.set(check));
         });

@@ -187,7 +187,6 @@ fn broken_verilog_is_refused_with_its_cause() {
     let stop = |task| format!("always @(posedge clk) if (count_q == 7) {task};\nendmodule");
     let cases = [
         ("endmodule", "nonsense here\nendmodule", "paco_counter.v:"),
-        ("late_count_q", "renamed_q", "late_count_q"),
         (
             "[7:0] late_count_q",
             "[8:0] late_count_q",
