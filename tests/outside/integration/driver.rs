@@ -15,12 +15,15 @@ use super::shell;
 
 const ANTS: u32 = 2;
 const ITERATIONS: u32 = 3;
+/// The model is one unit of C++, as most of its compiler's time goes on Verilator's headers.
 const SCRIPT: &str = "\
     cc -std=c99 -Wall -Wextra -pedantic -Wconversion -Wshadow -Werror -O2 -c my_ants_driver.c && \
     test -z \"$(nm -u my_ants_driver.o | grep -v -e __stack_chk -e _GLOBAL_OFFSET -e ' mem')\" && \
-    verilator --cc --exe --build --top-module driver_top --output-split 0 -o host \
-        -MAKEFLAGS 'OPT_FAST=-O0 OPT_GLOBAL=-O0' *.v driver_host.cpp \"$PWD/my_ants_driver.o\" && \
-    obj_dir/host > found.txt";
+    verilator --cc --top-module driver_top --Mdir . *.v && \
+    kit=$(verilator --getenv VERILATOR_ROOT)/include && \
+    printf '#include \"%s\"\\n' verilated.cpp verilated_threads.cpp V*.cpp driver_host.cpp > all.cc && \
+    c++ -I \"$kit\" -I \"$kit/vltstd\" -pthread all.cc my_ants_driver.o -o host && \
+    ./host > found.txt";
 
 /// An instance for paco, and as the numbers that `driver_host.cpp` reads.
 struct Case {
@@ -99,11 +102,6 @@ fn agrees(problem: Kind, size: u32, set: &str, cases: impl Iterator<Item = Case>
         .iter()
         .filter_map(|line| line.strip_prefix("refused: "));
     let mut refusals = Vec::from_iter(refusals.map(String::from));
-    println!(
-        "{build}: {} instances solved, {} refused",
-        lines.len() - refusals.len(),
-        refusals.len()
-    );
     assert!(refusals.len() < lines.len() / 2);
     refusals.sort();
     refusals.dedup();
