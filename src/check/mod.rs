@@ -11,6 +11,7 @@ mod trace;
 mod verilog;
 
 pub(crate) use board::BoardLockstep;
+pub use board::Diagnosis;
 pub(crate) use built::BitstreamLockstep;
 pub use coverage::{Coverage, Group, Share, Still, Toggles};
 pub use difference::Difference;

@@ -8,6 +8,7 @@ use super::Error;
 use super::screening::{Screening, screen};
 
 /// A file of Verilog.
+#[derive(Debug, Clone)]
 pub(crate) struct Source {
     pub text: String,
     pub(super) screening: Screening,
@@ -16,6 +17,7 @@ pub(crate) struct Source {
 }
 
 /// The `.v` and `.sv` files of a folder, and those that they include.
+#[derive(Debug, Clone)]
 pub(crate) struct Folder {
     pub path: PathBuf,
     /// By their paths in the folder.

@@ -16,7 +16,7 @@ const ONE_SIDED: &str = "force release deassign defparam bind specify unique uni
     `unconnected_drive `line `";
 
 /// What a file holds.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Screening {
     /// The modules that it declares, with their lines.
     pub modules: Vec<(String, u32)>,

@@ -68,6 +68,9 @@ pub(crate) enum Error {
         /// Its errors, or else its last lines.
         excerpt: String,
     },
+    /// A folder of edited Verilog cannot be used.
+    #[error(transparent)]
+    Edited(crate::formal::Error),
     /// A tool is missing, or could not be run.
     #[error(transparent)]
     Process(#[from] process::Error),

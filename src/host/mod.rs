@@ -14,6 +14,8 @@ mod run;
 pub mod serial;
 #[cfg(feature = "sim")]
 mod simulated;
+#[cfg(feature = "sim")]
+mod stuck;
 mod three_opt;
 mod tsp;
 mod watchdog;
@@ -32,4 +34,8 @@ pub use run::{Plan, Run, RunResult};
 pub use serial::Serial;
 #[cfg(feature = "sim")]
 pub use simulated::{Simulated, Watcher};
+#[cfg(feature = "sim")]
+pub use stuck::StuckBit;
+#[cfg(feature = "sim")]
+pub(crate) use stuck::TableRam;
 pub use work::{PartialRun, Work};

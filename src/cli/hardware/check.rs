@@ -1,11 +1,13 @@
 //! `paco check`.
 
+mod formal;
+
 use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use crate::check::{Coverage, Difference};
+use crate::check::{Coverage, Diagnosis, Difference};
 use crate::cosim::Tool;
 use crate::fpga::{Board, Progress};
 use crate::job::hardware::{Against, Job, Product, Verdict};
@@ -23,6 +25,7 @@ use crate::job::Report;
 #[command(after_help = "Examples:
   paco check kroA100.tsp --against reference --iterations 200
   paco check kroA100.tsp --against verilator --verilog edited --fst difference.fst
+  paco check --against formal --verilog edited
   paco check att48.tsp --against bitstream --build small
   paco check kroA100.tsp --against board --port /dev/ttyUSB0 --fst difference.fst")]
 pub struct Arguments {
@@ -51,6 +54,7 @@ enum Other {
     Reference,
     Icarus,
     Verilator,
+    Formal,
     Netlist,
     Bitstream,
     Board,
@@ -62,6 +66,7 @@ impl Other {
             Self::Reference => "the simulator and the reference",
             Self::Icarus => "the simulator and Icarus",
             Self::Verilator => "the simulator and Verilator",
+            Self::Formal => "Yosys",
             Self::Netlist => "the simulator and the netlist",
             Self::Bitstream => "the simulator and the bitstream",
             Self::Board => "the simulator and the board",
@@ -86,6 +91,8 @@ enum Detail<'a> {
     Different {
         #[serde(flatten)]
         difference: &'a Difference,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        diagnosis: Option<&'a Diagnosis>,
         seed: u64,
     },
 }
@@ -112,6 +119,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Other::Reference => job.check(Against::Reference, observer)?,
         Other::Icarus => job.check(Against::Cosim(Tool::Icarus), observer)?,
         Other::Verilator => job.check(Against::Cosim(Tool::Verilator), observer)?,
+        Other::Formal => return formal::run(options, &job),
         Other::Netlist => check_product(arguments, &job, Product::Netlist, observer)?,
         Other::Bitstream => check_product(arguments, &job, Product::Bitstream, observer)?,
         Other::Board => job.check_on(&mut arguments.port.connect(options)?, observer)?,
@@ -132,6 +140,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Err(ref difference) => {
             let detail = Detail::Different {
                 difference,
+                diagnosis: verdict.diagnosis.as_ref(),
                 seed: job.seed,
             };
             options.print(&Finding {
@@ -186,8 +195,15 @@ impl fmt::Display for Finding<'_> {
                 coverage(out)?;
                 row(out, "equal", format_args!("all {compared} values"))
             }
-            Detail::Different { difference, seed } => {
+            Detail::Different {
+                difference,
+                diagnosis,
+                seed,
+            } => {
                 row(out, "different", difference)?;
+                if let Some(diagnosis) = diagnosis {
+                    row(out, "suspect", diagnosis)?;
+                }
                 coverage(out)?;
                 row(
                     out,

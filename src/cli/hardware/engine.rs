@@ -1,12 +1,13 @@
 //! The options that choose an engine.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use paco_opt::format::Reading;
 use paco_opt::problem::Problem;
 
 use crate::fpga::Manifest;
-use crate::job::hardware::{Bus, Core, EngineChoice};
+use crate::job::hardware::{Bus, Core, EditedVerilog, EngineChoice};
 use crate::rule::{Instance, Kind};
 
 use crate::cli::run::{Ends, opened, setting};
@@ -107,7 +108,26 @@ pub struct Design {
 impl Design {
     /// The engine, and the instance that it must hold.
     pub fn read(&self) -> anyhow::Result<(EngineChoice, Option<Instance>)> {
-        let choice = self.engine.choice(&self.set)?;
+        self.read_for(self.engine.choice(&self.set)?)
+    }
+
+    /// The edited Verilog in `folder`, the choice of its engine, and the instance that it must hold.
+    pub fn read_edited(
+        &self,
+        folder: &Path,
+    ) -> anyhow::Result<(EditedVerilog, EngineChoice, Option<Instance>)> {
+        let core = Core::open(folder, None)?.with_context(|| {
+            let folder = folder.display();
+            format!(
+                "{folder} does not describe its engine, as a folder that `paco verilog` writes does"
+            )
+        })?;
+        let (choice, instance) = self.read_for(core.settle(self.engine.choice(&self.set)?)?)?;
+        choice.build(instance.as_ref().map(Instance::needs))?;
+        Ok((EditedVerilog::read(folder, core)?, choice, instance))
+    }
+
+    fn read_for(&self, choice: EngineChoice) -> anyhow::Result<(EngineChoice, Option<Instance>)> {
         if self.files.is_empty() {
             self.table.refuse()?;
             anyhow::ensure!(!self.ends.is_given(), "--from and --to need a FILE");

@@ -1,18 +1,18 @@
 //! A board in the simulator: the engine, the link, and every bit on both serial wires.
 
-use std::collections::VecDeque;
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Line;
+use super::wires::{BITS_PER_BYTE, Wires};
 use crate::engine;
-use crate::host::{Error, Watcher};
+use crate::host::stuck::Planted;
+use crate::host::{Error, StuckBit, Watcher};
 use crate::rule::Build;
 use paco_rtl::rtl::Module;
 use paco_rtl::sim::{Probe, Simulator};
 
-const BITS_PER_BYTE: u64 = 10;
 /// A link that has been still for this many bits has nothing more to say.
 const SILENT_BITS: u64 = 2 * BITS_PER_BYTE;
 
@@ -26,12 +26,9 @@ pub struct Emulated {
     busy: Probe,
     executing: Probe,
     clocks_per_bit: u64,
-    lanes: u64,
-    /// The levels that are yet to go to the board.
-    levels: VecDeque<bool>,
-    /// The bits of the byte that is coming from the board, and how many of them have come.
-    arriving: Option<(u8, u32)>,
-    arrived: Vec<u8>,
+    build: Build,
+    wires: Wires,
+    stuck: Vec<Planted>,
     /// Bits since either wire was low, or a request was being run.
     silence: u64,
 }
@@ -64,10 +61,9 @@ impl Emulated {
             executing: inside("link.sequencer.executing_q")?,
             simulator,
             clocks_per_bit: clocks_per_bit.into(),
-            lanes: build.lanes.into(),
-            levels: VecDeque::new(),
-            arriving: None,
-            arrived: Vec::new(),
+            build: *build,
+            wires: Wires::default(),
+            stuck: Vec::new(),
             silence: 0,
         })
     }
@@ -79,27 +75,42 @@ impl Emulated {
         self.simulator.set_reset(false);
     }
 
+    /// Makes a bit of the engine stick from now on.
+    pub fn plant(&mut self, stuck: &StuckBit) -> Result<(), Error> {
+        let planted = Planted::find(stuck, &self.simulator, "engine.", &self.build)?;
+        self.stuck.push(planted);
+        Ok(())
+    }
+
+    fn run(&mut self, cycles: u64) {
+        if self.stuck.is_empty() {
+            return self.simulator.run(cycles);
+        }
+        for _ in 0..cycles {
+            let was_idle = self.simulator.peek(self.busy) == 0;
+            self.simulator.step();
+            let has_begun = was_idle && self.simulator.peek(self.busy) == 1;
+            for stuck in &self.stuck {
+                let held = stuck.hold(&mut self.simulator, has_begun);
+                held.expect("the bit was found in this simulator");
+            }
+        }
+    }
+
     /// Runs for one bit. The board's bits are as long, so each is seen exactly once.
     fn run_bit(&mut self) {
-        let level = self.levels.pop_front().unwrap_or(true);
+        let level = self.wires.next_level();
         let driven = self.simulator.poke(self.rx, level.into());
         driven.expect("rx is an input of one bit");
-        self.simulator.run(self.clocks_per_bit);
+        self.run(self.clocks_per_bit);
         let seen = self.simulator.peek(self.tx) as u8;
-        self.arriving = match self.arriving {
-            None => (seen == 0).then_some((0, 0)),
-            Some((byte, 8)) => {
-                self.arrived.push(byte);
-                None
-            }
-            Some((byte, count)) => Some((byte | seen << count, count + 1)),
-        };
+        self.wires.see(seen);
         let is_still = level && seen == 1 && self.simulator.peek(self.executing) == 0;
         self.silence = if is_still { self.silence + 1 } else { 0 };
     }
 
     fn is_silent(&self) -> bool {
-        self.levels.is_empty() && self.silence > SILENT_BITS
+        self.wires.levels.is_empty() && self.silence > SILENT_BITS
     }
 
     /// Whether nothing will change until the host sends something.
@@ -110,19 +121,15 @@ impl Emulated {
 
 impl Line for Emulated {
     fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
-        for &byte in bytes {
-            let bits = 1 << 9 | u16::from(byte) << 1;
-            self.levels
-                .extend((0..BITS_PER_BYTE).map(|k| bits >> k & 1 == 1));
-        }
+        self.wires.send(bytes);
         Ok(())
     }
 
     fn receive(&mut self, bytes: &mut Vec<u8>, _deadline: Instant) -> io::Result<()> {
-        while self.arrived.is_empty() && !self.is_silent() {
+        while self.wires.arrived.is_empty() && !self.is_silent() {
             self.run_bit();
         }
-        bytes.append(&mut self.arrived);
+        bytes.append(&mut self.wires.arrived);
         Ok(())
     }
 
@@ -132,12 +139,17 @@ impl Line for Emulated {
 
     fn idle(&mut self, cycles: u64) {
         // A sixteenth of the simulator's moment, so that a host's request does not wait long.
-        let cycles = cycles.min(<() as Watcher>::PACE / 16 / self.lanes);
+        let cycles = cycles.min(<() as Watcher>::PACE / 16 / u64::from(self.build.lanes));
         let end = self.simulator.cycle() + cycles;
         while self.simulator.cycle() < end && !self.is_silent() {
             self.run_bit();
         }
         let left = end.saturating_sub(self.simulator.cycle());
-        self.simulator.run_until(self.busy, 0, left);
+        if self.stuck.is_empty() {
+            self.simulator.run_until(self.busy, 0, left);
+        }
+        while self.simulator.cycle() < end && self.simulator.peek(self.busy) == 1 {
+            self.run(1);
+        }
     }
 }

@@ -6,6 +6,10 @@ mod line;
 mod port;
 #[cfg(all(feature = "sim", unix))]
 mod terminal;
+#[cfg(all(feature = "cli", unix))]
+mod verilated;
+#[cfg(feature = "sim")]
+mod wires;
 
 use std::collections::VecDeque;
 use std::io;
@@ -24,6 +28,8 @@ pub use line::{Line, LinkError};
 pub use port::Port;
 #[cfg(all(feature = "sim", unix))]
 pub use terminal::Terminal;
+#[cfg(all(feature = "cli", unix))]
+pub(crate) use verilated::Verilated;
 
 /// The most requests sent before a reply is awaited: fewer than half of the numbers, so that a
 /// late reply cannot pass for a new one.

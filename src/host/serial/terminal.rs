@@ -51,26 +51,27 @@ impl Terminal {
         board: &mut Emulated,
         mut go_on: impl FnMut(&mut Emulated) -> bool,
     ) -> io::Result<()> {
-        let mut bytes = Vec::new();
         while go_on(board) {
-            let patience = if board.is_at_rest() {
-                REST
-            } else {
-                Duration::ZERO
-            };
-            port::read(&mut self.master, &mut bytes, patience)?;
-            match bytes.is_empty() {
-                true => board.idle(u64::MAX),
-                false => board.send(&bytes)?,
-            }
-            bytes.clear();
-            board.receive(&mut bytes, Instant::now())?;
-            // As on a wire, what no host reads is lost.
-            match self.master.write_all(&bytes) {
-                Err(error) if error.kind() != ErrorKind::TimedOut => return Err(error),
-                _ => bytes.clear(),
-            }
+            let is_at_rest = board.is_at_rest();
+            self.relay(board, is_at_rest)?;
         }
         Ok(())
+    }
+
+    /// Gives `board` what a host has sent, or else a moment to run, and passes on what it says.
+    pub(crate) fn relay(&mut self, board: &mut impl Line, is_at_rest: bool) -> io::Result<()> {
+        let (mut bytes, patience) = (Vec::new(), if is_at_rest { REST } else { Duration::ZERO });
+        port::read(&mut self.master, &mut bytes, patience)?;
+        match bytes.is_empty() {
+            true => board.idle(u64::MAX),
+            false => board.send(&bytes)?,
+        }
+        bytes.clear();
+        board.receive(&mut bytes, Instant::now())?;
+        // As on a wire, what no host reads is lost.
+        match self.master.write_all(&bytes) {
+            Err(error) if error.kind() != ErrorKind::TimedOut => Err(error),
+            _ => Ok(()),
+        }
     }
 }

@@ -38,7 +38,8 @@ impl Job {
     }
 
     /// Runs on the engine behind `driver` and on the simulator, and compares their states and
-    /// counters. Bisection finds the first iteration that differs, which a waveform then shows.
+    /// counters. Bisection finds the first iteration that differs, which a waveform then shows,
+    /// and further runs narrow the fault to a lane or a table.
     pub fn check_on<D: Device>(
         &self,
         driver: &mut Driver<D>,
@@ -49,8 +50,16 @@ impl Job {
         let mut lockstep = BoardLockstep::new(driver, &build, self.waveform.as_ref())?;
         let result = prepared.drive(&mut lockstep, observer);
         let verdict = Verdict::of(build, result, lockstep.compared(), None)?;
+        let diagnosis = match verdict.finding {
+            Ok(_) => None,
+            Err(_) => lockstep.diagnose()?,
+        };
         let failure = lockstep.failure;
-        Ok(Verdict { failure, ..verdict })
+        Ok(Verdict {
+            failure,
+            diagnosis,
+            ..verdict
+        })
     }
 
     fn prepare_for(&self, held: &Build, usual_cycles: u64) -> Result<Prepared, Error> {

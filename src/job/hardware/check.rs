@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{EngineSolved, Job, Observer, Prepared, refuse};
 use crate::check::lockstep::{self, Lockstep};
-use crate::check::{Coverage, Difference, Traced, VerilogCheck};
+use crate::check::{Coverage, Diagnosis, Difference, Traced, VerilogCheck};
 use crate::cosim::Tool;
 use crate::host::{Driver, Error, Simulated};
 use crate::rule::Build;
@@ -47,6 +47,8 @@ pub struct Verdict {
     pub failure: Option<String>,
     /// How far a check against Icarus or Verilator reached.
     pub coverage: Option<Coverage>,
+    /// Where the fault lies, if a board differs and still takes commands.
+    pub diagnosis: Option<Diagnosis>,
 }
 
 impl Job {
@@ -132,6 +134,7 @@ impl Verdict {
             finding,
             failure,
             coverage: None,
+            diagnosis: None,
         })
     }
 }

@@ -17,6 +17,7 @@
 mod board;
 mod check;
 mod choice;
+mod edited;
 mod export;
 mod formal;
 mod fpga;
@@ -29,6 +30,7 @@ mod usual;
 pub use crate::formal::{Doubt, Proof};
 pub use check::{Against, Verdict};
 pub use choice::EngineChoice;
+pub(crate) use edited::EditedVerilog;
 pub use export::{Bus, Core, Export, Pin, Uart, Vectors};
 #[cfg(any(feature = "cli", test))]
 pub(crate) use fpga::Product;

@@ -1,5 +1,6 @@
 //! Tests of private items that need outside tools: `cargo test --lib -- --ignored outside::`.
 
+mod formal;
 mod fpga;
 mod harness;
 mod lockstep;

@@ -1,18 +1,23 @@
 //! Compares an engine that shows nothing but its bus with the simulator: the state, the signature
 //! and the counters, each time that the run stops. Bisection finds where they first part.
 
+mod diagnosis;
+#[cfg(test)]
+mod tests;
+
 use std::ops::ControlFlow;
 
 use serde_json::Value;
 
 use super::Difference;
-use crate::host::{Colony, Driver, Error, Limits, Simulated, StatusObserver, Work};
+use crate::host::{Colony, Device, Driver, Error, Limits, Simulated, StatusObserver, Work};
 use crate::rule::{Build, Instance, State};
 use crate::sim::wave::{self, Recorder};
+pub use diagnosis::Diagnosis;
 
 /// A board and the simulator side by side. It fails with a [`Difference`] once they disagree.
-pub(crate) struct BoardLockstep<'a> {
-    board: &'a mut dyn Colony,
+pub(crate) struct BoardLockstep<'a, D> {
+    board: &'a mut Driver<D>,
     simulated: Driver<Simulated>,
     /// A second simulator, which runs only the iteration that differs.
     recording: Option<Driver<Simulated<Recorder>>>,
@@ -27,11 +32,11 @@ pub(crate) struct BoardLockstep<'a> {
 /// What differs, the simulator's value and the board's.
 type Mismatch = (String, Value, Value);
 
-impl<'a> BoardLockstep<'a> {
+impl<'a, D: Device> BoardLockstep<'a, D> {
     /// `board` holds the engine `build`. A waveform is written only if there is a difference: that
     /// of its iteration, with cycles counted from the iteration's start.
     pub fn new(
-        board: &'a mut dyn Colony,
+        board: &'a mut Driver<D>,
         build: &Build,
         waveform: Option<&wave::Options>,
     ) -> Result<Self, Error> {
@@ -51,6 +56,14 @@ impl<'a> BoardLockstep<'a> {
     /// The values that were found equal.
     pub fn compared(&self) -> u64 {
         self.compared
+    }
+
+    /// After a difference, narrows its cause down. `None` if the board takes no more commands.
+    pub fn diagnose(&mut self) -> Result<Option<Diagnosis>, Error> {
+        match &self.loaded {
+            Some(loaded) => diagnosis::diagnose(self.board, loaded, &self.agreed),
+            None => Ok(None),
+        }
     }
 
     /// Lets the board follow the simulator, which did `work` if its counters can be compared.
@@ -159,7 +172,7 @@ fn counters(work: &Work) -> impl Iterator<Item = u64> + use<> {
     [work.cycles].into_iter().chain(work.activities)
 }
 
-impl Colony for BoardLockstep<'_> {
+impl<D: Device> Colony for BoardLockstep<'_, D> {
     fn load(&mut self, instance: &Instance, seed: u64) -> Result<(), Error> {
         self.board.load(instance, seed)?;
         self.simulated.load(instance, seed)?;
