@@ -101,7 +101,7 @@ fn harmless_edits_pass_and_the_report_says_what_was_left_out() {
     );
 
     // A renamed register's fault still shows, on what it drives.
-    folder.edit("control", "ant_was_lost_q && !finished_q", "!finished_q");
+    folder.edit("control", "if (ant_was_lost_q && ", "if (");
     let (status, text) = folder.paco(&format!("{CHECK} icarus --run-only"));
     assert!(status == 1 && text.contains("control."), "{text}");
 }
