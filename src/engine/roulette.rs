@@ -95,9 +95,9 @@ struct Drawn<'m> {
 
 impl Wheel {
     /// The cycles from a spin's slots to its draw, to `empty`, and to its item.
-    pub(super) const DRAW_LATENCY: u32 = 2;
-    pub(super) const EMPTY_LATENCY: u32 = 4;
-    pub(super) const ITEM_LATENCY: u32 = 7;
+    pub(crate) const DRAW_LATENCY: u32 = 2;
+    pub(crate) const EMPTY_LATENCY: u32 = 4;
+    pub(crate) const ITEM_LATENCY: u32 = 7;
 
     /// Describes a roulette of these dimensions.
     pub fn describe(self) -> Result<Arc<Module>, Error> {

@@ -90,6 +90,12 @@ pub trait Colony {
     /// Makes iterations until a limit is reached or the observer breaks.
     fn run(&mut self, limits: &Limits, observer: StatusObserver) -> Result<Work, Error>;
 
+    /// The improvements since the last call, if the colony has seen exactly when they came: the
+    /// iterations that were finished with each, and the cycles of that call of [`run`](Self::run).
+    fn take_improvements(&mut self) -> Vec<(u32, u64)> {
+        Vec::new()
+    }
+
     /// Makes iterations until `iteration` are finished.
     fn run_to(&mut self, iteration: u32) -> Result<Work, Error> {
         self.run(

@@ -28,6 +28,11 @@ pub trait Device {
         Ok(false)
     }
 
+    /// See [`Colony::take_improvements`](super::Colony::take_improvements).
+    fn take_improvements(&mut self) -> Vec<(u32, u64)> {
+        Vec::new()
+    }
+
     /// Writes whole rows of a table, from `first_row` on.
     fn fill(&mut self, table: &Table, first_row: u32, entries: &[u32]) -> Result<(), Error> {
         fill_over_bus(self, table, first_row, entries)
@@ -81,6 +86,10 @@ impl<D: Device + ?Sized> Device for &mut D {
 
     fn try_reset(&mut self) -> Result<bool, Error> {
         (**self).try_reset()
+    }
+
+    fn take_improvements(&mut self) -> Vec<(u32, u64)> {
+        (**self).take_improvements()
     }
 
     fn fill(&mut self, table: &Table, first_row: u32, entries: &[u32]) -> Result<(), Error> {

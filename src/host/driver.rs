@@ -349,6 +349,10 @@ impl<D: Device> Colony for Driver<D> {
         }
         self.counters()
     }
+
+    fn take_improvements(&mut self) -> Vec<(u32, u64)> {
+        self.device.take_improvements()
+    }
 }
 
 /// The transfers that read the `size` items of the solution at a place.

@@ -36,6 +36,11 @@ pub trait Watcher {
 
     /// Says that a reset is about to end whatever the engine does.
     fn resetting(&mut self) {}
+
+    /// See [`Colony::take_improvements`](super::Colony::take_improvements).
+    fn take_improvements(&mut self) -> Vec<(u32, u64)> {
+        Vec::new()
+    }
 }
 
 impl Watcher for () {
@@ -240,6 +245,10 @@ impl<W: Watcher> Device for Simulated<W> {
 
     fn try_reset(&mut self) -> Result<bool, Error> {
         self.reset().map(|()| true)
+    }
+
+    fn take_improvements(&mut self) -> Vec<(u32, u64)> {
+        self.watcher.take_improvements()
     }
 
     fn fill(&mut self, table: &Table, first_row: u32, entries: &[u32]) -> Result<(), Error> {

@@ -44,7 +44,25 @@ impl Reference {
         });
     }
 
-    /// The same, unless `goes_on` says no to an ant. The state is then as before, and this is false.
+    /// Shows each decision that an ant of the next iteration makes, before any search.
+    #[cfg(all(test, feature = "sim"))]
+    pub(crate) fn decide(&self, ant: u32, observe: impl FnMut(super::roulette::Choice)) {
+        let (parameters, members) = (self.instance.parameters(), &self.state.members);
+        let mut stream = Stream::new(self.seed, self.state.iteration, ant);
+        match self.instance.tables() {
+            Tables::Tsp(tables) => {
+                tsp::Construction::new(tables, parameters, members).observed_tour(stream, observe)
+            }
+            Tables::ThreeOpt(tables) => {
+                tsp::Construction::new(tables, parameters, members).observed_tour(stream, observe)
+            }
+            Tables::Qap(tables) => {
+                qap::Construction::new(tables, parameters, members).place(&mut stream, observe)
+            }
+        };
+    }
+
+    /// [`iterate`](Self::iterate), unless `goes_on` says no to an ant. The state is then as before, and this is false.
     pub(crate) fn iterate_while(&mut self, mut goes_on: impl FnMut(&Ant) -> bool) -> bool {
         let (state, parameters) = (&mut self.state, self.instance.parameters());
         let build: Box<dyn Fn(Stream) -> RuleMember> = match self.instance.tables() {

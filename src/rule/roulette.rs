@@ -11,6 +11,16 @@ pub struct Slot {
     pub weight: u64,
 }
 
+/// One decision of the reference.
+#[derive(Debug, Clone, Copy)]
+#[cfg_attr(not(all(test, feature = "sim")), allow(dead_code))]
+pub struct Choice<'a> {
+    /// The free slots; none if the roulette had no say.
+    pub slots: &'a [Slot],
+    pub random: Random,
+    pub item: u32,
+}
+
 /// The position that a spin lands on, each with a chance in proportion to its weight;
 /// `None` if nothing has weight.
 pub fn spin(mut weights: impl Iterator<Item = u64> + Clone, random: Random) -> Option<usize> {

@@ -2,6 +2,7 @@
 
 mod boards;
 mod bus;
+mod decisions;
 mod frames;
 mod link;
 mod misuse;

@@ -35,6 +35,8 @@ mod ending;
 #[cfg(feature = "cli")]
 mod equalities;
 #[cfg(feature = "cli")]
+mod explaining;
+#[cfg(feature = "cli")]
 mod files;
 #[cfg(all(feature = "cli", unix))]
 mod fpga;

@@ -121,7 +121,7 @@ fn the_history_is_the_references_and_the_tour_has_its_cost() {
         let untimed = |row: &str| {
             row.split(',')
                 .enumerate()
-                .filter(|(k, _)| *k != 2)
+                .filter(|(k, _)| ![2, 4].contains(k))
                 .map(|(_, cell)| format!("{cell} "))
                 .collect()
         };

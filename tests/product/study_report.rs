@@ -236,6 +236,7 @@ fn the_labels_of_an_axis_stand_apart() {
         evaluations,
         seconds: 0.0,
         cost: cost.into(),
+        cycles: None,
     };
     for last in [2, 40, 251, 400, 900, 3000, 11_000, 700_000, 3_000_000_000] {
         let history = [

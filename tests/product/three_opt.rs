@@ -217,7 +217,7 @@ fn scaled_and_projected_cities_have_their_true_cost_and_target() {
         let watched = scratch.json(&format!("{run} --target {target} --history rows.csv"), 0);
         assert_eq!(watched["iterations"], result["iterations"]);
         let history = std::fs::read_to_string(scratch.path("rows.csv")).unwrap();
-        let last = history.trim_end().rsplit(',').next().unwrap();
+        let last = history.trim_end().rsplit(',').nth(1).unwrap();
         assert_eq!(last.parse().ok(), result["cost"].as_f64());
     }
 }

@@ -95,6 +95,14 @@ impl Options {
     /// Reads the input, and makes sure that the outputs can be written. With the job comes
     /// how its tables were read.
     pub fn job(&self) -> anyhow::Result<(Job, Vec<Reading>)> {
+        self.job_with(None)
+    }
+
+    /// The same for a command that has one more output.
+    fn job_with(
+        &self,
+        more: Option<(&PathBuf, format::Output)>,
+    ) -> anyhow::Result<(Job, Vec<Reading>)> {
         let Waveform {
             vcd,
             fst,
@@ -124,7 +132,8 @@ impl Options {
         let waveforms = Vec::from_iter(waveforms.map(|path| (path, format::Output::Waveform)));
         let solution = format::Output::solution_of(&input.problem);
         let inputs = Vec::from_iter(self.files.iter().map(PathBuf::as_path));
-        (self.run).check_outputs(solution, &inputs, &waveforms)?;
+        let outputs = Vec::from_iter(waveforms.iter().copied().chain(more));
+        (self.run).check_outputs(solution, &inputs, &outputs)?;
         let waveform = (!waveforms.is_empty()).then(|| wave::Options {
             vcd: vcd.clone(),
             fst: fst.clone(),
@@ -162,12 +171,16 @@ impl Options {
         report: &Report,
         result: &(impl serde::Serialize + std::fmt::Display),
     ) -> anyhow::Result<ExitCode> {
+        self.deliver_by(report, || self.print(result))
+    }
+
+    fn deliver_by(
+        &self,
+        report: &Report,
+        print: impl FnOnce() -> anyhow::Result<()>,
+    ) -> anyhow::Result<ExitCode> {
         let written = self.run.write_outputs(report);
-        all_written([
-            self.print(result),
-            written,
-            kept(&report.statistics.failure),
-        ])?;
+        all_written([print(), written, kept(&report.statistics.failure)])?;
         Ok(ExitCode::from(u8::from(report.infeasibility.is_some())))
     }
 

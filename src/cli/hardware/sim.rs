@@ -1,27 +1,59 @@
 //! `paco sim`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use crate::cosim::Tool;
 use crate::job::hardware::Backend;
 
-use super::Options;
+use super::{Options, WAVEFORM};
+use crate::cli::print;
 use crate::cli::run::{Monitor, with_input};
 use crate::job::Task;
+use crate::sim::explain::Trigger;
+use paco_opt::format;
 
 /// Run the engine on a tour or an assignment, cycle by cycle
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   paco sim
   paco sim kroA100.tsp --lanes 4 --evaluations 100000 --output best.tour
-  paco sim kroA100.tsp --from-iteration 500 --iterations 501 --fst run.fst --to-cycle 2000")]
+  paco sim kroA100.tsp --from-iteration 500 --iterations 501 --fst run.fst --to-cycle 2000
+  paco sim kroA100.tsp --iterations 9 --trigger 'iteration == 5 && fallback' --fst run.fst
+  paco sim kroA100.tsp --iterations 3 --decisions decisions.csv")]
 pub struct Arguments {
     /// What runs the engine
     #[arg(long, value_name = "NAME", default_value = "sim")]
     on: On,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    explanation: Explanation,
+}
+
+/// What only the compiled simulator can say of a run.
+#[derive(clap::Args)]
+#[command(next_help_heading = WAVEFORM)]
+struct Explanation {
+    /// Record around the first cycle in which this holds, such as 'iteration == 50 && ant == 7'
+    ///
+    /// It has C's operators. It takes signals and states; iteration, cycle and new_best; and a
+    /// decision's ant, lane, step, from, chosen and fallback.
+    #[arg(long, value_name = "EXPRESSION", requires = "waveform")]
+    trigger: Option<String>,
+    /// The cycles to record before the trigger's
+    #[arg(long, value_name = "N", default_value = "100", requires = "trigger")]
+    before: u64,
+    /// The cycles to record after it
+    #[arg(long, value_name = "N", default_value = "100", requires = "trigger")]
+    after: u64,
+    /// Also record each word of the RAMs that match, such as 'solutions'; may be repeated
+    #[arg(long, value_name = "GLOB", requires = "waveform")]
+    ram: Vec<String>,
+    /// Write a row of CSV for each decision: its cycle, lane, ant, candidates, weights and draw
+    #[arg(long, value_name = "FILE.csv")]
+    decisions: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -40,10 +72,27 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         On::Verilator => Backend::Cosim(Tool::Verilator),
     };
     let (options, began) = (&arguments.options, Instant::now());
-    let (job, table) = options.job()?;
+    let explanation = &arguments.explanation;
+    let log = (explanation.decisions.as_ref()).map(|path| (path, format::Output::Decisions));
+    let (mut job, table) = options.job_with(log)?;
+    job.decisions.clone_from(&explanation.decisions);
+    job.trigger = explanation.trigger.clone().map(|expression| Trigger {
+        expression,
+        before: explanation.before,
+        after: explanation.after,
+    });
+    if let Some(waveform) = &mut job.waveform {
+        waveform.rams.clone_from(&explanation.ram);
+    }
     let (reading, mut monitor) = (began.elapsed(), Monitor::after_setup());
     let report = Task::Engine { job, backend }.run(&mut |progress| monitor.observe(progress))?;
     drop(monitor);
     let report = with_input(report, table, reading);
+    if log.is_some_and(|(path, _)| format::is_standard_output(path)) {
+        return options.deliver_by(&report, || {
+            print::aside(report.to_string().trim_end());
+            Ok(())
+        });
+    }
     options.deliver(&report, &report)
 }

@@ -46,9 +46,24 @@ impl Journal {
         }
     }
 
-    /// Notes the best solution of a state, if it is a new one.
-    pub fn note(&mut self, instance: &Instance, state: &State) {
-        self.note_cost(instance, Status::of(state, 0), instance.best_cost(state));
+    /// Notes the best solution of a state, if it is a new one. `cycles` are not counted yet.
+    pub fn note(&mut self, instance: &Instance, state: &State, cycles: u64) {
+        self.note_cost(
+            instance,
+            Status::of(state, cycles),
+            instance.best_cost(state),
+        );
+    }
+
+    /// Gives the rows from `first` on the cycles in which a colony saw them come, in place of those
+    /// in which the host did. The colony's are not counted yet.
+    pub fn date(&mut self, first: usize, improvements: &[(u32, u64)]) {
+        for row in self.history.iter_mut().skip(first) {
+            let found = improvements.binary_search_by_key(&row.iterations, |at| at.0.into());
+            if let Ok(found) = found {
+                row.cycles = Some(self.work.cycles + improvements[found].1);
+            }
+        }
     }
 
     fn note_cost(&mut self, instance: &Instance, now: Status, cost: Option<Cost>) {

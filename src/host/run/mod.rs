@@ -68,7 +68,7 @@ impl Run {
             let member = instance.member(fitted.as_deref().unwrap_or(start))?;
             state.members[0] = Some(member.clone());
             state.best = Some(member);
-            journal.note(&instance, &state);
+            journal.note(&instance, &state, 0);
         }
         let improver = Improver::new(problem.problem(), plan.local_search)?;
         Ok(Self {
@@ -178,7 +178,7 @@ impl Run {
                 journal.seconds = books.seconds();
                 *unread = stopped.is_none().then_some(now);
                 match stopped {
-                    Some(state) => journal.note(instance, state),
+                    Some(state) => journal.note(instance, state, now.cycles),
                     // A winner that is still to be improved is no row of the history.
                     None if searches => {}
                     None => journal.note_running(instance, now),
@@ -198,6 +198,7 @@ impl Run {
                     false => ControlFlow::Continue(()),
                 }
             };
+            let rows = journal.history.len();
             let work = colony.run(&limits, &mut |now| look(journal, now, None))?;
             let mut last = None;
             if !self.keeps_state && !searches {
@@ -215,6 +216,7 @@ impl Run {
                 colony.set_state(&state)?;
             }
             let _ = look(journal, Status::of(&state, work.cycles), Some(&state));
+            journal.date(rows, &colony.take_improvements());
             (self.journal).count(work, iterations * self.decisions_per_iteration());
             self.state = state;
         }
@@ -326,7 +328,7 @@ impl Run {
         (self.state.stagnation, self.state.record, self.state.stale) = (0, None, 0);
         self.improver = Improver::new(self.problem.problem(), self.plan.local_search)?;
         (self.instance, self.journal.changed) = (instance, iteration);
-        self.journal.note(&self.instance, &self.state);
+        self.journal.note(&self.instance, &self.state, 0);
         self.load(colony)
     }
 

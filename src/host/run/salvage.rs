@@ -69,7 +69,7 @@ impl Run {
         stop: Stop,
     ) -> Result<RunResult, Error> {
         let mut journal = self.journal.clone();
-        journal.note(&self.instance, state);
+        journal.note(&self.instance, state, 0);
         let iterations = u64::from(state.iteration - self.state.iteration);
         journal.count(*work, iterations * self.decisions_per_iteration());
         self.outcome(state, &journal, stop, None)
@@ -96,7 +96,7 @@ impl Run {
         }
         if Status::of(&reference.state, 0).best == seen.best {
             self.state = reference.state;
-            (self.journal).note(&self.instance, &self.state);
+            (self.journal).note(&self.instance, &self.state, 0);
         }
     }
 

@@ -6,6 +6,7 @@ use super::EngineChoice;
 use crate::cosim::{self, Tool};
 use crate::host::{Error, RunResult};
 use crate::rule::{self, Build, RuleParameters};
+use crate::sim::explain::{Fired, Trigger};
 use crate::sim::wave;
 use paco_opt::local::Method;
 use paco_opt::problem::{Permutation, Problem, Schedule};
@@ -71,6 +72,12 @@ pub struct Job {
     pub from_iteration: u64,
     /// The simulator's waveform.
     pub waveform: Option<wave::Options>,
+    /// Narrows the waveform's window to the cycles around the first in which this holds.
+    #[serde(default)]
+    pub trigger: Option<Trigger>,
+    /// Where the simulator writes a row of CSV for each decision.
+    #[serde(default)]
+    pub decisions: Option<PathBuf>,
     /// Which Verilog an outside simulator runs.
     pub verilog: cosim::Options,
 }
@@ -90,6 +97,10 @@ pub struct EngineSolved {
     pub own_work: (f64, u64),
     /// The cycles in the waveform, if one was written.
     pub recorded: Option<u64>,
+    /// Where the trigger fired.
+    pub fired: Option<Fired>,
+    /// The rows in the log of decisions, if one was written.
+    pub logged: Option<u64>,
 }
 
 impl EngineSolved {
@@ -127,6 +138,8 @@ impl Job {
             history: false,
             from_iteration: 0,
             waveform: None,
+            trigger: None,
+            decisions: None,
             verilog: cosim::Options::default(),
         }
     }
@@ -138,8 +151,19 @@ impl Job {
     }
 
     pub(super) fn refuse_waveform(&self) -> Result<(), Error> {
+        self.refuse_explaining()?;
         let records = self.waveform.is_some();
         refuse(records.then_some("only the compiled simulator writes waveforms"))
+    }
+
+    /// Triggers and decisions need a plain run on the simulator.
+    pub(super) fn refuse_explaining(&self) -> Result<(), Error> {
+        let explains = self.trigger.is_some() || self.decisions.is_some();
+        refuse(
+            explains.then_some(
+                "only a run on the compiled simulator takes a trigger or logs decisions",
+            ),
+        )
     }
 }
 

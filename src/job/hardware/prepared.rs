@@ -79,6 +79,8 @@ impl Prepared {
             parameters,
             setup_seconds,
             recorded: None,
+            fired: None,
+            logged: None,
         })
     }
 

@@ -47,6 +47,8 @@ struct Object<'a> {
     signature: u32,
     #[serde(flatten)]
     counters: Option<Counters>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trigger_cycle: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -153,6 +155,7 @@ impl Findings for EngineFindings {
             seconds: statistics.seconds,
             signature: outcome.signature,
             counters: self.counters(),
+            trigger_cycle: self.solved.fired.as_ref().map(|fired| fired.cycle),
         })
     }
 
@@ -253,6 +256,12 @@ impl Findings for EngineFindings {
             "time",
             format_args!("{seconds:.3} s on {backend}{speed}, after {setup:.3} s of setup"),
         )?;
+        if let Some(rows) = solved.logged {
+            row(out, "log", counted(rows, "decision"))?;
+        }
+        if let Some(fired) = &solved.fired {
+            row(out, "trigger", fired)?;
+        }
         match solved.recorded {
             Some(0) => row(
                 out,

@@ -4,6 +4,7 @@ use super::{Backend, EngineSolved, Job, Observer, Prepared, refuse};
 use crate::cosim;
 use crate::host::{Driver, Error, Simulated, Verilog};
 use crate::rule::Reference;
+use crate::sim::explain::{Numbered, Wanted};
 
 impl Job {
     /// Runs it.
@@ -13,35 +14,49 @@ impl Job {
         if backend != Backend::Simulator {
             self.refuse_waveform()?;
         }
+        let is_vain = self.trigger.is_some() && self.waveform.is_none();
+        refuse(is_vain.then_some("a trigger needs a waveform to record"))?;
         if !matches!(backend, Backend::Cosim(_)) {
             self.refuse_verilog()?;
         }
         let mut prepared = self.prepare(backend.usual_cycles())?;
         let build = prepared.build;
-        match (backend, &self.waveform) {
-            (Backend::Reference, _) => {
+        let is_explained = self.history || self.waveform.is_some() || self.decisions.is_some();
+        match backend {
+            Backend::Reference => {
                 let mut reference = Reference::new(prepared.run.instance(), self.seed);
                 prepared.drive(&mut reference, observer)
             }
-            (Backend::Cosim(tool), _) => {
+            Backend::Cosim(tool) => {
                 self.refuse_long_run(&build, backend.usual_cycles())?;
                 let device = Verilog::start(tool, &build, &self.verilog)?;
                 prepared.run.expect_loss();
                 prepared.drive(&mut Driver::connect(device)?, observer)
             }
-            (Backend::Simulator, None) => {
+            Backend::Simulator if is_explained => self.explain(prepared, observer),
+            Backend::Simulator => {
                 prepared.drive(&mut Driver::connect(Simulated::new(&build)?)?, observer)
             }
-            (Backend::Simulator, Some(waveform)) => {
-                let mut driver = Driver::connect(Simulated::recording(&build, waveform)?)?;
-                let mut report = prepared.drive(&mut driver, observer)?;
-                match driver.device.watcher.finish() {
-                    Ok(cycles) => report.recorded = Some(cycles),
-                    Err(error) => report.outcome.failure = Some(error.to_string()),
-                }
-                Ok(report)
-            }
         }
+    }
+
+    /// Runs on the simulator while something looks at its cycles.
+    fn explain(&self, mut prepared: Prepared, observer: Observer) -> Result<EngineSolved, Error> {
+        let wanted = Wanted {
+            waveform: self.waveform.as_ref(),
+            trigger: self.trigger.as_ref(),
+            decisions: self.decisions.as_deref(),
+        };
+        let device = Simulated::explained(&prepared.build, wanted)?;
+        let mut colony = Numbered::new(device, &self.problem, &self.schedule)?;
+        let mut solved = prepared.drive(&mut colony, observer)?;
+        let finished = solved.outcome.spent.iterations as u32;
+        let written = colony.driver.device.watcher.finish(finished);
+        let failures = solved.outcome.failure.into_iter().chain(written.failures);
+        solved.outcome.failure = failures.reduce(|first, second| format!("{first}; {second}"));
+        (solved.recorded, solved.fired) = (written.cycles, written.fired);
+        solved.logged = written.decisions;
+        Ok(solved)
     }
 
     /// Finds what would make a run on `backend` fail with any seed.

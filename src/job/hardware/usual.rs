@@ -15,8 +15,10 @@ const SEARCHED_SOLUTIONS_PER_ITEM: u64 = 5;
 const SEARCH_WEIGHT: u64 = 4;
 /// So many cells of a tabu lane take a simulator about as long as a plain lane.
 const CELLS_PER_WEIGHT: u64 = 4;
-/// A waveform with no end would fill a disk in the time that the usual run takes.
+/// A waveform with no end, or a log of decisions, would fill a disk in the time that the usual run takes.
 const WAVEFORM_CYCLES: u64 = 50_000;
+/// Until a trigger fires, each cycle may have to be read as for a waveform.
+const TRIGGER_CYCLES: u64 = 2_000_000;
 /// An iteration keeps all its ants until it takes this many times the usual cycles.
 const LONGEST_ITERATION: u64 = 4;
 /// The third iteration is the first that builds from a population.
@@ -99,9 +101,13 @@ impl Job {
                 ChipSearch::ThreeOpt => SEARCH_WEIGHT,
                 ChipSearch::Tabu => 1 + self.problem.size() as u64 / CELLS_PER_WEIGHT,
             };
-        match &self.waveform {
-            Some(waveform) if *waveform.cycles.end() == u64::MAX => cycles.min(WAVEFORM_CYCLES),
-            _ => cycles,
+        let is_endless = (self.waveform.as_ref()).is_some_and(|it| *it.cycles.end() == u64::MAX);
+        if self.trigger.is_some() {
+            cycles.min(TRIGGER_CYCLES)
+        } else if is_endless || self.decisions.is_some() {
+            cycles.min(WAVEFORM_CYCLES)
+        } else {
+            cycles
         }
     }
 

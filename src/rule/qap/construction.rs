@@ -3,7 +3,7 @@
 //! random free location.
 
 use super::{FREE_WEIGHT, Tables, exchange, tabu};
-use crate::rule::roulette::{Slot, choose};
+use crate::rule::roulette::{Choice, Slot, choose};
 use crate::rule::stream::Stream;
 use crate::rule::{ChipSearch, RuleMember, RuleParameters};
 
@@ -33,7 +33,7 @@ impl<'a> Construction<'a> {
 
     /// One ant's assignment, after its search.
     pub fn build(&self, mut stream: Stream) -> RuleMember {
-        let mut items = self.place(&mut stream);
+        let mut items = self.place(&mut stream, |_| {});
         match self.parameters.wiring.search {
             ChipSearch::Tabu => items = tabu::search(self.tables, self.parameters, items, stream),
             _ => exchange::descend(self.tables, &mut items),
@@ -44,7 +44,7 @@ impl<'a> Construction<'a> {
 
     /// Places the facilities in order, each with two steps of the stream. The locations behind
     /// those of the placed facilities are the free list.
-    fn place(&self, stream: &mut Stream) -> Vec<u32> {
+    pub fn place(&self, stream: &mut Stream, mut observe: impl FnMut(Choice)) -> Vec<u32> {
         let mut locations: Vec<u32> = (0..self.tables.size()).collect();
         for facility in 0..locations.len() {
             let free = &mut locations[facility..];
@@ -59,9 +59,15 @@ impl<'a> Construction<'a> {
                     weight: weight.into(),
                 })
                 .collect();
-            let chosen = choose(&slots, stream.take(), self.parameters.greedy_chances());
+            let random = stream.take();
+            let chosen = choose(&slots, random, self.parameters.greedy_chances());
             let at = free.iter().position(|&location| Some(location) == chosen);
             free.swap(0, at.expect("the last slot is always free"));
+            observe(Choice {
+                slots: &slots,
+                random,
+                item: free[0],
+            });
         }
         locations
     }

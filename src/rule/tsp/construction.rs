@@ -6,7 +6,7 @@
 //! ```
 
 use super::{Neighbours, Tables};
-use crate::rule::roulette::{Slot, choose};
+use crate::rule::roulette::{Choice, Slot, choose};
 use crate::rule::stream::{Random, Stream};
 use crate::rule::{RuleMember, RuleParameters};
 use paco_opt::problem::inverse;
@@ -56,16 +56,27 @@ impl<'a, T: Neighbours> Construction<'a, T> {
     }
 
     /// One ant's tour. Every decision takes one step of the stream, whether it needs it or not.
-    pub fn tour(&self, mut stream: Stream) -> Vec<u32> {
+    pub fn tour(&self, stream: Stream) -> Vec<u32> {
+        self.observed_tour(stream, |_| {})
+    }
+
+    /// The same, with each decision shown to `observe`.
+    pub fn observed_tour(&self, mut stream: Stream, mut observe: impl FnMut(Choice)) -> Vec<u32> {
         let size = self.tables.size() as usize;
         let (mut tour, mut visited) = (Vec::with_capacity(size), vec![false; size]);
         let mut slots = Vec::new();
         while tour.len() < size {
             let random = stream.take();
+            slots.clear();
             let next = match tour.last() {
                 None => random.below(size as u64) as u32,
                 Some(&city) => self.next(city, &visited, random, &mut slots),
             };
+            observe(Choice {
+                slots: &slots,
+                random,
+                item: next,
+            });
             visited[next as usize] = true;
             tour.push(next);
         }
@@ -89,7 +100,6 @@ impl<'a, T: Neighbours> Construction<'a, T> {
             return fixed.city;
         }
 
-        slots.clear();
         let mut offer = |item: u32, pheromone: u32| {
             if !visited[item as usize] {
                 let eta = listed.iter().find(|n| n.city == item).map_or(1, |n| n.eta);

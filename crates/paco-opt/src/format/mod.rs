@@ -29,7 +29,7 @@ use crate::run::file;
 pub use crate::run::file::{Draft, file_behind, is_standard_output};
 pub use error::Error;
 pub use input::Input;
-pub use output::Output;
+pub use output::{DECISIONS_HEADER, Output};
 use rows::write_row;
 pub use rows::{csv_text, guarded};
 pub use solution::SolutionFile;

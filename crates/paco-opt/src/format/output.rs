@@ -15,6 +15,10 @@ const HEAD: u64 = 1 << 20;
 /// An FST begins with a header block of this type and length.
 const FST_HEADER: [u8; 9] = [0, 0, 0, 0, 0, 0, 0, 1, 0x49];
 
+/// The first line of a log of decisions.
+pub const DECISIONS_HEADER: &str =
+    "cycle,lane,iteration,ant,step,from,chosen,how,candidates,weights,draw,threshold";
+
 /// A kind of file that paco writes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,6 +35,8 @@ pub enum Output {
     Picture,
     /// A VCD or an FST.
     Waveform,
+    /// The log of an engine's decisions.
+    Decisions,
     /// A generated instance.
     Instance,
 }
@@ -62,6 +68,7 @@ impl Output {
             Self::History => "a history",
             Self::Picture => "a picture",
             Self::Waveform => "a waveform",
+            Self::Decisions => "a log of decisions",
             Self::Instance => "a generated instance",
         }
     }
@@ -101,7 +108,8 @@ impl Output {
                 last.next().is_some_and(is_objective)
                     || line(0) == "antenna,parameter,value,error,unit,determined"
             }
-            Self::History => line(0) == history_csv(&[]).trim_end(),
+            Self::History => line(0).trim_end_matches(",cycles") == history_csv(&[]).trim_end(),
+            Self::Decisions => line(0) == DECISIONS_HEADER,
             Self::Picture => {
                 line(0).starts_with("<svg width=\"") && line(1).starts_with("<rect x=\"0\" y=\"0\"")
             }

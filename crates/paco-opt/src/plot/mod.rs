@@ -94,6 +94,7 @@ mod tests {
             evaluations,
             seconds: 0.0,
             cost: cost.into(),
+            cycles: None,
         };
         (1..).zip(costs).map(improvement).collect()
     }

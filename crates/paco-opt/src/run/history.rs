@@ -15,6 +15,9 @@ pub struct Improvement {
     pub seconds: f64,
     /// Its cost.
     pub cost: Cost,
+    /// The engine's cycles by then, if an engine found it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cycles: Option<u64>,
 }
 
 impl Improvement {
@@ -25,18 +28,25 @@ impl Improvement {
             evaluations: spent.evaluations,
             seconds: spent.seconds,
             cost,
+            cycles: Some(spent.cycles).filter(|&cycles| cycles > 0),
         }
     }
 }
 
-/// A history as CSV, with a row for each improvement.
+/// A history as CSV, with a row for each improvement. An engine's has one more column, `cycles`.
 pub fn history_csv(history: &[Improvement]) -> String {
+    let has_cycles = history.iter().any(|at| at.cycles.is_some());
     let row = |at: &Improvement| {
+        let cycles = match at.cycles {
+            Some(cycles) => format!(",{cycles}"),
+            None => ",".repeat(has_cycles.into()),
+        };
         format!(
-            "{},{},{:.6},{}\n",
+            "{},{},{:.6},{}{cycles}\n",
             at.iterations, at.evaluations, at.seconds, at.cost
         )
     };
     let rows: String = history.iter().map(row).collect();
-    format!("iterations,evaluations,seconds,cost\n{rows}")
+    let cycles = if has_cycles { ",cycles" } else { "" };
+    format!("iterations,evaluations,seconds,cost{cycles}\n{rows}")
 }

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use super::Simd;
+use super::machines::States;
 use crate::rtl::Shape;
 use crate::rtl::netlist::{Binary, NodeId, Op, Statement};
 
@@ -113,6 +114,8 @@ pub(super) struct Name {
     pub kind: SignalKind,
     pub stage: Option<String>,
     pub node: NodeId,
+    /// Empty unless it is the register of a state machine.
+    pub states: States,
 }
 
 impl Design {

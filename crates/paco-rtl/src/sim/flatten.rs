@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::design::{Design, Input, Memory, Name, Register, Unit, UnitId};
+use super::machines::{self, States};
 use super::simd::plan;
 use super::sleep::Sleeper;
 use super::{Error, Options, SignalKind, stack::with_stack};
@@ -171,6 +172,7 @@ impl<'a> Flattener<'a> {
                 kind,
                 stage,
                 node,
+                states: States::new(),
             });
         };
         for port in &module.inputs {
@@ -191,12 +193,15 @@ impl<'a> Flattener<'a> {
             let node = self.resolve(scope, port.node, scramble);
             name(self, &port.name, SignalKind::Output, None, node);
         }
-        for (index, register) in module.registers.iter().enumerate() {
+        let registers = module.registers.iter().zip(machines::states(module));
+        for (index, (register, states)) in registers.enumerate() {
             let node = self
                 .design
                 .node(Op::Register(first_register + index), register.shape);
             let stage = register.stage.clone();
             name(self, &register.name, SignalKind::Register, stage, node);
+            let last = self.design.names.len() - 1;
+            self.design.names[last].states = states;
         }
         for (id, node) in module.nodes.iter().enumerate() {
             if let Some(wire) = &node.name

@@ -6,7 +6,7 @@ use super::{Error, Event, Simulator};
 
 /// A RAM of the simulator that gave it out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct MemoryId(usize, Owner);
+pub struct MemoryId(pub(super) usize, Owner);
 
 impl Simulator {
     /// The RAM at a path such as `lane_1.visited`.

@@ -26,6 +26,7 @@ mod event;
 mod flatten;
 mod layout;
 mod log;
+mod machines;
 mod memories;
 mod options;
 mod signals;

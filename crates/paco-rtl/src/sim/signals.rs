@@ -1,6 +1,6 @@
 //! The signals that a user can name, and how a name is found.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -59,6 +59,8 @@ pub struct SignalInfo {
     pub kind: SignalKind,
     /// The pipeline stage of a register.
     pub stage: Option<String>,
+    /// For the register of a state machine, the name of each value. Otherwise it is empty.
+    pub states: BTreeMap<u64, String>,
     /// For reading it.
     pub probe: Probe,
 }
@@ -121,6 +123,7 @@ impl Signals {
                 shape,
                 kind: name.kind,
                 stage: name.stage.clone(),
+                states: name.states.clone(),
                 probe: Probe {
                     owner,
                     signal,
@@ -138,6 +141,11 @@ impl Signals {
 
     pub fn find(&self, path: &str) -> Result<Probe, Error> {
         let paths = self.infos.iter().map(|info| info.path.as_str());
+        (self.get(path)).ok_or_else(|| unknown("signal", path, paths))
+    }
+
+    pub fn get(&self, path: &str) -> Option<Probe> {
+        let paths = self.infos.iter().map(|info| info.path.as_str());
         let index = || paths.clone().map(str::to_owned).zip(0..).collect();
         let by_path = self.by_path.get_or_init(index);
         let whole = |path: &str| by_path.get(path).map(|&signal| &self.infos[signal]);
@@ -148,8 +156,7 @@ impl Signals {
             info.probe
                 .element(parts.iter().position(|part| part.name == path)?)
         };
-        let found = whole(path).map(|info| info.probe).or_else(element);
-        found.ok_or_else(|| unknown("signal", path, paths))
+        whole(path).map(|info| info.probe).or_else(element)
     }
 }
 

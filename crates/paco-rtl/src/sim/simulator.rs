@@ -141,6 +141,11 @@ impl Simulator {
         self.signals.find(path)
     }
 
+    /// Whether [`find`](Self::find) would succeed. This spends no time on suggestions.
+    pub fn has(&self, path: &str) -> bool {
+        self.signals.get(path).is_some()
+    }
+
     /// A probe's first element, settled with the present inputs and state.
     pub fn try_peek(&mut self, probe: Probe) -> Result<u64, Error> {
         self.check_owner(probe.owner, "probe")?;

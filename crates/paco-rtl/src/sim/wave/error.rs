@@ -21,6 +21,37 @@ pub enum Error {
         /// Similar names that exist, the closest first.
         near: Vec<String>,
     },
+    /// A glob that chooses no RAM.
+    #[error("no RAM matches {glob}; the RAMs are called {}", names.join(", "))]
+    NoRam {
+        /// The glob.
+        glob: String,
+        /// The name of each RAM, without its path.
+        names: Vec<String>,
+    },
+    /// RAMs that would swamp a waveform.
+    #[error("a waveform can hold {most} words of RAM, and {path} takes it to {words}")]
+    LargeRam {
+        /// The RAM that is one too many.
+        path: String,
+        /// The variables of that and of those before it.
+        words: usize,
+        /// The limit.
+        most: usize,
+    },
+    /// A [`Condition`](super::Condition) that cannot be read.
+    #[error("the trigger `{text}`: {cause}")]
+    Trigger {
+        /// The expression.
+        text: String,
+        /// What is wrong.
+        cause: String,
+    },
+    /// More cycles before a trigger than memory should hold.
+    #[error(
+        "only {0} cycles of these signals can be kept before a trigger; choose fewer of either"
+    )]
+    LongWait(usize),
     /// A window with no cycle in it.
     #[error("the waveform would end at cycle {}, before it starts at cycle {}", .0.end(), .0.start())]
     Window(RangeInclusive<u64>),

@@ -24,7 +24,10 @@
 //! ```
 
 mod background;
+mod condition;
+mod derived;
 mod error;
+mod filter;
 mod fst;
 mod options;
 mod output;
@@ -35,6 +38,8 @@ mod sink;
 mod text;
 mod vcd;
 
+pub use condition::Condition;
+pub use derived::Note;
 pub use error::Error;
 pub use options::Options;
 pub use output::Output;

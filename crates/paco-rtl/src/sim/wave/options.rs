@@ -18,6 +18,9 @@ pub struct Options {
     /// without the top module, on its name, and on the paths of the instances that it is in. The
     /// top's `clk` and `rst` are always there.
     pub signals: Vec<String>,
+    /// Globs that choose RAMs, each of whose words is then a variable; none chooses none. They are
+    /// tried as those of `signals` are.
+    pub rams: Vec<String>,
     /// The window: the cycles to record, counted from the [origin](super::Recorder::set_origin).
     pub cycles: RangeInclusive<u64>,
     /// What the top module's name starts with, as in the Verilog.
@@ -31,6 +34,7 @@ impl Default for Options {
             fst: None,
             save_file: true,
             signals: Vec::new(),
+            rams: Vec::new(),
             cycles: 0..=u64::MAX,
             prefix: "paco".into(),
         }

@@ -1,5 +1,6 @@
 //! Samples a simulator in each cycle of a window, and hands what changed to the file formats.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io;
 use std::marker::PhantomData;
@@ -12,11 +13,20 @@ use super::fst::Fst;
 use super::selection::{RESET, Selection};
 use super::sink::{Cycle, PERIOD, Sink};
 use super::vcd::Vcd;
-use super::{Error, Options, save_file};
+use super::{Error, Note, Options, save_file};
 use crate::sim::{Probe, Sampler, Simulator};
 
 /// Values that are skipped together if none has changed, as those of an idle module are.
 const BLOCK: usize = 16;
+
+/// The values that may wait for a trigger: two gigabytes.
+const MOST_WAITING: usize = 1 << 28;
+
+/// The last cycles' samples, which only a trigger sends to the files.
+struct Waiting {
+    before: u64,
+    samples: VecDeque<(u64, Vec<u64>)>,
+}
 
 /// Writes the waveform of one simulator to files of the type `F`, which are complete at
 /// [`finish`](Self::finish). One that cannot be written is given up, and `finish` says so.
@@ -38,6 +48,9 @@ pub struct Recorder<F = File> {
     /// For each value, its trace.
     owners: Vec<u32>,
     changed: Vec<u32>,
+    notes: Vec<i64>,
+    waiting: Option<Waiting>,
+    view: save_file::View,
 }
 
 impl<F> std::fmt::Debug for Recorder<F> {
@@ -49,10 +62,28 @@ impl<F> std::fmt::Debug for Recorder<F> {
 impl<F: Output> Recorder<F> {
     /// Checks the options, and that the files can be written.
     pub fn new(simulator: &Simulator, options: &Options) -> Result<Self, Error> {
+        Self::open(simulator, options, None)
+    }
+
+    /// The same with more variables than the Verilog has: these notes, each state machine's state
+    /// in ASCII, and the elements of each port that has several.
+    pub fn explained(
+        simulator: &Simulator,
+        options: &Options,
+        notes: &[Note],
+    ) -> Result<Self, Error> {
+        Self::open(simulator, options, Some(notes))
+    }
+
+    fn open(
+        simulator: &Simulator,
+        options: &Options,
+        notes: Option<&[Note]>,
+    ) -> Result<Self, Error> {
         if options.cycles.is_empty() {
             return Err(Error::Window(options.cycles.clone()));
         }
-        let selection = Arc::new(Selection::new(simulator, options)?);
+        let selection = Arc::new(Selection::new(simulator, options, notes)?);
         let (mut sinks, mut shown) = (Vec::new(), None);
         for (path, is_fst) in [(&options.vcd, false), (&options.fst, true)] {
             let Some(path) = path else { continue };
@@ -72,9 +103,11 @@ impl<F: Output> Recorder<F> {
             };
             sinks.push((path.clone(), open().map_err(Error::write(path))?));
         }
-        let traces = selection.traces.iter().zip(0..);
-        let owners = traces.flat_map(|(trace, index)| trace.elements.clone().map(move |_| index));
         let values = vec![0; selection.sample_len()];
+        let mut owners = vec![0; values.len()];
+        for (trace, index) in selection.traces.iter().zip(0..) {
+            owners[trace.elements.clone()].fill(index);
+        }
         Ok(Self {
             files: PhantomData,
             sinks,
@@ -85,7 +118,10 @@ impl<F: Output> Recorder<F> {
             span: None,
             recorded: 0,
             sampler: simulator.sampler(&selection.probes),
-            owners: owners.collect(),
+            owners,
+            notes: vec![0; notes.map_or(0, <[_]>::len)],
+            waiting: None,
+            view: save_file::View::default(),
             changed: vec![0; values.len()],
             previous: values.clone(),
             values,
@@ -104,6 +140,44 @@ impl<F: Output> Recorder<F> {
     /// The cycle of the simulator that the window counts from.
     pub fn origin(&self) -> u64 {
         self.origin
+    }
+
+    /// The value of each note, which it keeps until it is set again.
+    pub fn notes_mut(&mut self) -> &mut [i64] {
+        &mut self.notes
+    }
+
+    /// Puts a group of the variables at these paths at the top of the save file, after any others
+    /// that were put there. Those that are not recorded are left out.
+    pub fn feature(&mut self, title: &str, paths: Vec<String>) {
+        self.view.featured.push((title.into(), paths));
+    }
+
+    /// From now on it writes nothing until it is [fired](Self::fire), and keeps the last `before`
+    /// cycles of its window in memory.
+    pub fn arm(&mut self, before: u64) {
+        let samples = VecDeque::new();
+        self.waiting = Some(Waiting { before, samples });
+    }
+
+    /// If it is armed, writes the cycles that it has kept, and ends the window no later than
+    /// `after` cycles from now. The present cycle is still to be [recorded](Self::record).
+    pub fn fire(&mut self, simulator: &Simulator, after: u64) {
+        let Some(waiting) = self.waiting.take() else {
+            return;
+        };
+        for (cycle, sample) in waiting.samples {
+            self.previous = std::mem::replace(&mut self.values, sample);
+            self.write(cycle);
+        }
+        let now = simulator.cycle().saturating_sub(self.origin);
+        self.window = *self.window.start()..=now.saturating_add(after).min(*self.window.end());
+        self.view.marker = Some(now * PERIOD);
+    }
+
+    /// Why a file has been given up, if one has.
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
     }
 
     /// How many cycles may be run with no call of [`record`](Self::record): 0 within the window,
@@ -134,9 +208,47 @@ impl<F: Output> Recorder<F> {
         if self.idle_cycles(simulator) > 0 || self.span.is_some_and(|(_, last)| last >= now) {
             return;
         }
-        std::mem::swap(&mut self.values, &mut self.previous);
-        self.values[RESET] = simulator.in_reset().into();
-        simulator.sample(&self.sampler, &mut self.values[RESET + 1..]);
+        let Some(Waiting { before, samples }) = &mut self.waiting else {
+            let mut values = std::mem::take(&mut self.previous);
+            self.sample(simulator, &mut values);
+            self.previous = std::mem::replace(&mut self.values, values);
+            return self.write(now);
+        };
+        if *before == 0 || samples.back().is_some_and(|&(last, _)| last >= now) {
+            return;
+        }
+        let (kept, len) = (samples.len(), self.values.len());
+        let mut values = match (kept as u64 == *before)
+            .then(|| samples.pop_front())
+            .flatten()
+        {
+            Some((_, oldest)) => oldest,
+            None if (kept + 1) * len <= MOST_WAITING => vec![0; len],
+            None => {
+                (self.failure, self.waiting) = (Some(Error::LongWait(kept)), None);
+                self.window = 0..=0;
+                return self.sinks.clear();
+            }
+        };
+        self.sample(simulator, &mut values);
+        if let Some(waiting) = &mut self.waiting {
+            waiting.samples.push_back((now, values));
+        }
+    }
+
+    fn sample(&self, simulator: &mut Simulator, values: &mut [u64]) {
+        let (probed, mut rest) = values.split_at_mut(self.selection.probed_len());
+        probed[RESET] = simulator.in_reset().into();
+        simulator.sample(&self.sampler, &mut probed[RESET + 1..]);
+        for derived in &self.selection.derived {
+            let own;
+            (own, rest) = rest.split_at_mut(derived.len());
+            derived.read(simulator, probed, &self.notes, own);
+        }
+    }
+
+    /// Hands the latest sample, which is of the cycle `now`, to the files.
+    fn write(&mut self, now: u64) {
         let count = self.find_changes();
         let zero = self.span.map_or(self.origin, |(zero, _)| zero);
         self.span = Some((zero, now));
@@ -197,8 +309,8 @@ impl<F: Output> Recorder<F> {
         written?;
         if let Some(waveform) = &self.shown {
             let path: &Path = &waveform.with_extension("gtkw");
-            let start = self.window.start().saturating_mul(PERIOD).min(end);
-            save_file::write::<F>(path, waveform, &self.selection, start)
+            let start = end - self.recorded * PERIOD;
+            save_file::write::<F>(path, waveform, &self.selection, start, &self.view)
                 .map_err(Error::write(path))?;
         }
         Ok(self.recorded)

@@ -1,19 +1,22 @@
 //! Which variables a waveform has, and where their values lie in a sample.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use globset::GlobBuilder;
-
-use super::{Error, Options};
+use super::derived::{Derived, Spelling};
+use super::filter::Filter;
+use super::{Error, Note, Options};
 use crate::rtl::verilog::BadPrefix;
-use crate::rtl::{Part, is_identifier};
+use crate::rtl::{Part, Shape, is_identifier};
 use crate::sim::signals::similar;
-use crate::sim::{Probe, SignalInfo, SignalKind, Simulator};
+use crate::sim::{MemoryId, Probe, SignalInfo, SignalKind, Simulator};
 
 /// The first two traces, which are also the first two values of a sample.
 pub(super) const CLOCK: usize = 0;
 pub(super) const RESET: usize = 1;
+
+/// Each word of a RAM is read in each cycle, and is a line in a viewer.
+const MOST_WORDS: usize = 1 << 16;
 
 /// A sequence of values. Variables that are wired together share one.
 #[derive(Clone)]
@@ -30,7 +33,17 @@ impl Trace {
     }
 }
 
-/// A variable of the Verilog.
+/// How a viewer should show a variable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Radix {
+    Unsigned,
+    Signed,
+    Ascii,
+    /// Not at all, since its elements are variables too.
+    Hidden,
+}
+
+/// A variable of the Verilog, or one that explains it.
 pub(super) struct Variable {
     /// The top module and the instances below it, joined by dots.
     pub scope: String,
@@ -38,6 +51,7 @@ pub(super) struct Variable {
     pub kind: SignalKind,
     pub stage: Option<String>,
     pub trace: usize,
+    pub radix: Radix,
 }
 
 /// A step of the walk through the hierarchy with which both formats begin.
@@ -53,68 +67,100 @@ pub(super) struct Selection {
     pub traces: Vec<Trace>,
     /// One for each element of each trace after the clock and the reset.
     pub probes: Vec<Probe>,
+    /// The values that follow those of the probes.
+    pub derived: Vec<Derived>,
+}
+
+/// A selection in the making.
+struct Chooser<'a> {
+    chosen: Selection,
+    simulator: &'a Simulator,
+    top: &'a str,
+    filter: Filter<'a>,
+    /// The trace of a node's elements.
+    known: HashMap<(usize, Range<u32>), usize>,
+    /// The derived traces. Until all probes are known, their elements count from 0.
+    late: Vec<usize>,
+    derived_len: usize,
+    words: usize,
 }
 
 impl Selection {
-    pub fn new(simulator: &Simulator, options: &Options) -> Result<Self, Error> {
-        let design = &simulator.design;
-        let top = format!("{}_{}", options.prefix, design.name);
+    /// With `notes`, even if there are none, states get their names and wide ports their elements.
+    pub fn new(
+        simulator: &Simulator,
+        options: &Options,
+        notes: Option<&[Note]>,
+    ) -> Result<Self, Error> {
+        let top = format!("{}_{}", options.prefix, simulator.design.name);
         if !is_identifier(&top) {
             return Err(BadPrefix(options.prefix.clone()).into());
         }
-        let mut filter = Filter::new(&options.signals, &top)?;
         let implicit = [CLOCK, RESET].map(|i| Trace {
             elements: i..i + 1,
             width: 1,
         });
-        let mut this = Self {
-            variables: Vec::new(),
-            traces: implicit.into(),
-            probes: Vec::new(),
+        let mut chooser = Chooser {
+            chosen: Self {
+                variables: Vec::new(),
+                traces: implicit.into(),
+                probes: Vec::new(),
+                derived: Vec::new(),
+            },
+            simulator,
+            top: &top,
+            filter: Filter::new(&options.signals, &top)?,
+            known: HashMap::new(),
+            late: Vec::new(),
+            derived_len: 0,
+            words: 0,
         };
-        let mut known = HashMap::new();
+        let (mut rams, mut chosen_rams) = (Filter::new(&options.rams, &top)?, Vec::new());
+        for (path, id) in simulator.memories().filter(|_| !options.rams.is_empty()) {
+            let (scope, name) = path.rsplit_once('.').unwrap_or(("", path));
+            chosen_rams.extend(rams.accepts(scope, &[name]).then_some((scope, name, id)));
+        }
+        if let Some(glob) = rams.unused(&options.rams) {
+            let names = (simulator.memories()).filter_map(|(path, _)| path.rsplit('.').next());
+            let names = Vec::from_iter(BTreeSet::from_iter(names.map(String::from)));
+            return Err(Error::NoRam { glob, names });
+        }
         for signals in simulator.signals().chunk_by(|a, b| a.scope() == b.scope()) {
-            let inner = signals[0].scope();
-            let variable = |name: &str, kind, stage, trace| Variable {
-                scope: joined(&top, inner),
-                name: name.into(),
-                kind,
-                stage,
-                trace,
-            };
-            for (name, trace) in [("clk", CLOCK), ("rst", RESET)] {
-                if filter.accepts(inner, &[name]) || inner.is_empty() {
-                    let port = variable(name, SignalKind::Input, None, trace);
-                    this.variables.push(port);
-                }
+            let scope = signals[0].scope();
+            chooser.implicit(scope);
+            let own = notes.into_iter().flatten().enumerate();
+            for (number, note) in own.filter(|(_, note)| note.scope == scope) {
+                chooser.note(number, note);
             }
             for signal in signals {
-                let node = design.source(design.names[signal.probe.signal].node);
-                for Part { name, elements } in parts(signal) {
-                    if filter.accepts(inner, &[&name, &signal.name]) {
-                        let trace = known.entry((node, elements.clone()));
-                        let trace = *trace.or_insert_with(|| this.trace(signal, elements));
-                        let stage = signal.stage.clone();
-                        let part = variable(&name, signal.kind, stage, trace);
-                        this.variables.push(part);
-                    }
-                }
+                chooser.signal(signal, notes.is_some());
+            }
+            for &(_, name, id) in chosen_rams.iter().filter(|ram| ram.0 == scope) {
+                chooser.ram(scope, name, id)?;
             }
         }
-        match filter.used.iter().position(|used| !used) {
-            None => Ok(this),
-            Some(unused) => {
-                let glob = options.signals[unused].clone();
-                let paths = simulator.signals().iter().map(|s| s.path.as_str());
-                let near = similar(&glob.replace('*', ""), paths);
-                Err(Error::NoMatch { glob, near })
-            }
+        if let Some(glob) = chooser.filter.unused(&options.signals) {
+            let paths = simulator.signals().iter().map(|s| s.path.as_str());
+            let near = similar(&glob.replace('*', ""), paths);
+            return Err(Error::NoMatch { glob, near });
         }
+        let (mut this, late) = (chooser.chosen, chooser.late);
+        let probed = this.probed_len();
+        for trace in late {
+            let elements = &mut this.traces[trace].elements;
+            *elements = elements.start + probed..elements.end + probed;
+        }
+        Ok(this)
+    }
+
+    /// The values in a sample before those that are derived.
+    pub fn probed_len(&self) -> usize {
+        RESET + 1 + self.probes.len()
     }
 
     /// The values in a sample.
     pub fn sample_len(&self) -> usize {
-        RESET + 1 + self.probes.len()
+        self.probed_len() + self.derived.iter().map(Derived::len).sum::<usize>()
     }
 
     pub fn declarations(&self) -> Vec<Declaration<'_>> {
@@ -138,16 +184,139 @@ impl Selection {
             bits => format!(" [{}:0]", bits - 1),
         }
     }
+}
 
-    fn trace(&mut self, signal: &SignalInfo, elements: Range<u32>) -> usize {
-        let start = self.sample_len();
-        let probes = elements.filter_map(|element| signal.probe.element(element as usize));
-        self.probes.extend(probes);
-        self.traces.push(Trace {
-            elements: start..self.sample_len(),
-            width: signal.shape.width,
+impl Chooser<'_> {
+    /// Adds a plain wire.
+    fn variable(&mut self, scope: &str, name: &str, trace: usize) -> &mut Variable {
+        let variables = &mut self.chosen.variables;
+        variables.push(Variable {
+            scope: joined(self.top, scope),
+            name: name.into(),
+            kind: SignalKind::Wire,
+            stage: None,
+            trace,
+            radix: Radix::Unsigned,
         });
-        self.traces.len() - 1
+        variables.last_mut().expect("one was just added")
+    }
+
+    fn implicit(&mut self, scope: &str) {
+        for (name, trace) in [("clk", CLOCK), ("rst", RESET)] {
+            if self.filter.accepts(scope, &[name]) || scope.is_empty() {
+                self.variable(scope, name, trace).kind = SignalKind::Input;
+            }
+        }
+    }
+
+    fn signal(&mut self, signal: &SignalInfo, explains: bool) {
+        let (scope, mut parts) = (signal.scope(), parts(signal));
+        let elements = Part::of(&signal.name, signal.shape);
+        let is_split = explains && elements.len() > parts.len();
+        if is_split {
+            parts.extend(elements);
+        }
+        for Part { name, elements } in parts {
+            if !self.filter.accepts(scope, &[&name, &signal.name]) {
+                continue;
+            }
+            let is_hidden = is_split && elements.len() > 1;
+            let trace = self.probed(signal, elements);
+            let variable = self.variable(scope, &name, trace);
+            (variable.kind, variable.stage) = (signal.kind, signal.stage.clone());
+            if is_hidden {
+                variable.radix = Radix::Hidden;
+            }
+        }
+        if explains && !signal.states.is_empty() {
+            self.state_name(signal);
+        }
+    }
+
+    fn state_name(&mut self, signal: &SignalInfo) {
+        let name = format!("{}_name", signal.name.trim_end_matches("_q"));
+        let is_taken = self.simulator.has(&joined(signal.scope(), &name));
+        let names = [&name[..], &signal.name];
+        if is_taken || !self.filter.accepts(signal.scope(), &names) {
+            return;
+        }
+        // The state is chosen with its name, so that its trace has a variable.
+        let state = self.probed(signal, 0..1);
+        if !self.filter.accepts(signal.scope(), &[&signal.name]) {
+            self.variable(signal.scope(), &signal.name, state).kind = signal.kind;
+        }
+        let spelling = Spelling::new(&signal.states);
+        let (trace, place) = (
+            self.derived(spelling.shape),
+            self.chosen.traces[state].elements.start,
+        );
+        (self.chosen.derived).push(Derived::StateName(place, spelling));
+        let variable = self.variable(signal.scope(), &name, trace);
+        (variable.kind, variable.radix) = (signal.kind, Radix::Ascii);
+    }
+
+    fn note(&mut self, number: usize, note: &Note) {
+        if self.filter.accepts(&note.scope, &[&note.name]) {
+            let shape = Shape::from(note.width.clamp(2, 64));
+            let trace = self.derived(shape);
+            (self.chosen.derived).push(Derived::Note(number, shape.mask()));
+            let variable = self.variable(&note.scope, &note.name, trace);
+            (variable.stage, variable.radix) = (Some(note.group.clone()), Radix::Signed);
+        }
+    }
+
+    fn ram(&mut self, scope: &str, name: &str, id: MemoryId) -> Result<(), Error> {
+        let memory = &self.simulator.design.memories[id.0];
+        let parts = Part::of(name, memory.shape);
+        self.words += memory.depth * parts.len();
+        if self.words > MOST_WORDS {
+            return Err(Error::LargeRam {
+                path: memory.path.clone(),
+                words: self.words,
+                most: MOST_WORDS,
+            });
+        }
+        let count = memory.depth * memory.shape.len as usize;
+        self.chosen.derived.push(Derived::Words(id, count));
+        for address in 0..memory.depth {
+            for part in &parts {
+                let trace = self.derived(Shape::vector(part.elements.len(), memory.shape.width));
+                let word = self.variable(scope, &format!("{}[{address}]", part.name), trace);
+                (word.kind, word.stage) = (SignalKind::Register, Some(format!("RAM {name}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// The trace of a signal's elements.
+    fn probed(&mut self, signal: &SignalInfo, elements: Range<u32>) -> usize {
+        let (design, chosen) = (&self.simulator.design, &mut self.chosen);
+        let node = design.source(design.names[signal.probe.signal].node);
+        *self
+            .known
+            .entry((node, elements.clone()))
+            .or_insert_with(|| {
+                let start = chosen.probed_len();
+                let probes = elements.filter_map(|element| signal.probe.element(element as usize));
+                chosen.probes.extend(probes);
+                chosen.traces.push(Trace {
+                    elements: start..chosen.probed_len(),
+                    width: signal.shape.width,
+                });
+                chosen.traces.len() - 1
+            })
+    }
+
+    /// A trace of the next derived values.
+    fn derived(&mut self, shape: Shape) -> usize {
+        let (start, trace) = (self.derived_len, self.chosen.traces.len());
+        self.derived_len += shape.len as usize;
+        self.chosen.traces.push(Trace {
+            elements: start..self.derived_len,
+            width: shape.width,
+        });
+        self.late.push(trace);
+        trace
     }
 }
 
@@ -162,50 +331,9 @@ fn parts(signal: &SignalInfo) -> Vec<Part> {
     }
 }
 
-fn joined(outer: &str, inner: &str) -> String {
+pub(super) fn joined(outer: &str, inner: &str) -> String {
     match (outer, inner) {
         ("", only) | (only, "") => only.into(),
         _ => format!("{outer}.{inner}"),
-    }
-}
-
-/// The user's globs, and whether each has chosen anything.
-struct Filter<'a> {
-    globs: globset::GlobSet,
-    used: Vec<bool>,
-    top: &'a str,
-}
-
-impl<'a> Filter<'a> {
-    fn new(globs: &[String], top: &'a str) -> Result<Self, Error> {
-        let build = |glob: &String| GlobBuilder::new(glob).backslash_escape(true).build();
-        let built: Result<Vec<_>, _> = globs.iter().map(build).collect();
-        Ok(Self {
-            globs: globset::GlobSet::new(built?)?,
-            used: vec![false; globs.len()],
-            top,
-        })
-    }
-
-    /// Whether a variable in `scope` that goes by these names is chosen.
-    fn accepts(&mut self, scope: &str, names: &[&str]) -> bool {
-        if self.used.is_empty() {
-            return true;
-        }
-        let mut candidates: Vec<String> = names.iter().map(|&name| name.into()).collect();
-        for name in names {
-            let path = joined(scope, name);
-            for path in [joined(self.top, &path), path] {
-                let instances = path
-                    .match_indices('.')
-                    .map(|(end, _)| path[..end].to_owned());
-                candidates.extend(instances);
-                candidates.push(path);
-            }
-        }
-        let matches = candidates.iter().flat_map(|text| self.globs.matches(text));
-        let matches: Vec<usize> = matches.collect();
-        matches.iter().for_each(|&glob| self.used[glob] = true);
-        !matches.is_empty()
     }
 }

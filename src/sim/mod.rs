@@ -1,5 +1,7 @@
 //! The compiled, cycle-accurate simulator, and its waveforms.
 
+pub mod explain;
+
 pub use paco_rtl::sim::{Error as SimulatorError, MemoryId, Probe, Simulator};
 
 pub mod wave {
@@ -10,7 +12,7 @@ pub mod wave {
 
     use paco_opt::format::Draft;
     use paco_rtl::sim::wave::Output;
-    pub use paco_rtl::sim::wave::{Error as WaveError, Options};
+    pub use paco_rtl::sim::wave::{Condition, Error as WaveError, Note, Options};
 
     /// Writes the waveform of one simulator. Its files appear when it is finished, and not at all
     /// if it is dropped before.
