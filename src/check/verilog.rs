@@ -77,7 +77,7 @@ impl VerilogCheck<'_> {
     ) -> Result<Checked<T>, Error> {
         let mut bench = Bench::start(self.tool, core, self.options)?;
         if let Some(waveform) = self.waveform {
-            bench.pins.lockstep.record(waveform)?;
+            bench.pins.lockstep.record_both(waveform)?;
         }
         let mut phases = vec![(0, "the first reset")];
         let result = bench.reset().and_then(|()| drive(&mut bench, &mut phases));

@@ -134,3 +134,22 @@ fn verilog_that_does_not_compile_is_refused_with_its_file_and_line() {
         );
     }
 }
+
+#[test]
+fn the_waveform_of_a_difference_holds_both_sides() {
+    let folder = Folder::after(&[TINY, "verilog a.tsp -o rtl"]);
+    folder.edit("settings", "ants_q <= data_i[15:0]", "ants_q <= 16'd77");
+    let (status, text) = folder.paco(&format!("{CHECK} icarus --vcd both.vcd"));
+    assert_eq!(status, 1, "{text}");
+    let vcd = fs::read_to_string(folder.0.path().join("both.vcd")).unwrap();
+    let last = |name: &str| {
+        let words = || {
+            vcd.lines()
+                .map(|line| Vec::from_iter(line.split_whitespace()))
+        };
+        let code = words().find(|at| at.get(4) == Some(&name)).unwrap()[3];
+        let change = words().rfind(|at| at.len() == 2 && at[1] == code).unwrap();
+        u64::from_str_radix(&change[0][1..], 2).unwrap()
+    };
+    assert_eq!((last("ants_q"), last("ants_q_verilog")), (2, 77));
+}

@@ -8,6 +8,7 @@
 //! port of the top, in a register with a reset, or in one whose valid bit is 1.
 
 mod error;
+mod mirror;
 mod scoreboard;
 
 use std::ops::ControlFlow;
@@ -18,6 +19,7 @@ use crate::cosim::{self, Batch, Input, Inventory, Record, Session, Stream, Tool,
 use crate::host::{self, Watcher};
 use crate::sim::wave::{self, Recorder};
 pub(crate) use error::{Difference, Error};
+use mirror::Mirror;
 use paco_rtl::rtl::Module;
 use paco_rtl::sim::{Event, Probe, SignalKind, Simulator};
 use scoreboard::Scoreboard;
@@ -33,6 +35,8 @@ pub struct Lockstep {
     /// If there is one, it gets each cycle that is compared, and [`CYCLES_PAST`] a difference.
     /// [`record`](Self::record) makes it, and the caller takes it to finish it.
     pub recorder: Option<Recorder>,
+    /// The tool's side of that waveform, if it has one.
+    mirror: Option<Mirror>,
     session: Session,
     /// The top's inputs, which are the simulator's first signals, as the tool last got them.
     inputs: Vec<(Input, Vec<u64>)>,
@@ -123,6 +127,7 @@ impl Lockstep {
         simulator.start_log();
         Ok(Self {
             recorder: None,
+            mirror: None,
             scoreboard: Scoreboard::new(tool, top, session.observed())?,
             session,
             inputs,
@@ -133,6 +138,15 @@ impl Lockstep {
     /// Starts a waveform of the cycles that are compared.
     pub fn record(&mut self, options: &wave::Options) -> Result<(), Error> {
         self.recorder = Some(Recorder::new(&self.scoreboard.simulator, options)?);
+        Ok(())
+    }
+
+    /// The same, with the tool's value beside each variable that is compared.
+    pub fn record_both(&mut self, options: &wave::Options) -> Result<(), Error> {
+        let mirror = Mirror::of(self.session.observed());
+        let simulator = &self.scoreboard.simulator;
+        self.recorder = Some(Recorder::explained(simulator, options, &mirror.notes)?);
+        self.mirror = Some(mirror);
         Ok(())
     }
 
@@ -202,27 +216,35 @@ impl Lockstep {
     fn replay(&mut self, events: &[Event], script: &mut Script) -> Result<(), Error> {
         let batch = self.batch(events)?;
         let (scoreboard, recorder) = (&mut self.scoreboard, &mut self.recorder);
-        let mut compare = |record: Record| {
+        let (mirror, difference) = (&self.mirror, &mut self.difference);
+        let mut follow = |record: Record| {
             script.prepare(&mut scoreboard.simulator)?;
-            let verdict = scoreboard.compare(record);
-            step(&mut scoreboard.simulator, recorder);
-            verdict.map_err(Error::Different)
-        };
-        let accept = |record: Record| match compare(record) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(error) => ControlFlow::Break(error),
-        };
-        match self.session.stream(&batch, Stream::Everything, accept)? {
-            ControlFlow::Continue(_) => return Ok(()),
-            ControlFlow::Break(Error::Different(found)) => self.difference = Some(found),
-            ControlFlow::Break(error) => return Err(error),
-        }
-        for _ in 0..CYCLES_PAST {
-            if script.prepare(&mut scoreboard.simulator)? {
-                step(&mut scoreboard.simulator, recorder);
+            if difference.is_none() {
+                *difference = scoreboard.compare(record).err();
             }
+            if let Some((mirror, recorder)) = mirror.as_ref().zip(recorder.as_mut()) {
+                mirror.fill(record, recorder.notes_mut());
+            }
+            step(&mut scoreboard.simulator, recorder);
+            let past = if recorder.is_some() { CYCLES_PAST } else { 0 };
+            Ok(difference
+                .as_ref()
+                .is_some_and(|found| record.cycle >= found.cycle + past))
+        };
+        let accept = |record: Record| match follow(record) {
+            Ok(false) => ControlFlow::Continue(()),
+            ended => ControlFlow::Break(ended.map(drop)),
+        };
+        let streamed = self.session.stream(&batch, Stream::Everything, accept);
+        if let Some((found, recorder)) = self.difference.as_ref().zip(self.recorder.as_mut()) {
+            recorder.feature("The difference", Mirror::pair(&found.signal));
         }
-        Ok(())
+        match streamed {
+            Ok(ControlFlow::Break(ended)) => ended,
+            // Verilog that has gone wrong may not last for the cycles after the difference.
+            Err(error) if self.difference.is_none() => Err(error.into()),
+            _ => Ok(()),
+        }
     }
 
     fn batch(&mut self, events: &[Event]) -> Result<Batch, Error> {
