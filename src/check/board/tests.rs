@@ -47,11 +47,11 @@ fn a_stuck_register_is_traced_to_its_lane() {
 fn a_stuck_bit_in_a_table_is_named() {
     let assignment = || generate::uniform_qap(6, 1).unwrap().into();
     for (problem, search, stuck) in [
-        (tour(), "none", "cluster0.station2.lane.lengths:0=1"),
+        (tour(), "none", "cluster1.station0.lane.lengths:0=1"),
         (
             assignment(),
             "none",
-            "cluster0.station1.lane.exchange.difference.flows[9]:6=1",
+            "cluster0.station1.lane.exchange.difference.flows[10]:5=1",
         ),
     ] {
         let found = diagnose(problem, search, stuck);
@@ -74,7 +74,7 @@ fn only_a_bit_that_exists_can_be_planted() {
     for (text, cause) in [
         ("nothing:0=1", "neither a register"),
         ("shell.control.busy_q:1=1", "it has 1 bits"),
-        ("cluster0.station2.lane.lengths[9999]:0=1", "rows of"),
+        ("cluster1.station0.lane.lengths[9999]:0=1", "rows of"),
     ] {
         let error = board.plant(&text.parse().unwrap()).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");

@@ -21,7 +21,7 @@ use crate::cli::print::{Style, aside};
   paco fpga emulate --build build
   paco fpga emulate --max-size 128 --lanes 2    # needs no FPGA tools
   paco fpga emulate --verilog edited
-  paco fpga emulate --lanes 4 --stuck cluster0.station2.ant_dispatch.ant_q:2=1")]
+  paco fpga emulate --lanes 4 --stuck cluster0.station1.ant_dispatch.ant_q:2=1")]
 pub struct Arguments {
     /// Let Verilator run the edited Verilog in this folder, in place of the simulator
     #[arg(long, value_name = "DIR")]

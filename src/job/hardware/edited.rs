@@ -1,10 +1,7 @@
 //! A folder of edited Verilog in the place of the generated engine, on a board or in the emulator.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
-
-use twox_hash::XxHash64;
 
 use super::{Bus, Core};
 use crate::engine;
@@ -23,13 +20,6 @@ impl EditedVerilog {
     pub fn read(path: &Path, core: Core) -> Result<Self, Error> {
         let folder = Folder::read(path, &core.prefix).map_err(Error::Edited)?;
         Ok(Self { core, folder })
-    }
-
-    /// The XXH64 hash of each file, by its name.
-    pub fn hashes(&self) -> BTreeMap<String, String> {
-        let hash = |text: &str| format!("{:016x}", XxHash64::oneshot(0, text.as_bytes()));
-        let sources = self.folder.sources.iter();
-        (sources.map(|(name, source)| (name.clone(), hash(&source.text)))).collect()
     }
 
     /// Writes `design` into `target`: the folder's files, and around them the modules that it was
