@@ -1,9 +1,32 @@
-// A Yosys techmap for the cells of both families whose models in its library are slow or missing.
+// A Yosys techmap for the cells of each family whose models in its library are slow or missing.
 
+// Gowin's LUT4 has the name of the ECP5's, and other ports.
+`ifdef gowin
+module LUT1 (input I0, output F);
+  parameter [1:0] INIT = 0;
+  \$lut #(.WIDTH(1), .LUT(INIT)) table_of (.A(I0), .Y(F));
+endmodule
+
+module LUT2 (input I0, I1, output F);
+  parameter [3:0] INIT = 0;
+  \$lut #(.WIDTH(2), .LUT(INIT)) table_of (.A({I1, I0}), .Y(F));
+endmodule
+
+module LUT3 (input I0, I1, I2, output F);
+  parameter [7:0] INIT = 0;
+  \$lut #(.WIDTH(3), .LUT(INIT)) table_of (.A({I2, I1, I0}), .Y(F));
+endmodule
+
+module LUT4 (input I0, I1, I2, I3, output F);
+  parameter [15:0] INIT = 0;
+  \$lut #(.WIDTH(4), .LUT(INIT)) table_of (.A({I3, I2, I1, I0}), .Y(F));
+endmodule
+`else
 module LUT4 (input A, B, C, D, output Z);
   parameter [15:0] INIT = 0;
   \$lut #(.WIDTH(4), .LUT(INIT)) table_of (.A({D, C, B, A}), .Y(Z));
 endmodule
+`endif
 
 module SB_LUT4 (input I0, I1, I2, I3, output O);
   parameter [15:0] LUT_INIT = 0;
@@ -32,4 +55,14 @@ module SB_PLL40_CORE (
   parameter PLLOUT_SELECT = "", SHIFTREG_DIV_MODE = 0, FDA_FEEDBACK = 0, FDA_RELATIVE = 0;
   parameter ENABLE_ICEGATE = 0, TEST_MODE = 0;
   assign {PLLOUTCORE, PLLOUTGLOBAL, LOCK, SDO} = {REFERENCECLK, REFERENCECLK, RESETB, 1'b0};
+endmodule
+
+module rPLL (
+    input CLKIN, CLKFB, RESET, RESET_P,
+    input [5:0] FBDSEL, IDSEL, ODSEL,
+    input [3:0] PSDA, DUTYDA, FDLY,
+    output CLKOUT, LOCK
+);
+  parameter DEVICE = "", FCLKIN = "", IDIV_SEL = 0, FBDIV_SEL = 0, ODIV_SEL = 0;
+  assign {CLKOUT, LOCK} = {CLKIN, !RESET && !RESET_P};
 endmodule

@@ -74,6 +74,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         (Tool::Packer(Family::Ecp5), "fpga build for an ECP5"),
         (Tool::Nextpnr(Family::Ice40), "fpga build for an iCE40"),
         (Tool::Packer(Family::Ice40), "fpga build for an iCE40"),
+        (Tool::GowinYosys, "fpga build for a Gowin chip"),
+        (Tool::Nextpnr(Family::Gowin), "fpga build for a Gowin chip"),
+        (Tool::Packer(Family::Gowin), "fpga build for a Gowin chip"),
         (Tool::Unpacker, "check --against bitstream"),
         (Tool::Decompiler, "check --against bitstream"),
         (Tool::Loader, "fpga program"),
@@ -91,11 +94,11 @@ impl fmt::Display for Report {
             let (name, version) = (&tool.name, tool.version.as_deref().unwrap_or_default());
             match (&tool.problem, &tool.path) {
                 (None, Some(path)) => {
-                    writeln!(out, "ok       {name:<15} {version:<12} {}", path.display())?;
+                    writeln!(out, "ok       {name:<18} {version:<12} {}", path.display())?;
                 }
                 (problem, path) => {
                     let state = if path.is_some() { "broken" } else { "missing" };
-                    writeln!(out, "{state:<8} {name:<15} for {}", tool.needed_for)?;
+                    writeln!(out, "{state:<8} {name:<18} for {}", tool.needed_for)?;
                     writeln!(out, "{:8} {}", "", problem.as_deref().unwrap_or_default())?;
                 }
             }

@@ -4,68 +4,31 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bridge, Error, Resources, read_text};
+use super::{Bridge, Error, Family, Resources, read_text};
 
 const FORMAT: u32 = 1;
 const DESCRIPTION: &str = "board.toml";
 const MAX_LEDS: u32 = 64;
 const MAX_PULLED_UP: u32 = 64;
 
-/// The description and the pins of each board that paco knows by name.
-const BUILT_IN: [(&str, &str); 2] = [
-    (
-        include_str!("../../fpga/ulx3s-85f/board.toml"),
-        include_str!("../../fpga/ulx3s-85f/pins.lpf"),
-    ),
-    (
-        include_str!("../../fpga/ice40-hx8k/board.toml"),
-        include_str!("../../fpga/ice40-hx8k/pins.pcf"),
-    ),
+/// The description and the pins in a folder of `fpga/`.
+macro_rules! folder {
+    ($name:literal, $pins:literal) => {
+        (
+            include_str!(concat!("../../fpga/", $name, "/board.toml")),
+            include_str!(concat!("../../fpga/", $name, "/", $pins)),
+        )
+    };
+}
+
+/// The boards that paco knows by name. The first of a family stands for it in a study.
+const BUILT_IN: [(&str, &str); 5] = [
+    folder!("ulx3s-85f", "pins.lpf"),
+    folder!("ulx3s-45f", "pins.lpf"),
+    folder!("ulx3s-25f", "pins.lpf"),
+    folder!("ice40-hx8k", "pins.pcf"),
+    folder!("tang-nano-20k", "pins.cst"),
 ];
-
-/// A family of chips that open tools can build for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Family {
-    /// Lattice ECP5.
-    Ecp5,
-    /// Lattice iCE40 HX and LP.
-    Ice40,
-}
-
-impl Family {
-    /// Its name in the tools' commands.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ecp5 => "ecp5",
-            Self::Ice40 => "ice40",
-        }
-    }
-
-    /// The file of pin constraints, in a board's folder and in a build's.
-    pub fn pins_file(self) -> &'static str {
-        match self {
-            Self::Ecp5 => "pins.lpf",
-            Self::Ice40 => "pins.pcf",
-        }
-    }
-
-    /// The bitstream in a build's folder.
-    pub fn bitstream_file(self) -> &'static str {
-        match self {
-            Self::Ecp5 => "paco.bit",
-            Self::Ice40 => "paco.bin",
-        }
-    }
-
-    /// The chips, as nextpnr's options name them.
-    fn devices(self) -> &'static str {
-        match self {
-            Self::Ecp5 => "12k 25k 45k 85k um-25k um-45k um-85k um5g-25k um5g-45k um5g-85k",
-            Self::Ice40 => "hx4k hx8k lp4k lp8k",
-        }
-    }
-}
 
 /// A voltage on a pin.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,7 +52,8 @@ pub struct Board {
     pub family: Family,
     /// Its chip, as nextpnr's option names it.
     pub device: String,
-    /// Its chip's package.
+    /// Its chip's package. A Gowin part's name holds that, so there it is empty.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub package: String,
     /// The speed grade of an ECP5; by default the slowest.
     pub speed: Option<u32>,
@@ -183,19 +147,21 @@ impl Board {
     }
 
     pub(super) fn check(&self) -> Result<(), String> {
-        let devices = self.family.devices();
         // These become arguments of tools, which must not take them for options.
         let is_word = |text: &&String| {
             text.starts_with(|first: char| first.is_ascii_alphanumeric())
                 && text.chars().all(|c| c.is_ascii_graphic())
         };
-        let mut words = self.loader.iter().chain([&self.package]);
+        let is_gowin = self.family == Family::Gowin;
+        let mut words = (self.loader.iter()).chain((!is_gowin).then_some(&self.package));
         let frequencies = [self.oscillator_mhz, self.clock_mhz, self.baud.into()];
         Err(if self.format != FORMAT {
             let format = self.format;
             format!("format is {format}, and this version of paco reads only {FORMAT}")
-        } else if !devices.split(' ').any(|device| device == self.device) {
-            format!("device must be one of {devices}, not {:?}", self.device)
+        } else if let Err(cause) = self.family.check_device(&self.device) {
+            cause
+        } else if is_gowin != self.package.is_empty() {
+            "an ECP5 and an iCE40 need a package, and a Gowin chip has it in its device".into()
         } else if let Some(text) = words.find(|text| !is_word(text)) {
             format!("{text:?} is no name of a package or of a loader's board")
         } else if (self.speed).is_some_and(|s| self.family != Family::Ecp5 || !(6..=8).contains(&s))
@@ -230,6 +196,13 @@ mod tests {
         }
     }
 
+    #[test]
+    fn every_ulx3s_has_the_same_pins() {
+        let boards = Vec::from_iter(Board::built_in().filter(Board::is_ulx3s));
+        assert_eq!(boards.len(), 3);
+        assert!(boards.iter().all(|board| board.pins == boards[0].pins));
+    }
+
     fn edited(edit: impl Fn(&str) -> Vec<u8>) -> Result<Board, Error> {
         let (folder, (description, pins)) = (tempfile::tempdir().unwrap(), BUILT_IN[0]);
         fs::write(folder.path().join(DESCRIPTION), edit(description)).unwrap();
@@ -256,6 +229,7 @@ mod tests {
             ("leds", "lamps", "line 16"),
             ("\"85k\"", "\"help\"", "device must be one of 12k"),
             ("\"ulx3s\"", "\"--reset\"", "no name"),
+            ("package =", "# package =", "need a package"),
             ("speed = 6", "speed = 5", "6, 7 or 8"),
             ("_mhz = 25", "_mhz = nan", "above 0"),
         ] {
@@ -264,6 +238,6 @@ mod tests {
             assert!(message.contains("board.toml: ") && message.contains(expected));
         }
         let message = Board::find("ulx").unwrap_err().to_string();
-        assert!(message.contains("ulx3s-85f, ice40-hx8k"));
+        assert!(message.contains("ulx3s-25f, ice40-hx8k, tang-nano-20k"));
     }
 }

@@ -1,9 +1,11 @@
 //! The engine's clock: the PLL's dividers, and the serial port's.
 //!
-//! The PLLs' ranges and settings are those of `icepll` in IceStorm and `ecppll` in Trellis.
+//! The PLLs' ranges and settings are those of `icepll` in IceStorm, `ecppll` in Trellis and
+//! `gowin_pll` in Apycula.
 
 use std::ops::RangeInclusive;
 
+use super::family::GOWIN_DIE;
 use super::{Board, Error, Family};
 
 /// A byte is sampled up to 9.5 bits after its edge, so the two ends may differ by 5% at most.
@@ -11,12 +13,16 @@ use super::{Board, Error, Family};
 const BAUD_TOLERANCE: f64 = 0.015;
 /// A bit must last this long for its middle to be found.
 const MIN_CLOCKS_PER_BIT: u32 = 8;
-/// The slowest input of either PLL.
+/// The slowest input of Lattice's PLLs.
 const MIN_INPUT_MHZ: f64 = 10.0;
 /// The middle of the range of an ECP5's VCO, which is 400 to 800 MHz.
 const ECP5_VCO_MHZ: f64 = 600.0;
 /// What an output of an ECP5's PLL can be.
 const ECP5_OUTPUT_MHZ: RangeInclusive<f64> = 10.0..=400.0;
+/// The slowest input of a Gowin PLL, and of its phase detector.
+const GOWIN_MIN_MHZ: f64 = 3.0;
+/// The largest divider between a Gowin PLL's output and its phase detector.
+const GOWIN_MAX_FEEDBACK: u32 = 64;
 
 /// A clock that a board's PLL can make, and that its serial port can run from.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -68,6 +74,16 @@ impl Limits {
                 max_reference: 16,
                 max_feedback: 128,
                 outputs: (1..=6).map(|power| 1 << power).collect(),
+            },
+            // What all speed grades allow.
+            Family::Gowin => Self {
+                input_mhz: GOWIN_MIN_MHZ..=400.0,
+                vco_mhz: 500.0..=1000.0,
+                output_mhz: 4.0..=500.0,
+                min_detector_mhz: GOWIN_MIN_MHZ,
+                max_reference: 64,
+                max_feedback: 333,
+                outputs: vec![2, 4, 8, 16, 32, 48, 64, 80, 96, 112, 128],
             },
         }
     }
@@ -166,7 +182,15 @@ impl Clock {
     }
 
     fn closes_its_loop(&self) -> bool {
-        self.family != Family::Ecp5 || self.loop_dividers().is_some()
+        match self.family {
+            Family::Ecp5 => self.loop_dividers().is_some(),
+            Family::Ice40 => true,
+            // The loop passes the output's divider first.
+            Family::Gowin => {
+                self.feedback.is_multiple_of(self.output)
+                    && self.feedback / self.output <= GOWIN_MAX_FEEDBACK
+            }
+        }
     }
 
     /// The Verilog of a PLL that drives `clk` and `locked` from `oscillator_i`.
@@ -234,6 +258,32 @@ impl Clock {
                     1 + bounds.partition_point(|&bound| bound <= detector)
                 )
             }
+            Family::Gowin => format!(
+                r#"  rPLL #(
+      .DEVICE("{GOWIN_DIE}"),
+      .FCLKIN("{}"),
+      .IDIV_SEL({}),
+      .FBDIV_SEL({}),
+      .ODIV_SEL({output})
+  ) pll (
+      .CLKIN(oscillator_i),
+      .CLKOUT(clk),
+      .LOCK(locked),
+      .CLKFB(1'b0),
+      .RESET(1'b0),
+      .RESET_P(1'b0),
+      .FBDSEL(6'd0),
+      .IDSEL(6'd0),
+      .ODSEL(6'd0),
+      .PSDA(4'd0),
+      .DUTYDA(4'd0),
+      .FDLY(4'd0)
+  );
+"#,
+                self.oscillator_mhz,
+                reference - 1,
+                feedback / output - 1
+            ),
         }
     }
 }
@@ -259,6 +309,20 @@ mod tests {
         let board = Board::find("ice40-hx8k").unwrap();
         let pll = Clock::at_most(&board, 48.0, board.baud).unwrap().pll();
         for setting in ["R(4'd0)", "F(7'd63)", "Q(3'd4)", "RANGE(3'd1)"] {
+            assert!(pll.contains(setting), "{pll}");
+        }
+    }
+
+    #[test]
+    fn the_dividers_are_those_of_gowin_pll() {
+        let board = Board::find("tang-nano-20k").unwrap();
+        let pll = Clock::at_most(&board, 60.0, board.baud).unwrap().pll();
+        for setting in [
+            "FCLKIN(\"27\")",
+            ".IDIV_SEL(8)",
+            "FBDIV_SEL(19)",
+            "ODIV_SEL(16)",
+        ] {
             assert!(pll.contains(setting), "{pll}");
         }
     }

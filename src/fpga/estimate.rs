@@ -6,8 +6,9 @@ use paco_rtl::rtl::netlist::{Binary, Memory, NodeId, Op, Statement};
 
 /// Logic cells of real builds for each one counted here; `docs/fpga.md` compares them.
 const ECP5_LOGIC: f64 = 1.1;
+const GOWIN_LOGIC: f64 = 1.1;
 const ICE40_LOGIC: f64 = 1.02;
-/// The rows and widths that a block RAM can have.
+/// The rows and widths that a block RAM can have. Gowin's are the ECP5's, and so is its LUT RAM.
 const ECP5_MODES: [(u64, u64); 6] = [
     (16384, 1),
     (8192, 2),
@@ -40,6 +41,7 @@ pub fn estimate(design: &Module, family: Family) -> Resources {
     tally.module(design, family);
     let cells = match family {
         Family::Ecp5 => tally.luts * ECP5_LOGIC,
+        Family::Gowin => tally.luts * GOWIN_LOGIC,
         Family::Ice40 => tally.luts * ICE40_LOGIC + tally.lone_flip_flops as f64,
     };
     Resources {
@@ -138,7 +140,7 @@ impl Tally {
             Op::First(a) => bits(a),
             Op::Multiply(a, b, signed) if varies(a) && varies(b) => {
                 let (a, b, len) = (shape(a).width, shape(b).width, shape(node).len);
-                if family == Family::Ecp5 {
+                if family != Family::Ice40 {
                     let each = a.div_ceil(MULTIPLIER_BITS) * b.div_ceil(MULTIPLIER_BITS);
                     self.multipliers += u64::from(each * len);
                     0.0
@@ -163,8 +165,8 @@ impl Tally {
         let (rows, width) = (memory.depth as u64, u64::from(memory.shape.bits()));
         let (modes, copies) = match family {
             // The widest mode has only one port to read from.
-            Family::Ecp5 if shares && ports > 1 => (&ECP5_MODES[..5], ports - 1),
-            Family::Ecp5 => (&ECP5_MODES[..], ports),
+            Family::Ecp5 | Family::Gowin if shares && ports > 1 => (&ECP5_MODES[..5], ports - 1),
+            Family::Ecp5 | Family::Gowin => (&ECP5_MODES[..], ports),
             Family::Ice40 => (&ICE40_MODES[..], ports),
         };
         let ways = modes.iter().map(|&(deep, wide)| {
@@ -172,7 +174,9 @@ impl Tally {
             // Where bits can be written one by one, the layers share block RAMs.
             let blocks = match (family, wide) {
                 (Family::Ice40, 16) => (layers * width).div_ceil(wide),
-                (Family::Ecp5, 18..) => (layers * width.div_ceil(9)).div_ceil(wide / 9),
+                (Family::Ecp5 | Family::Gowin, 18..) => {
+                    (layers * width.div_ceil(9)).div_ceil(wide / 9)
+                }
                 _ => layers * width.div_ceil(wide),
             };
             (copies * blocks, layers)
@@ -180,7 +184,7 @@ impl Tally {
         let (blocks, layers) = ways.min().unwrap_or_default();
         let lut_rams = ports * rows.div_ceil(16) * width.div_ceil(4);
         let is_large = match family {
-            Family::Ecp5 => lut_rams >= LUT_RAMS_PER_BLOCK * blocks,
+            Family::Ecp5 | Family::Gowin => lut_rams >= LUT_RAMS_PER_BLOCK * blocks,
             Family::Ice40 => rows * width > BITS_PER_BLOCK * blocks,
         };
         let is_block = memory.block || (is_large && is_clocked);
@@ -189,7 +193,7 @@ impl Tally {
                 self.block_rams += blocks;
                 layers
             }
-            Family::Ecp5 => {
+            Family::Ecp5 | Family::Gowin => {
                 self.luts += (6 * lut_rams) as f64;
                 rows.div_ceil(16)
             }

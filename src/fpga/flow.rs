@@ -6,7 +6,9 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::family::GOWIN_DIE;
 use super::report::{self, Utilisation};
+use super::tools::is_at_least;
 use super::top::{self, TOP};
 use super::{Board, Clock, Error, Family, Manifest, Resources, Tool};
 use paco_rtl::rtl::Module;
@@ -93,6 +95,7 @@ pub(super) fn implement(
     let arguments: &[&str] = match family {
         Family::Ecp5 => &["--compress", ROUTED, PACKED],
         Family::Ice40 => &[ROUTED, PACKED],
+        Family::Gowin => &["--device", GOWIN_DIE, "--output", PACKED, ROUTED],
     };
     run(
         Tool::Packer(family),
@@ -139,6 +142,7 @@ fn run_yosys(
     }
     script += &match family {
         Family::Ecp5 => format!("synth_ecp5 -top {top} -nowidelut\n"),
+        Family::Gowin => format!("synth_gowin -family gw2a -top {top} -nowidelut\n"),
         // These chips are small, so their logic is mapped for area and not for speed.
         Family::Ice40 => {
             write(&folder.join(ARITHMETIC), include_str!("ice40_arithmetic.v"))?;
@@ -157,7 +161,7 @@ synth_ice40 -run map_luts:
     script += &format!("delete t:$scopeinfo\nwrite_json {NETLIST}\n");
     write(&folder.join(SCRIPT), &script)?;
     run(
-        Tool::Yosys,
+        Tool::yosys(family),
         Step::Synthesis,
         folder,
         &["-s", SCRIPT],
@@ -178,14 +182,21 @@ fn place_and_route(
             let speed = board.speed.map(|speed| format!("--speed {speed}"));
             let speed = speed.unwrap_or_default();
             let placer = placer(version);
-            format!("{speed} {placer} --lpf {pins} --textcfg {ROUTED}")
+            format!(
+                "--{device} --package {package} {speed} {placer} --lpf {pins} --textcfg {ROUTED}"
+            )
         }
-        Family::Ice40 => format!("--pcf {pins} --asc {ROUTED}"),
+        Family::Ice40 => format!("--{device} --package {package} --pcf {pins} --asc {ROUTED}"),
+        Family::Gowin => {
+            format!(
+                "--device {device} --vopt family={GOWIN_DIE} --vopt cst={pins} --write {ROUTED}"
+            )
+        }
     };
     // Timing is judged from the report, against the clock that the PLL really makes.
     let arguments = format!(
-        "--{device} --package {package} {family_options} --json {NETLIST} --report {REPORT} \
-         --freq {} --seed {seed} --timing-allow-fail",
+        "{family_options} --json {NETLIST} --report {REPORT} --freq {} --seed {seed} \
+         --timing-allow-fail",
         clock.mhz
     );
     let arguments: Vec<_> = arguments.split_whitespace().collect();
@@ -230,9 +241,7 @@ fn place_and_route(
 /// On a full ECP5, the electrostatic placer of nextpnr 0.11 takes 30% less wire than the usual
 /// one. Earlier versions have not been tried with it, and the oldest do not have it.
 fn placer(version: &str) -> &'static str {
-    let numbers = version.split(|c: char| !c.is_ascii_digit());
-    let numbers: Vec<u32> = numbers.map_while(|number| number.parse().ok()).collect();
-    match numbers[..] >= [0, 11][..] {
+    match is_at_least(version, [0, 11]) {
         true => "--placer static",
         false => "",
     }
@@ -259,7 +268,7 @@ pub(super) fn run(
 }
 
 fn remove_results(folder: &Path) -> Result<(), Error> {
-    let bitstreams = [Family::Ecp5, Family::Ice40].map(Family::bitstream_file);
+    let bitstreams = Family::ALL.map(Family::bitstream_file);
     let others = [NETLIST, ROUTED, REPORT, ROUTER_LOG];
     let mut names = [Manifest::FILE].iter().chain(&bitstreams).chain(&others);
     names.try_for_each(|name| remove(&folder.join(name)))

@@ -7,6 +7,7 @@ mod configuration;
 mod delay;
 mod error;
 mod estimate;
+mod family;
 mod flash;
 mod flow;
 mod manifest;
@@ -18,12 +19,13 @@ mod tools;
 mod top;
 mod unpack;
 
-pub use board::{Board, Family, Level};
+pub use board::{Board, Level};
 pub use bridge::Bridge;
 pub use clock::Clock;
 pub(crate) use error::Error;
 use error::read_text;
 pub use estimate::estimate;
+pub use family::Family;
 #[cfg(test)]
 pub use flow::NETLIST;
 pub use flow::{Progress, Step};

@@ -90,7 +90,7 @@ impl Plan {
             for build in variants(Build { lanes, ..wanted }, share, free) {
                 let plan = Self::new(build, board, clock)?;
                 // An iCE40 is always nearly full, and spare block RAM saves it logic.
-                if plan.load(fill) <= 1.0 && board.family == Family::Ecp5 {
+                if plan.load(fill) <= 1.0 && board.family != Family::Ice40 {
                     return Ok(plan);
                 }
                 best = best.filter(|b| rank(b) <= rank(&plan)).or(Some(plan));
@@ -99,7 +99,7 @@ impl Plan {
         };
         let fill = match board.family {
             Family::Ecp5 if wanted.architecture() == Architecture::Tabu => TABU_FILL,
-            Family::Ecp5 => ECP5_FILL,
+            Family::Ecp5 | Family::Gowin => ECP5_FILL,
             Family::Ice40 => ICE40_FILL,
         };
         let mut plan = closest(if free.lanes { 1 } else { wanted.lanes }, fill)?;

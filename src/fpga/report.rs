@@ -37,10 +37,10 @@ impl Utilisation {
 
     fn count(&mut self, cell: &str, used: u64, had: u64) {
         let (name, count) = match cell {
-            "TRELLIS_COMB" | "ICESTORM_LC" => ("logic cells", &mut self.used.logic_cells),
-            "TRELLIS_FF" => ("flip-flops", &mut self.used.flip_flops),
-            "DP16KD" | "ICESTORM_RAM" => ("block RAMs", &mut self.used.block_rams),
-            "MULT18X18D" => ("multipliers", &mut self.used.multipliers),
+            "TRELLIS_COMB" | "LUT4" | "ICESTORM_LC" => ("logic cells", &mut self.used.logic_cells),
+            "TRELLIS_FF" | "DFF" => ("flip-flops", &mut self.used.flip_flops),
+            "DP16KD" | "BSRAM" | "ICESTORM_RAM" => ("block RAMs", &mut self.used.block_rams),
+            "MULT18X18D" | "MULT18X18" => ("multipliers", &mut self.used.multipliers),
             _ => (cell, &mut 0),
         };
         *count = used;

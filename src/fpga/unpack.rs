@@ -14,6 +14,7 @@ use paco_rtl::rtl::{Module, verilog};
 
 const CELLS: &str = include_str!("../../sim/fpga_cells.v");
 const ECP5_CELLS: &str = include_str!("../../sim/ecp5_cells.v");
+const GOWIN_CELLS: &str = include_str!("../../sim/gowin_cells.v");
 const VERILOG: &str = "unpacked";
 
 /// Verilog that needs no library of cells, in a folder that lasts as long as this.
@@ -73,7 +74,7 @@ impl Unpacked {
         let pins = read_text(&folder.join(board.family.pins_file()))?;
         write(&scratch.join("sites.pcf"), &sites(&pins))?;
         // nextpnr knows the 4K chips as the 8K die in packages of their own.
-        let suffix = if board.device.ends_with("4k") {
+        let suffix = if matches!(&*board.device, "hx4k" | "lp4k") {
             ":4k"
         } else {
             ""
@@ -147,15 +148,11 @@ impl Unpacked {
         progress: Progress,
     ) -> Result<Self, Error> {
         let (scratch, library) = (self.scratch.path(), family.name());
-        let contents: String = (0..64)
-            .map(|row| format!(" -unset INITVAL_{row:02X}"))
-            .collect();
+        let (models, substitutions) = own_models(family);
         let script = format!(
             "{read}
-techmap -map cells.v t:*LUT4 t:*PLL*
-setparam{contents} t:DP16KD
-chtype -map DP16KD model_DP16KD
-chtype -map MULT18X18D model_MULT18X18D
+techmap -D {library} -map cells.v t:*LUT[1-4] t:*PLL*
+{substitutions}
 read_verilog -defer -DNO_ICE40_DEFAULT_ASSIGNMENTS +/{library}/cells_sim.v
 hierarchy -top {top}
 setattr -mod -unset whitebox =*
@@ -172,9 +169,9 @@ write_verilog -noattr {VERILOG}/design.v
         );
         write(&scratch.join("cells.v"), CELLS)?;
         write(&scratch.join("unpack.ys"), &script)?;
-        write(&self.folder().join("cells.v"), &with_ports(ECP5_CELLS))?;
+        write(&self.folder().join("cells.v"), &models)?;
         flow::run(
-            Tool::Yosys,
+            Tool::yosys(family),
             Step::Unpacking,
             scratch,
             &["-s", "unpack.ys"],
@@ -186,6 +183,40 @@ write_verilog -noattr {VERILOG}/design.v
         write(&design, &text.replace("[8'hxx]", "[8'h00]"))?;
         Ok(self)
     }
+}
+
+/// The models of the cells that have none in Yosys, and the commands that put them in place.
+fn own_models(family: Family) -> (String, String) {
+    // No design gives a RAM its contents.
+    let blank = |name| String::from_iter((0..64).map(|row| format!(" -unset {name}_{row:02X}")));
+    if family != Family::Gowin {
+        let commands = format!(
+            "setparam{} t:DP16KD
+chtype -map DP16KD model_DP16KD
+chtype -map MULT18X18D model_MULT18X18D",
+            blank("INITVAL")
+        );
+        return (with_ports(ECP5_CELLS), commands);
+    }
+    let cells = [
+        ("SP", "single_port", "BYTE 8"),
+        ("SPX9", "single_port", "BYTE 9"),
+        ("SDPB", "semi_dual_port", "BYTE 8"),
+        ("SDPX9B", "semi_dual_port", "BYTE 9"),
+        ("DPB", "dual_port", "BYTE 8"),
+        ("DPX9B", "dual_port", "BYTE 9"),
+        ("MULT9X9", "multiplier", "WIDTH 9"),
+        ("MULT18X18", "multiplier", "WIDTH 18"),
+        ("MULT36X36", "multiplier", "WIDTH 36"),
+    ];
+    let commands = cells
+        .map(|(cell, model, size)| format!("setparam -type model_{model} -set {size} t:{cell}\n"));
+    let commands = format!(
+        "{}setparam{} t:model_*_port",
+        commands.concat(),
+        blank("INIT_RAM")
+    );
+    (GOWIN_CELLS.into(), commands)
 }
 
 /// A netlist also holds the library's cells, but without their behaviour.
