@@ -31,12 +31,18 @@ struct Tally {
     flip_flops: u64,
     /// Those that no logic feeds.
     lone_flip_flops: u64,
+    lut_rams: u64,
     block_rams: u64,
     multipliers: u64,
 }
 
 /// The parts of a chip of `family` that `design` is likely to use.
 pub fn estimate(design: &Module, family: Family) -> Resources {
+    estimate_with_lut_rams(design, family).0
+}
+
+/// The same, and how many RAMs of 16 by 4 bits are among its logic cells.
+pub(super) fn estimate_with_lut_rams(design: &Module, family: Family) -> (Resources, u64) {
     let mut tally = Tally::default();
     tally.module(design, family);
     let cells = match family {
@@ -44,12 +50,13 @@ pub fn estimate(design: &Module, family: Family) -> Resources {
         Family::Gowin => tally.luts * GOWIN_LOGIC,
         Family::Ice40 => tally.luts * ICE40_LOGIC + tally.lone_flip_flops as f64,
     };
-    Resources {
+    let resources = Resources {
         logic_cells: cells as u64,
         flip_flops: tally.flip_flops,
         block_rams: tally.block_rams,
         multipliers: tally.multipliers,
-    }
+    };
+    (resources, tally.lut_rams)
 }
 
 /// Whether a node only moves bits.
@@ -194,6 +201,7 @@ impl Tally {
                 layers
             }
             Family::Ecp5 | Family::Gowin => {
+                self.lut_rams += lut_rams;
                 self.luts += (6 * lut_rams) as f64;
                 rows.div_ceil(16)
             }

@@ -40,10 +40,18 @@ impl Utilisation {
             "TRELLIS_COMB" | "LUT4" | "ICESTORM_LC" => ("logic cells", &mut self.used.logic_cells),
             "TRELLIS_FF" | "DFF" => ("flip-flops", &mut self.used.flip_flops),
             "DP16KD" | "BSRAM" | "ICESTORM_RAM" => ("block RAMs", &mut self.used.block_rams),
-            "MULT18X18D" | "MULT18X18" => ("multipliers", &mut self.used.multipliers),
+            "MULT18X18D" => ("multipliers", &mut self.used.multipliers),
+            "RAM16SDP4" => ("LUT RAMs", &mut 0),
             _ => (cell, &mut 0),
         };
         *count = used;
+        // Gowin's three kinds are made of the same parts.
+        self.used.multipliers += match cell {
+            "MULT9X9" => used.div_ceil(2),
+            "MULT18X18" => used,
+            "MULT36X36" => 4 * used,
+            _ => 0,
+        };
         if used > had {
             self.excess
                 .push(format!("{used} {name} where there are {had}"));
@@ -89,5 +97,21 @@ Info: \t               SB_GB:     9/    8   112%";
             "9 SB_GB where there are 8",
         ];
         assert_eq!(utilisation.excess, excess);
+    }
+
+    #[test]
+    fn a_gowin_chip_counts_its_multipliers_in_one_size() {
+        let log = "Info: \t                LUT4:    5832/  20736    28%
+Info: \t                 DFF:    5385/  15552    34%
+Info: \t           RAM16SDP4:     653/    648   100%
+Info: \t               BSRAM:       3/     46     6%
+Info: \t           MULT36X36:       1/     12     8%
+Info: \t           MULT18X18:       2/     48     4%
+Info: \t             MULT9X9:       3/     96     3%";
+        let mut utilisation = Utilisation::default();
+        log.lines().for_each(|line| utilisation.read(line));
+        let counts = utilisation.used.named().map(|(_, count)| count);
+        assert_eq!(counts, [5832, 5385, 3, 8]);
+        assert_eq!(utilisation.excess, ["653 LUT RAMs where there are 648"]);
     }
 }

@@ -13,7 +13,7 @@ pub struct Resources {
     pub logic_cells: u64,
     /// Flip-flops.
     pub flip_flops: u64,
-    /// Block RAMs: 18 kbit on an ECP5, 4 kbit on an iCE40.
+    /// Block RAMs: 18 kbit on an ECP5 or a Gowin chip, 4 kbit on an iCE40.
     pub block_rams: u64,
     /// Multipliers of 18 by 18 bits.
     pub multipliers: u64,
@@ -28,16 +28,6 @@ impl Resources {
             ("block RAMs", self.block_rams),
             ("multipliers", self.multipliers),
         ]
-    }
-
-    /// Each kind of which there are more than `capacity` has, in words; `None` if all fit.
-    pub(super) fn excess(&self, capacity: &Self) -> Option<String> {
-        let pairs = self.named().into_iter().zip(capacity.named());
-        let over: Vec<_> = pairs
-            .filter(|((_, used), (_, had))| used > had)
-            .map(|((name, used), (_, had))| format!("{used} {name} where there are {had}"))
-            .collect();
-        (!over.is_empty()).then(|| over.join(" and "))
     }
 }
 

@@ -35,7 +35,7 @@ pub(crate) use parameters::{MAX_ANTS, MAX_RESTART};
 pub use parameters::{Replacement, RuleParameters, Wiring};
 pub use reference::{Ant, Reference};
 #[cfg(feature = "sim")]
-pub(crate) use settings::{MAX_LANES, TABU_ANTS};
+pub(crate) use settings::MAX_LANES;
 pub use settings::{Settings, Sizing};
 pub use state::{RuleMember, State};
 pub use table::Table;

@@ -15,7 +15,7 @@ use super::{
 pub(crate) const MAX_LANES: u32 = 64;
 
 /// Two iterations are open at once, so these keep twice as many tabu lanes busy.
-pub(crate) const TABU_ANTS: u32 = 2;
+const TABU_ANTS: u32 = 2;
 
 /// A fallback table this deep holds every city of the largest engine.
 const FULL_DEPTH: u32 = Kind::Tsp.max_size() - 1;

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The stored time of a run that never reached its target, as a journal holds only finite numbers.
+pub(super) const MISSED: f64 = -1.0;
+
 /// A number that a run has, or that its front has among the study's others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,17 +26,25 @@ pub(super) enum Measure {
     Multipliers,
     /// 1 if the engine fits its board, and else 0.
     Fits,
+    /// On a board that the plan names.
+    Lanes,
+    ClockMhz,
+    /// The engine's cycles to the target, at that clock.
+    BoardSecondsToTarget,
 }
 
 impl Measure {
     /// What only the engine has.
-    pub const ENGINE: [Self; 6] = [
+    pub const ENGINE: [Self; 9] = [
         Self::Cycles,
         Self::LogicCells,
         Self::FlipFlops,
         Self::BlockRams,
         Self::Multipliers,
         Self::Fits,
+        Self::Lanes,
+        Self::ClockMhz,
+        Self::BoardSecondsToTarget,
     ];
 
     /// Its name in plans, columns and files.
@@ -59,6 +70,9 @@ impl Measure {
             Self::BlockRams => "block rams",
             Self::Multipliers => "multipliers",
             Self::Fits => "fits",
+            Self::Lanes => "lanes",
+            Self::ClockMhz => "clock mhz",
+            Self::BoardSecondsToTarget => "board seconds to target",
         }
     }
 
@@ -68,6 +82,7 @@ impl Measure {
             Self::Gap => "gap (%)",
             Self::FlipFlops => "flip-flops",
             Self::BlockRams => "block RAMs",
+            Self::ClockMhz => "clock (MHz)",
             _ => self.words(),
         }
     }
@@ -92,6 +107,11 @@ impl Measure {
                 "The mean distance from each known optimum to the nearest member of the last \
                  population, where the box's diagonal is 1 (Angus 2008, Algorithm 10). Smaller is \
                  better."
+            }
+            Self::BoardSecondsToTarget => {
+                "The simulator's cycles until the target is reached, at the board's default clock \
+                 and without loading. No board has run them. A run that misses the target counts \
+                 as infinitely slow."
             }
             _ => "",
         }

@@ -1,7 +1,7 @@
 //! Bad arguments to the hardware's part of the library give errors, and never a panic or a crash.
 
 use crate::engine::{self, Wheel};
-use crate::fpga::{self, Board, Clock, FreeParameters, Plan};
+use crate::fpga::{self, Board, Clock, FreeParameters, Request};
 use crate::host::Simulated;
 use crate::host::serial::Emulated;
 use crate::job::hardware::Export;
@@ -41,7 +41,13 @@ fn a_build_out_of_range_is_refused_by_all_that_take_one() {
             assert!(bad.tables().is_empty() && bad.population().number == 0);
             assert!(Export::new(&bad, "paco").is_err());
             // A plan is told its share apart from the build.
-            let plan = || Plan::fit(bad, 1, FreeParameters::default(), &board, clock);
+            let request = Request {
+                build: bad,
+                share: 1,
+                ants: 1,
+                free: FreeParameters::default(),
+            };
+            let plan = || request.fit(&board, clock);
             assert!(bad.share != 1 || plan().is_err());
         }
     }

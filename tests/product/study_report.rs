@@ -373,11 +373,38 @@ fn resources_are_those_of_fpga_build() {
             );
         }
     }
-    let named = plan.replace("family = \"ice40\"", "board = \"ice40-hx8k\"");
-    fs::write(scratch.path("plan.toml"), named).unwrap();
+}
+
+#[test]
+fn a_board_shows_what_fits_and_the_time_to_a_target() {
+    let scratch = Scratch::with(&[]);
+    scratch.run("generate tsp --size 20 --seed 1 -o a.tsp", 0);
+    let sim = "sim a.tsp --seed 1 --lanes 2";
+    let target = scratch.json(&format!("{sim} --iterations 3"), 0)["cost"].clone();
+    let plan = format!(
+        r#"problems = [{{ file = "a.tsp", target = {target} }}, {{ file = "a.tsp", label = "far", target = 1 }}]
+        seeds = 1
+        budget = {{ iterations = 6 }}
+        compare = ["board_seconds_to_target"]
+        algorithms = [{{ name = "engine", board = "tang-nano-20k", set = {{ lanes = [2, 8] }} }}]"#
+    );
+    fs::write(scratch.path("plan.toml"), plan).unwrap();
+    scratch.run("study plan.toml -o out", 0);
+    let rows = table(&scratch, "out/results.csv");
+    assert_eq!(numbers(&rows, "fits"), [1.0, 0.0, 1.0, 0.0]);
+    assert_eq!(numbers(&rows, "lanes"), [2.0, 8.0, 2.0, 8.0]);
+    let built = scratch.json("fpga build a.tsp --board tang-nano-20k --estimate", 0);
+    let mhz = built["clock_mhz"].as_f64().unwrap();
+    assert_eq!(numbers(&rows, "clock_mhz"), [mhz; 4]);
+
+    let alone = scratch.json(&format!("{sim} --iterations 6 --target {target}"), 0);
+    let expected = alone["cycles"].as_f64().unwrap() / (mhz * 1e6);
+    let found = numbers(&rows[..1], "board_seconds_to_target")[0];
+    assert!((found / expected - 1.0).abs() < 1e-9, "{found} {expected}");
+    // Too large an engine has no time, and nor has a run that misses the target.
     assert!(
-        scratch
-            .refusal("study plan.toml --check")
-            .contains("does not fit")
+        rows[1..]
+            .iter()
+            .all(|row| row["board_seconds_to_target"].is_empty())
     );
 }

@@ -12,10 +12,11 @@ use super::Spinner;
 use crate::cli::hardware::Design;
 use crate::cli::print::{Style, row};
 
-/// Build a bitstream with Yosys and nextpnr; without --lanes, with as many lanes as fit
+/// Build a bitstream with Yosys and nextpnr; without --lanes, of the fastest engine that fits
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   paco fpga build att48.tsp --board ice40-hx8k -o small
+  paco fpga build att48.tsp --board tang-nano-20k --estimate
   paco fpga build --problem tsp --max-size 128 --board ulx3s-85f -o large")]
 pub struct Arguments {
     /// A board that `paco list` names, or a folder with a board.toml
@@ -50,6 +51,8 @@ struct Planned<'a> {
     lanes: u32,
     clock_mhz: f64,
     estimate: Resources,
+    /// What was chosen and why, and what would fit more.
+    sizing: Vec<String>,
     #[serde(skip)]
     capacity: Resources,
 }
@@ -59,11 +62,12 @@ struct Built {
     #[serde(flatten)]
     manifest: Manifest,
     estimate: Resources,
+    sizing: Vec<String>,
     bitstream: String,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let plan = plan(arguments)?;
+    let (plan, sizing) = plan(arguments)?;
     let Some(folder) = arguments.output.as_ref().filter(|_| !arguments.estimate) else {
         arguments.style.print(&Planned {
             board: &plan.board.name,
@@ -71,6 +75,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             lanes: plan.build.lanes,
             clock_mhz: plan.clock.mhz,
             estimate: plan.estimate,
+            sizing,
             capacity: plan.board.capacity,
         })?;
         return Ok(ExitCode::SUCCESS);
@@ -82,18 +87,22 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     arguments.style.print(&Built {
         bitstream: manifest.bitstream(folder).display().to_string(),
         estimate: plan.estimate,
+        sizing,
         manifest,
     })?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn plan(arguments: &Arguments) -> anyhow::Result<Plan> {
+fn plan(arguments: &Arguments) -> anyhow::Result<(Plan, Vec<String>)> {
     let board = Board::find(&arguments.board)?;
     let mhz = arguments.clock.unwrap_or(board.clock_mhz);
     let clock = Clock::at_most(&board, mhz, arguments.baud.unwrap_or(board.baud))?;
     let (choice, instance) = arguments.design.read()?;
     let needs = instance.map(|instance| instance.needs());
-    Ok(choice.plan(needs, &board, clock)?)
+    let request = choice.request(needs, &board)?;
+    let plan = request.fit(&board, clock)?;
+    let sizing = request.explain(&plan)?;
+    Ok((plan, sizing))
 }
 
 fn usage(
@@ -116,7 +125,8 @@ impl fmt::Display for Planned<'_> {
             "board",
             format_args!("{} at {:.2} MHz", self.board, self.clock_mhz),
         )?;
-        usage(out, self.estimate, self.capacity, "about ")
+        usage(out, self.estimate, self.capacity, "about ")?;
+        (self.sizing.iter()).try_for_each(|note| row(out, "sizing", note))
     }
 }
 
@@ -139,6 +149,7 @@ impl fmt::Display for Built {
             self.manifest.hardware.capacity,
             "",
         )?;
+        (self.sizing.iter()).try_for_each(|note| row(out, "sizing", note))?;
         row(out, "bitstream", &self.bitstream)
     }
 }

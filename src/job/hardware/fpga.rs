@@ -6,7 +6,9 @@ use std::path::Path;
 use super::{EngineChoice, Job, Observer, Prepared, Verdict};
 use crate::check::lockstep::Lockstep;
 use crate::check::{BitstreamLockstep, Difference};
-use crate::fpga::{Board, Clock, Error, FreeParameters, Manifest, Plan, Progress, Unpacked};
+use crate::fpga::{
+    Board, Clock, Error, FreeParameters, Manifest, Plan, Progress, Request, Unpacked,
+};
 use crate::host::{self, Driver, Serial};
 use crate::rule::{Kind, Needs};
 use crate::{cosim, engine};
@@ -36,17 +38,23 @@ impl From<Error> for host::Error {
 }
 
 impl EngineChoice {
-    /// The engine for `board`, with as many lanes as fit unless the choice names their number.
+    /// The engine for `board`, with the lanes that suit it unless the choice names their number.
     pub(crate) fn plan(
         &self,
         instance: Option<Needs>,
         board: &Board,
         clock: Clock,
     ) -> Result<Plan, Error> {
+        self.request(instance, board)?.fit(board, clock)
+    }
+
+    /// What this choice fixes of an engine for `board`, and what it leaves free.
+    pub(crate) fn request(&self, instance: Option<Needs>, board: &Board) -> Result<Request, Error> {
         let wanted = self
             .on(board, instance.map(|needs| needs.problem))
             .build(instance)?;
-        let sizing = self.settings(Some(wanted.problem))?.sizing;
+        let settings = self.settings(Some(wanted.problem))?;
+        let sizing = settings.sizing;
         let is_free =
             |name| self.built.is_none() && self.set.iter().all(|(set, _)| set.trim() != name);
         let free = FreeParameters {
@@ -54,7 +62,12 @@ impl EngineChoice {
             share: is_free("share"),
             visited_word: sizing.visited_word.is_none(),
         };
-        Plan::fit(wanted, sizing.share, free, board, clock)
+        Ok(Request {
+            build: wanted,
+            share: sizing.share,
+            ants: settings.parameters.ants,
+            free,
+        })
     }
 
     /// This choice, with the board's defaults for what it does not set.

@@ -20,7 +20,7 @@ use super::{Error, fingerprint};
 use algorithms::Entry;
 use context::Context;
 use paco_opt::format::Source;
-use paco_opt::run::Budget;
+use paco_opt::run::{Budget, Cost};
 use problems::Loaded;
 use syntax::Several;
 
@@ -138,6 +138,13 @@ impl StudyPlan {
             .text(fingerprint::BUILD)
             .text(problem.subject.fingerprint);
         common.text(format_args!("{budget:?}"));
+        let target = (problem.subject.target).map(Cost::Real);
+        let timed_to = target
+            .or(budget.target)
+            .filter(|_| entry.solver.has_board());
+        if let Some(cost) = timed_to {
+            common.text(cost);
+        }
         let lasting: Arc<[_]> = problem
             .lasting
             .iter()
@@ -151,6 +158,7 @@ impl StudyPlan {
                 solver: entry.solver.clone(),
                 set: pairs.collect(),
                 budget,
+                timed_to,
                 lasting: lasting.clone(),
                 fitted: Default::default(),
             };

@@ -41,10 +41,9 @@ pub(super) fn cautions(manifest: &Manifest, groups: &[Group], standing: Standing
             all.extend((count > 0).then(|| format!("On {label}, {count} of the runs {what}.")));
         };
         count("found nothing feasible", &|run| !run.is_feasible());
-        count(
-            "were of an engine too large for its family's board",
-            &|run| run.finding.measure(Measure::Fits) == Some(0.0),
-        );
+        count("were of an engine too large for its board", &|run| {
+            run.finding.measure(Measure::Fits) == Some(0.0)
+        });
         count(
             "have a front that lies wholly beyond the reference point",
             &|run| run.is_feasible() && group.value(run, Measure::Hypervolume) == Some(0.0),

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::indicators::{self, Yardstick};
 use crate::study::Error;
 use crate::study::manifest::{Case, Manifest, Subject};
-use crate::study::measures::Measure;
+use crate::study::measures::{MISSED, Measure};
 use crate::study::store::{Finding, Record, Store};
 use paco_opt::measure::Summary;
 
@@ -162,7 +162,7 @@ impl<'a> Group<'a> {
     /// -1 if larger values of a measure are better, and else 1.
     pub fn sign(&self, measure: Measure) -> f64 {
         match measure {
-            Measure::Hypervolume | Measure::Solutions | Measure::Fits => -1.0,
+            Measure::Hypervolume | Measure::Solutions | Measure::Fits | Measure::ClockMhz => -1.0,
             Measure::Cost if self.subject.goals[0].1 => -1.0,
             _ => 1.0,
         }
@@ -200,6 +200,9 @@ impl<'a> Group<'a> {
             }
             Measure::Solutions if !run.is_feasible() => finding.measure(measure).and(Some(0.0)),
             Measure::SecondsToBest => finding.seconds_to_best,
+            Measure::BoardSecondsToTarget if finding.measure(measure) == Some(MISSED) => {
+                Some(f64::INFINITY)
+            }
             // Only runs with failed points store their number.
             Measure::FailedPoints if self.has_failed_points => {
                 finding.measure(measure).or(Some(0.0))

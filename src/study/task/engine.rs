@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Failure, Fitted, Solver, Workload, spelt};
 use crate::fpga::{self, Clock};
-use crate::job::Task;
 use crate::job::hardware::{Backend, EngineSolved, Job};
+use crate::job::{Report, Task};
 use crate::rule::Build;
-use crate::study::measures::Measure;
+use crate::study::measures::{MISSED, Measure};
 use crate::study::store::Finding;
 use crate::{engine, rule};
-use paco_opt::run::Progress;
+use paco_opt::local::Method;
+use paco_opt::run::{Budget, Cost, Observer, Progress};
 
 /// The parameters that a board chooses and that change a result or the engine's size.
 const SIZE: [&str; 2] = ["lanes", "neighbours"];
@@ -26,6 +27,32 @@ fn adopt(job: &mut Job, build: &Build, names: [&str; 2]) {
             job.engine.set.push((name, value.to_string()));
         }
     }
+}
+
+/// The cycles in which `job`, whose run gave `report`, reaches `target`, if it does. That run
+/// stopped the engine at each improvement, which a board would not, so this makes another.
+fn cycles_to(
+    target: Cost,
+    job: Job,
+    report: &Report,
+    backend: Backend,
+    observer: Observer,
+) -> Result<Option<u64>, Failure> {
+    if report.cost.is_none_or(|cost| cost.real() > target.real()) {
+        return Ok(None);
+    }
+    let job = Job {
+        budget: Budget {
+            target: Some(target),
+            ..Budget::iterations(report.statistics.iterations)
+        },
+        history: false,
+        ..job
+    };
+    let report = Task::Engine { job, backend }.run(observer)?;
+    let solved: &EngineSolved = report.solved().expect("the engine made the run");
+    let has_reached = report.cost.is_some_and(|cost| cost.real() <= target.real());
+    Ok(has_reached.then_some(solved.outcome.work.cycles))
 }
 
 impl Workload {
@@ -63,8 +90,8 @@ impl Workload {
         let (build, resources, fits) =
             match job.engine.plan(Some(prepared.run.needs()?), board, clock) {
                 Ok(plan) => (plan.build, plan.estimate, true),
-                // A study may well be of engines for a larger chip than we have a board for.
-                Err(fpga::Error::DoesNotFit(_)) if !target.is_named => {
+                // A sweep shows where the chip ends, so an engine that is too large still runs.
+                Err(fpga::Error::DoesNotFit(_)) => {
                     let linked = engine::linked(&prepared.build, clock.clocks_per_bit)?;
                     let resources = fpga::estimate(&*fpga::pins(&linked, board)?, board.family);
                     (prepared.build, resources, false)
@@ -75,6 +102,7 @@ impl Workload {
             build,
             resources,
             fits,
+            clock_mhz: target.is_named.then_some(clock.mhz),
         }))
     }
 
@@ -113,7 +141,11 @@ impl Workload {
             false => ControlFlow::Continue(()),
         };
         let schedule = job.schedule.clone();
-        let report = Task::Engine { job, backend }.run(&mut observer)?;
+        let report = Task::Engine {
+            job: job.clone(),
+            backend,
+        }
+        .run(&mut observer)?;
         let solved: &EngineSolved = report.solved().expect("the engine made the run");
         let mut measures = Vec::new();
         if backend != Backend::Reference {
@@ -123,6 +155,17 @@ impl Workload {
             let kinds = Measure::ENGINE[1..].iter().copied();
             measures.extend(kinds.zip(fitted.resources.named().map(|count| count.1 as f64)));
             measures.push((Measure::Fits, fitted.fits.into()));
+            if let Some(mhz) = fitted.clock_mhz {
+                measures.push((Measure::Lanes, fitted.build.lanes.into()));
+                measures.push((Measure::ClockMhz, mhz));
+                // The reference has no cycles, and the host's own search takes none.
+                let has_time = backend != Backend::Reference && job.local_search == Method::None;
+                if let Some(target) = self.timed_to.filter(|_| fitted.fits && has_time) {
+                    let cycles = cycles_to(target, job, &report, backend, &mut observer)?;
+                    let seconds = cycles.map_or(MISSED, |cycles| cycles as f64 / (mhz * 1e6));
+                    measures.push((Measure::BoardSecondsToTarget, seconds));
+                }
+            }
         }
         let settings = rule::Settings {
             parameters: solved.parameters,

@@ -23,7 +23,7 @@ use target::Fitted;
 pub(super) use target::Target;
 
 use paco_opt::problem::{Schedule, Tsp};
-use paco_opt::run::{Budget, Improvement};
+use paco_opt::run::{Budget, Cost, Improvement};
 
 /// Of improvements that are closer than this factor in evaluations, only the last is stored.
 const HISTORY_STEP: f64 = 1.02;
@@ -60,6 +60,13 @@ pub(super) enum Solver {
     },
 }
 
+impl Solver {
+    /// Whether it is an engine on a board that the plan names.
+    pub fn has_board(&self) -> bool {
+        matches!(self, Self::Engine { target, .. } if target.is_named)
+    }
+}
+
 /// An algorithm of the CPU path.
 pub(super) struct Cpu {
     pub name: String,
@@ -76,6 +83,8 @@ pub(super) struct Workload {
     /// Parameters, with `local_search` and the engine's `max_size`.
     pub set: Vec<(String, String)>,
     pub budget: Budget,
+    /// The cost to which an engine on a board is timed.
+    pub timed_to: Option<Cost>,
     /// What each run reads anew.
     pub lasting: Arc<[Lasting]>,
     /// The engine on its board, which is the same for every seed.

@@ -17,4 +17,6 @@ pub(in crate::study) struct Fitted {
     pub build: Build,
     pub resources: Resources,
     pub fits: bool,
+    /// The clock of a board that the plan names.
+    pub clock_mhz: Option<f64>,
 }

@@ -71,7 +71,13 @@ fn built() -> (Job, TempDir) {
         format::read_problem(data::path("tsplib/att48.tsp")).unwrap(),
         1,
     );
-    let board = Board::find("ice40-hx8k").unwrap();
+    let folder = build_for(&job, "ice40-hx8k");
+    (job, folder)
+}
+
+/// Builds a job's engine, and holds the estimate against what it uses.
+fn build_for(job: &Job, board: &str) -> TempDir {
+    let board = Board::find(board).unwrap();
     let clock = Clock::at_most(&board, board.clock_mhz, board.baud).unwrap();
     let needs = job.engine.instance(&job.problem).unwrap().needs();
     let plan = job.engine.plan(Some(needs), &board, clock).unwrap();
@@ -82,7 +88,7 @@ fn built() -> (Job, TempDir) {
         .resources;
     assert_eq!(used.block_rams, plan.estimate.block_rams);
     assert!(used.logic_cells.abs_diff(plan.estimate.logic_cells) < used.logic_cells / 10);
-    (job, folder)
+    folder
 }
 
 /// One test, as the build takes minutes.
@@ -147,5 +153,22 @@ fn the_netlists_of_the_lanes_with_search_equal_the_simulator() {
         let verdict = job.check_fresh(Product::Netlist, &board, &mut |_, _| {}, go_on);
         let outcome = verdict.unwrap().finding.unwrap().outcome;
         assert_eq!(outcome.decisions, size * 2 * 5, "{search}");
+    }
+}
+
+/// Some ten minutes of tools, so `.ci/run` leaves it out.
+#[test]
+#[ignore = "needs outside tools"]
+fn the_tang_nano_routes_a_tour_and_an_assignment_whose_netlists_equal_the_simulator() {
+    let tour = generate::uniform_tsp(16, 1).unwrap().into();
+    let assignment = generate::uniform_qap(12, 1).unwrap().into();
+    for (problem, size) in [(tour, 16), (assignment, 12)] {
+        let mut job = Job::new(problem, 1);
+        job.engine = job.engine.with("lanes", 1).with("ants", 12);
+        job.budget = Budget::iterations(2);
+        let folder = build_for(&job, "tang-nano-20k");
+        assert!(folder.path().join("paco.fs").is_file());
+        let report = check(&job, Product::Netlist, folder.path()).finding;
+        assert_eq!(report.unwrap().outcome.decisions, size * 12 * 2);
     }
 }
