@@ -191,8 +191,8 @@ fn lanes_that_would_idle_are_left_out() {
 #[test]
 fn of_two_forms_with_the_same_cycles_the_cheaper_is_taken() {
     let scratch = Scratch::with(&[]);
-    for (size, is_word) in [(64, true), (128, false)] {
-        let engine = format!("--max-size {size} --lanes 4 --board ulx3s-85f");
+    for (size, is_word) in [(16, true), (128, false)] {
+        let engine = format!("--max-size {size} --lanes 2 --board ulx3s-85f");
         let chosen = estimated(&scratch, &engine);
         assert_eq!(chosen["parameters"]["visited_word"], is_word);
         let other = estimated(
@@ -207,14 +207,19 @@ fn of_two_forms_with_the_same_cycles_the_cheaper_is_taken() {
 #[test]
 fn what_is_said_to_fit_more_does() {
     let scratch = Scratch::with(&[]);
-    let plan = estimated(&scratch, "--max-size 128 --board ulx3s-25f");
+    let qap = |options| estimated(&scratch, &format!("--problem qap --max-size {options}"));
+    let plan = qap("64 --board ulx3s-25f");
     let (lanes, note) = (plan["lanes"].as_u64(), plan["sizing"][0].as_str().unwrap());
     for (way, engine) in [
-        ("with a size of 64", "--max-size 64 --board ulx3s-25f"),
-        ("ulx3s-45f", "--max-size 128 --board ulx3s-45f"),
+        (
+            "with entry_bits=8",
+            "64 --board ulx3s-25f --set entry_bits=8",
+        ),
+        ("with a size of 32", "32 --board ulx3s-25f"),
+        ("ulx3s-45f", "64 --board ulx3s-45f"),
     ] {
         assert!(note.contains(way), "{note}");
-        assert!(estimated(&scratch, engine)["lanes"].as_u64() > lanes);
+        assert!(qap(engine)["lanes"].as_u64() > lanes);
     }
     let refused = scratch.run("fpga build --lanes 5 --board tang-nano-20k --estimate", 1);
     let refusal = errors(&refused);
