@@ -22,6 +22,7 @@ use paco_opt::process;
 use paco_opt::run::temporary::Temporary;
 use paco_rtl::rtl::verilog::File;
 use rtlil::{Design, Module};
+pub(crate) use solver::read_command;
 
 /// Lowering recurses along the longest combinational path, which an edit may make of any length.
 const STACK_BYTES: usize = 256 << 20;

@@ -37,6 +37,12 @@ fn read(path: &Path) -> Result<String, Error> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
+/// The line of a script that reads a file of a [`Folder`](super::Folder).
+pub(crate) fn read_command(path: &str) -> String {
+    let dialect = if path.ends_with(".sv") { "-sv" } else { "" };
+    format!("read_verilog -noblackbox {dialect} \"./{path}\"\n")
+}
+
 /// Reads `files` in `folder`. Nothing is optimised, since that would give X a value. Modules other
 /// than those `kept` are dissolved in their parents, so that an edit may move logic into new ones.
 /// With the design comes Yosys's log.
@@ -46,11 +52,7 @@ pub(super) fn elaborate(
     top: &str,
     kept: &[&str],
 ) -> Result<(Design, String), Error> {
-    let mut script = String::new();
-    for file in files {
-        let dialect = if file.ends_with(".sv") { "-sv" } else { "" };
-        _ = writeln!(script, "read_verilog -noblackbox {dialect} \"./{file}\"");
-    }
+    let mut script = String::from_iter(files.iter().map(|file| read_command(file)));
     let kept = kept.iter().map(|name| format!(" {name} $paramod*{name}*"));
     let kept: String = kept.collect();
     _ = writeln!(

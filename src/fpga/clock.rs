@@ -7,12 +7,8 @@ use std::ops::RangeInclusive;
 
 use super::family::GOWIN_DIE;
 use super::{Board, Error, Family};
+use crate::protocol::baud::{MIN_CLOCKS_PER_BIT, clocks_per_bit};
 
-/// A byte is sampled up to 9.5 bits after its edge, so the two ends may differ by 5% at most.
-/// This leaves most of that to the adapter and to the sampling.
-const BAUD_TOLERANCE: f64 = 0.015;
-/// A bit must last this long for its middle to be found.
-const MIN_CLOCKS_PER_BIT: u32 = 8;
 /// The slowest input of Lattice's PLLs.
 const MIN_INPUT_MHZ: f64 = 10.0;
 /// The middle of the range of an ECP5's VCO, which is 400 to 800 MHz.
@@ -155,8 +151,7 @@ impl Clock {
 
     /// Whether its serial port can talk to one at `rate`.
     fn suits(&self, rate: f64) -> bool {
-        let own = self.mhz * 1e6 / f64::from(self.clocks_per_bit);
-        self.clocks_per_bit >= MIN_CLOCKS_PER_BIT && (own / rate - 1.0).abs() <= BAUD_TOLERANCE
+        clocks_per_bit(self.mhz, rate) == Some(self.clocks_per_bit)
     }
 
     fn vco_mhz(&self) -> f64 {

@@ -42,6 +42,9 @@ pub struct Manifest {
     pub tools: BTreeMap<String, String>,
     /// The board's description, without its pins.
     pub hardware: Board,
+    /// If it was built from a folder of edited Verilog, the hash of each file of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edited: Option<BTreeMap<String, String>>,
 }
 
 impl Manifest {

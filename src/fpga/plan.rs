@@ -7,6 +7,7 @@ use super::estimate::estimate_with_lut_rams;
 use super::flow::{self, Placer, Progress};
 use super::{Board, Clock, Error, Family, Manifest, Resources, Tool, delay, top};
 use crate::engine;
+use crate::job::hardware::EditedVerilog;
 use crate::rule::{Build, Kind};
 use paco_rtl::rtl::Module;
 
@@ -74,6 +75,17 @@ impl Plan {
     /// Runs the tools in `folder`. `seed` is the placer's. What an earlier build left there is
     /// removed first, so after a failure there is no bitstream.
     pub fn build(&self, seed: u32, folder: &Path, progress: Progress) -> Result<Manifest, Error> {
+        self.build_from(None, seed, folder, progress)
+    }
+
+    /// The same, with `edited` Verilog of this engine, if there is any, in place of the generated.
+    pub(crate) fn build_from(
+        &self,
+        edited: Option<&EditedVerilog>,
+        seed: u32,
+        folder: &Path,
+        progress: Progress,
+    ) -> Result<Manifest, Error> {
         let Self {
             build,
             board,
@@ -87,10 +99,13 @@ impl Plan {
         let version = tools.get(&Tool::Nextpnr(board.family).to_string());
         let version = version.map_or("", String::as_str);
         let placer = Placer { seed, version };
-        let routed = match flow::implement(&self.design, board, clock, placer, folder, progress) {
-            Err(Error::DoesNotFit(cause)) => return Err(Error::DoesNotFit(cause + &self.advice())),
-            other => other?,
-        };
+        let routed =
+            match flow::implement(&self.design, edited, board, clock, placer, folder, progress) {
+                Err(Error::DoesNotFit(cause)) => {
+                    return Err(Error::DoesNotFit(cause + &self.advice()));
+                }
+                other => other?,
+            };
         let manifest = Manifest {
             format: Manifest::FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -107,6 +122,7 @@ impl Plan {
             seed,
             tools,
             hardware: board.clone(),
+            edited: edited.map(EditedVerilog::hashes),
         };
         manifest.write(folder).map(|()| manifest)
     }

@@ -1,8 +1,5 @@
 //! `paco fpga run`, `fpga emulate` and `check --against board`, over a real pseudo-terminal.
 
-#[path = "exported.rs"]
-mod exported;
-
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -37,6 +37,8 @@ mod equalities;
 #[cfg(feature = "cli")]
 mod explaining;
 #[cfg(feature = "cli")]
+mod exported;
+#[cfg(feature = "cli")]
 mod files;
 #[cfg(all(feature = "cli", unix))]
 mod fpga;

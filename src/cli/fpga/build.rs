@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::fpga::{Board, Clock, Manifest, Plan, Resources};
-use crate::rule::Build;
+use crate::job::hardware::EngineChoice;
+use crate::rule::{Build, Instance};
 use serde::Serialize;
 
 use super::Spinner;
@@ -34,6 +35,9 @@ pub struct Arguments {
     /// The placer's seed; another may meet a clock that this one misses
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = 1..=i64::from(i32::MAX))]
     seed: i64,
+    /// Build the edited Verilog in this folder, which `paco verilog` wrote, and so its engine
+    #[arg(long, value_name = "DIR")]
+    verilog: Option<PathBuf>,
     /// Only say which engine would be built and what it is likely to use
     #[arg(long)]
     estimate: bool,
@@ -67,7 +71,17 @@ struct Built {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let (plan, sizing) = plan(arguments)?;
+    let (edited, choice, instance) = match &arguments.verilog {
+        Some(folder) => {
+            let (edited, choice, instance) = arguments.design.read_edited(folder)?;
+            (Some(edited), choice, instance)
+        }
+        None => {
+            let (choice, instance) = arguments.design.read()?;
+            (None, choice, instance)
+        }
+    };
+    let (plan, sizing) = plan(arguments, &choice, instance)?;
     let Some(folder) = arguments.output.as_ref().filter(|_| !arguments.estimate) else {
         arguments.style.print(&Planned {
             board: &plan.board.name,
@@ -82,7 +96,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     let spinner = Spinner::new();
     let seed = arguments.seed.try_into()?;
-    let manifest = plan.build(seed, folder, &mut |step, line| spinner.show(step, line))?;
+    let manifest = plan.build_from(edited.as_ref(), seed, folder, &mut |step, line| {
+        spinner.show(step, line)
+    })?;
     drop(spinner);
     arguments.style.print(&Built {
         bitstream: manifest.bitstream(folder).display().to_string(),
@@ -93,11 +109,14 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn plan(arguments: &Arguments) -> anyhow::Result<(Plan, Vec<String>)> {
+fn plan(
+    arguments: &Arguments,
+    choice: &EngineChoice,
+    instance: Option<Instance>,
+) -> anyhow::Result<(Plan, Vec<String>)> {
     let board = Board::find(&arguments.board)?;
     let mhz = arguments.clock.unwrap_or(board.clock_mhz);
     let clock = Clock::at_most(&board, mhz, arguments.baud.unwrap_or(board.baud))?;
-    let (choice, instance) = arguments.design.read()?;
     let needs = instance.map(|instance| instance.needs());
     let request = choice.request(needs, &board)?;
     let plan = request.fit(&board, clock)?;
@@ -150,6 +169,13 @@ impl fmt::Display for Built {
             "",
         )?;
         (self.sizing.iter()).try_for_each(|note| row(out, "sizing", note))?;
+        if let Some(files) = &self.manifest.edited {
+            row(
+                out,
+                "verilog",
+                format_args!("{} files of an edited folder, not checked", files.len()),
+            )?;
+        }
         row(out, "bitstream", &self.bitstream)
     }
 }

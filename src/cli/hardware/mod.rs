@@ -42,7 +42,7 @@ pub struct Options {
     files: Vec<PathBuf>,
     #[command(flatten)]
     table: Table,
-    /// Let Icarus or Verilator run the Verilog in this folder, in place of a fresh copy
+    /// Run or prove the Verilog in this folder, in place of a fresh copy
     #[arg(long, value_name = "DIR")]
     verilog: Option<PathBuf>,
     /// What the modules' names start with, in that folder and in a waveform [default: the folder's, or paco]

@@ -34,7 +34,10 @@ impl Verilated {
         let design = engine::linked(&core.build, clocks_per_bit).map_err(Error::device)?;
         let sources = Temporary::scratch().map_err(Error::device)?;
         let folder: &Path = sources.path();
-        edited.write(&design, clocks_per_bit, &core.prefix, folder)?;
+        edited.copy(folder)?;
+        for file in edited.around(&design, clocks_per_bit, &core.prefix)? {
+            std::fs::write(folder.join(file.name), file.text).map_err(Error::device)?;
+        }
         let options = cosim::Options {
             folder: Some(folder.into()),
             prefix: core.prefix.clone(),

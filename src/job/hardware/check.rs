@@ -55,6 +55,7 @@ impl Job {
     /// Runs on the simulator and on something else. A waveform counts its cycles from the reset,
     /// as a [`Difference`] does, and ends shortly after the first one.
     pub fn check(&self, against: Against, observer: Observer) -> Result<Verdict, Error> {
+        self.refuse_explaining()?;
         let mut prepared = self.prepare(against.usual_cycles())?;
         let build = prepared.build;
         match against {

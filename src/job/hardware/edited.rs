@@ -1,7 +1,10 @@
 //! A folder of edited Verilog in the place of the generated engine, on a board or in the emulator.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use twox_hash::XxHash64;
 
 use super::{Bus, Core};
 use crate::engine;
@@ -22,15 +25,30 @@ impl EditedVerilog {
         Ok(Self { core, folder })
     }
 
-    /// Writes `design` into `target`: the folder's files, and around them the modules that it was
-    /// not exported with. The outermost gets `prefix`. Gives the files that a tool must be given.
-    pub fn write(
+    /// The XXH64 hash of each file, by its name.
+    pub fn hashes(&self) -> BTreeMap<String, String> {
+        let hash = |text: &str| format!("{:016x}", XxHash64::oneshot(0, text.as_bytes()));
+        let sources = self.folder.sources.iter();
+        (sources.map(|(name, source)| (name.clone(), hash(&source.text)))).collect()
+    }
+
+    /// Writes its files into `target`.
+    pub fn copy(&self, target: &Path) -> Result<(), Error> {
+        self.folder.copy(target).map_err(Error::Edited)
+    }
+
+    /// Those of them that a tool must be given.
+    pub fn files(&self) -> Vec<&str> {
+        self.folder.files()
+    }
+
+    /// The modules of `design` that the folder was not exported with. The outermost gets `prefix`.
+    pub fn around(
         &self,
         design: &Arc<Module>,
         clocks_per_bit: u32,
         prefix: &str,
-        target: &Path,
-    ) -> Result<Vec<String>, Error> {
+    ) -> Result<Vec<verilog::File>, Error> {
         let Core { build, bus, .. } = &self.core;
         let exported = match bus {
             Bus::Uart(uart) if uart.clocks_per_bit() != clocks_per_bit => {
@@ -49,9 +67,7 @@ impl EditedVerilog {
         around.retain(|file| exported.iter().all(|own| own.name != file.name));
         let [old, new] = [&self.core.prefix, prefix]
             .map(|prefix| format!("module {} ", verilog::module_name(design, prefix)));
-        self.folder.copy(target).map_err(Error::Edited)?;
-        let mut names = Vec::from_iter(self.folder.files().into_iter().map(String::from));
-        for file in around {
+        for file in &mut around {
             if self.folder.sources.contains_key(&file.name) {
                 let cause = format!(
                     "{} has the name of a file that paco adds; give a folder that `paco verilog` wrote",
@@ -59,10 +75,8 @@ impl EditedVerilog {
                 );
                 return Err(Error::Edited(self.folder.refusal(cause)));
             }
-            let path = target.join(&file.name);
-            std::fs::write(&path, file.text.replace(&old, &new)).map_err(Error::file(path))?;
-            names.push(file.name);
+            file.text = file.text.replace(&old, &new);
         }
-        Ok(names)
+        Ok(around)
     }
 }
