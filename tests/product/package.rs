@@ -40,15 +40,30 @@ fn check_package(folder: &str) -> usize {
         let text = fs::read_to_string(source).unwrap();
         for rest in text.split(concat!("include_str", "!(")).skip(1) {
             let name = rest.split('"').nth(1).unwrap();
-            let file = source.with_file_name(name).canonicalize().unwrap();
-            assert!(files.contains(&file), "the crate lacks {}", file.display());
-            embedded += 1;
+            // A name that a macro puts together may be that of any file in its folder.
+            let path = match source.with_file_name(name) {
+                path if path.exists() || !rest.starts_with("concat") => path,
+                _ => source.with_file_name(""),
+            };
+            for file in files_within(&path.canonicalize().unwrap()) {
+                assert!(files.contains(&file), "the crate lacks {}", file.display());
+                embedded += 1;
+            }
         }
     }
 
     let bytes = files.iter().map(|file| file.metadata().unwrap().len());
     assert!(bytes.sum::<u64>() < MAX_BYTES);
     embedded
+}
+
+fn files_within(path: &Path) -> Vec<PathBuf> {
+    match path.read_dir() {
+        Ok(entries) => entries
+            .flat_map(|entry| files_within(&entry.unwrap().path()))
+            .collect(),
+        Err(_) => vec![path.into()],
+    }
 }
 
 fn is_rust(file: &Path) -> bool {
