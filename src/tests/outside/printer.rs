@@ -97,7 +97,9 @@ fn random_designs_equal_the_simulator_in_verilator() {
 fn random_designs_pass_lint() {
     for seed in seeds(12, 12) {
         let top = random_netlist(seed, seed % 2 == 0);
-        let lint = run_on(&top, "verilator", &["--lint-only", "-Wall"]);
+        // A random design may itself compare with a constant that settles the outcome.
+        let flags = ["--lint-only", "-Wall", "-Wno-UNSIGNED", "-Wno-CMPCONST"];
+        let lint = run_on(&top, "verilator", &flags);
         lint.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     }
 }
