@@ -17,8 +17,8 @@ from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
 
-DEFINED = re.findall(r"#define PACO_(\w+) (0x\w+)u", Path("paco.h").read_text())
-PACO = {name: int(value, 16) for name, value in DEFINED}
+DEFINED = re.findall(r"#define PACO_(\w+) (\d\w*)u\b", Path("paco.h").read_text())
+PACO = {name: int(value, 0) for name, value in DEFINED}
 LOAD = [
     [int(word, 16) for word in line.split()]
     for line in Path("paco_load.hex").read_text().splitlines()
