@@ -7,6 +7,7 @@ use crate::host::{Driver, Error};
 use crate::job::hardware::{Bus, Core};
 use crate::rule::Build;
 use crate::sim::wave::{self, Recorder};
+use paco_opt::run::Observer;
 
 /// A check that has not begun.
 pub(crate) struct VerilogCheck<'a> {
@@ -27,12 +28,13 @@ pub(crate) struct Checked<T> {
 pub(super) type Phases = Vec<(u64, &'static str)>;
 
 impl VerilogCheck<'_> {
-    /// Makes `run`, and then the exercises unless `is_interrupted` says so of its result.
+    /// Makes `run`, and then the exercises, until `observer` ends either. It goes on seeing the
+    /// run's last progress.
     pub fn of<T>(
         &self,
         build: &Build,
-        run: impl FnOnce(&mut Driver<&mut Bench>) -> Result<T, Error>,
-        is_interrupted: impl FnOnce(&T) -> bool,
+        run: impl FnOnce(&mut Driver<&mut Bench>, Observer) -> Result<T, Error>,
+        observer: Observer,
     ) -> Result<Checked<T>, Error> {
         let mut core = core_of(build, self.options)?;
         // An access takes thousands of cycles on a serial link. So the link has a simulation of
@@ -55,9 +57,15 @@ impl VerilogCheck<'_> {
         let mut checked = self.simulate(&core, "", |bench, phases| {
             exercises::want(bench);
             phases.push((0, "the run"));
-            let result = run(&mut Driver::connect(&mut *bench)?)?;
-            if !self.options.run_only && !is_interrupted(&result) {
-                exercises::run(bench, self.tool, phases)?;
+            let (mut last, mut is_ended) = (None, false);
+            let result = run(&mut Driver::connect(&mut *bench)?, &mut |progress| {
+                let flow = observer(progress);
+                (last, is_ended) = (Some(*progress), flow.is_break());
+                flow
+            })?;
+            if !self.options.run_only && !is_ended {
+                let mut may_go_on = || last.is_none_or(|last| observer(&last).is_continue());
+                exercises::run(bench, self.tool, phases, &mut may_go_on)?;
             }
             Ok(result)
         })?;

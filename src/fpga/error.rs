@@ -39,6 +39,9 @@ pub(crate) enum Error {
         /// The router's log.
         log: PathBuf,
     },
+    /// The router makes no progress on this placement.
+    #[error("nextpnr's router makes no progress")]
+    Stalled,
     /// A board, a clock or a baud rate that cannot be had.
     #[error("{0}")]
     Unavailable(String),

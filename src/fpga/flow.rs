@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::family::GOWIN_DIE;
-use super::report::{self, Utilisation};
+use super::report::{self, RipUps, Utilisation};
 use super::tools::is_at_least;
 use super::top::{self, TOP};
 use super::{Board, Clock, Error, Family, Manifest, Resources, Tool};
@@ -25,6 +25,9 @@ const REPORT: &str = "nextpnr.json";
 const ROUTER_LOG: &str = "nextpnr.log";
 /// A bitstream gets its real name only when it is whole.
 const PACKED: &str = "packed.tmp";
+
+/// The placements that are tried while the router stalls on each.
+const PLACEMENTS: u32 = 3;
 
 /// A part of the work, for a display of progress.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,9 +60,12 @@ pub(super) struct Routed {
     pub resources: Resources,
     /// The fastest clock that it allows.
     pub fmax_mhz: f64,
+    /// The seed of its placement.
+    pub seed: u32,
 }
 
-/// nextpnr's seed, and the version that it reports.
+/// nextpnr's first seed, and the version that it reports.
+#[derive(Clone, Copy)]
 pub(super) struct Placer<'a> {
     pub seed: u32,
     pub version: &'a str,
@@ -93,7 +99,7 @@ pub(super) fn implement(
     }
     run_yosys(&files, &others, TOP, family, folder, progress)?;
     write(&folder.join(family.pins_file()), &board.pins)?;
-    let resources = place_and_route(board, clock, placer, folder, progress)?;
+    let (resources, seed) = place_until_routed(board, clock, placer, folder, progress)?;
     let fmax_mhz = report::fmax_mhz(&folder.join(REPORT))?;
     if fmax_mhz < clock.mhz {
         remove(&folder.join(ROUTED))?;
@@ -120,6 +126,7 @@ pub(super) fn implement(
     Ok(Routed {
         resources,
         fmax_mhz,
+        seed,
     })
 }
 
@@ -185,6 +192,27 @@ synth_ice40 -run map_luts:
     )
 }
 
+/// On some placements the router rips up the same nets without end, so the next seed is tried.
+fn place_until_routed(
+    board: &Board,
+    clock: &Clock,
+    first: Placer,
+    folder: &Path,
+    progress: Progress,
+) -> Result<(Resources, u32), Error> {
+    for seed in (0..PLACEMENTS).map(|turn| first.seed.wrapping_add(turn)) {
+        match place_and_route(board, clock, Placer { seed, ..first }, folder, progress) {
+            Err(Error::Stalled) => {}
+            other => return other.map(|resources| (resources, seed)),
+        }
+    }
+    Err(Error::DoesNotFit(format!(
+        "the design does not fit {}: nextpnr could route none of {PLACEMENTS} placements (see {})",
+        board.name,
+        folder.join(ROUTER_LOG).display()
+    )))
+}
+
 fn place_and_route(
     board: &Board,
     clock: &Clock,
@@ -217,7 +245,7 @@ fn place_and_route(
     );
     let arguments: Vec<_> = arguments.split_whitespace().collect();
     let (mut utilisation, mut step) = (Utilisation::default(), Step::Placement);
-    let mut violates_hold = false;
+    let (mut violates_hold, mut rip_ups) = (false, RipUps::default());
     let outcome = Tool::Nextpnr(board.family).run(folder, &arguments, ROUTER_LOG, |line| {
         if line.starts_with("Info: Routing") {
             step = Step::Routing;
@@ -226,6 +254,9 @@ fn place_and_route(
         utilisation.read(line);
         // `--timing-allow-fail` makes these warnings, and the report does not list them.
         violates_hold |= line.contains("Hold/min time violation");
+        if rip_ups.stalls_at(line) {
+            return Err(Error::Stalled);
+        }
         // An empty line ends the table.
         if line.is_empty() && !utilisation.excess.is_empty() {
             return Err(Error::DoesNotFit(format!(

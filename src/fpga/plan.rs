@@ -119,7 +119,7 @@ impl Plan {
             baud: clock.baud,
             clocks_per_bit: clock.clocks_per_bit,
             resources: routed.resources,
-            seed,
+            seed: routed.seed,
             tools,
             hardware: board.clone(),
             edited: edited.map(EditedVerilog::hashes),

@@ -59,6 +59,26 @@ impl Utilisation {
     }
 }
 
+/// The router's reports in a row in which it could lay no arc without ripping up another.
+#[derive(Default)]
+pub(super) struct RipUps(u32);
+
+impl RipUps {
+    /// A report comes after each thousand arcs.
+    const STALLED: u32 = 100;
+
+    /// Takes in a line such as `Info:  9000 | 2210  6789 | 1000  0 | 512| 0.2  3.1|`, whose third
+    /// column counts the last arcs with a rip-up and without one.
+    pub fn stalls_at(&mut self, line: &str) -> bool {
+        let counts = line.split('|').nth(2).unwrap_or_default();
+        let counts: Vec<_> = counts.split_whitespace().map(str::parse::<u32>).collect();
+        if let [Ok(_), Ok(without)] = counts[..] {
+            self.0 = if without == 0 { self.0 + 1 } else { 0 };
+        }
+        self.0 >= Self::STALLED
+    }
+}
+
 /// The fastest clock that all paths allow, from the file of nextpnr's `--report`.
 pub(super) fn fmax_mhz(path: &Path) -> Result<f64, Error> {
     #[derive(Deserialize)]

@@ -73,15 +73,20 @@ fn allowance(bench: &Bench, tool: Tool) -> u64 {
     values / bench.pins.lockstep.size()
 }
 
-/// Runs them all, and adds each to `phases`.
-pub(super) fn run(bench: &mut Bench, tool: Tool, phases: &mut Phases) -> Result<(), Error> {
+/// Runs them in turn while `may_go_on` says so, and adds each to `phases`.
+pub(super) fn run(
+    bench: &mut Bench,
+    tool: Tool,
+    phases: &mut Phases,
+    may_go_on: &mut dyn FnMut() -> bool,
+) -> Result<(), Error> {
     bench.pins.restless = true;
     let mut host = Host {
         allowance: allowance(bench, tool),
         is_thorough: tool == Tool::Verilator,
         driver: Driver::connect(bench)?,
     };
-    for (name, exercise) in ALL.into_iter().chain([FAULTS]) {
+    for (name, exercise) in ALL.into_iter().chain([FAULTS]).take_while(|_| may_go_on()) {
         phases.push((host.bench().cycle(), name));
         host.bench().reset()?;
         exercise(&mut host)?;

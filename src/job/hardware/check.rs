@@ -9,7 +9,6 @@ use crate::cosim::Tool;
 use crate::host::{Driver, Error, Simulated};
 use crate::rule::Build;
 use crate::sim::wave::Recorder;
-use paco_opt::run::Stop;
 use paco_rtl::rtl::Module;
 use paco_rtl::sim::Simulator;
 
@@ -74,8 +73,8 @@ impl Job {
                 };
                 let checked = check.of(
                     &build,
-                    |driver| prepared.drive(driver, observer),
-                    |solved| solved.outcome.stop == Stop::Interrupted,
+                    |driver, observer| prepared.drive(driver, observer),
+                    observer,
                 )?;
                 Ok(Verdict {
                     coverage: Some(checked.coverage),

@@ -82,9 +82,8 @@ fn build_for(job: &Job, board: &str) -> TempDir {
     let needs = job.engine.instance(&job.problem).unwrap().needs();
     let plan = job.engine.plan(Some(needs), &board, clock).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    // With seed 1, the router of nextpnr 0.4 rips up the same nets of the HX8K's build without end.
     let used = plan
-        .build(2, folder.path(), &mut |_, _| {})
+        .build(1, folder.path(), &mut |_, _| {})
         .unwrap()
         .resources;
     assert_eq!(used.block_rams, plan.estimate.block_rams);
