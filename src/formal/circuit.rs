@@ -1,8 +1,8 @@
 //! A design with the driver of each net, and with the nets that can reach the top's outputs.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::rtlil::{Bit, Cell, Design, Direction, Module};
+use super::rtlil::{Bit, Cell, Design, Direction, Module, Wire};
 
 /// What gives a net its value.
 #[derive(Debug, Clone, Copy)]
@@ -18,7 +18,7 @@ pub(super) enum Driver<'a> {
 pub(super) struct Block<'a> {
     pub module: &'a Module,
     pub drivers: Vec<Driver<'a>>,
-    /// The nets that an output of the top module may depend on, in any instance and any cycle.
+    /// The nets that an output may depend on, in any instance and any cycle.
     pub live: Vec<bool>,
     /// The nets with two drivers, and the ports that go both ways.
     pub contested: Vec<usize>,
@@ -27,11 +27,40 @@ pub(super) struct Block<'a> {
 /// The blocks by their modules' names.
 pub(super) type Circuit<'a> = BTreeMap<&'a str, Block<'a>>;
 
-pub(super) fn analyse<'a>(design: &'a Design, top: &'a str) -> Circuit<'a> {
-    let block = |(name, module): (&'a String, _)| (name.as_str(), Block::new(design, module));
-    let mut circuit = design.iter().map(block).collect();
-    mark_live(&mut circuit, top);
-    circuit
+/// The generated design and the edited one. If they have the same ports and registers, all of those
+/// count as outputs, since a simulation compares them too.
+pub(super) fn analyse<'a>(designs: &'a [Design; 2], top: &'a str) -> [Circuit<'a>; 2] {
+    let mut circuits = designs.each_ref().map(|design| -> Circuit {
+        let block = |(name, module): (&'a String, _)| (name.as_str(), Block::new(design, module));
+        design.iter().map(block).collect()
+    });
+    let observed = circuits.each_ref().map(ports_and_registers);
+    let names = (observed.each_ref())
+        .map(|wires| BTreeSet::from_iter(wires.iter().map(|(module, wire)| (module, &wire.name))));
+    let is_alike = names[0] == names[1];
+    for (circuit, wires) in circuits.iter_mut().zip(&observed) {
+        let is_output = |(module, wire): &&(&str, &Wire)| {
+            is_alike || *module == top && wire.direction == Some(Direction::Output)
+        };
+        let outputs = wires.iter().filter(is_output);
+        let nets = outputs
+            .flat_map(|&(module, wire)| wire.nets.clone().map(move |net| (module, Bit::Net(net))));
+        mark_live(circuit, nets.collect());
+    }
+    circuits
+}
+
+/// Each with its module's name.
+fn ports_and_registers<'a>(circuit: &Circuit<'a>) -> Vec<(&'a str, &'a Wire)> {
+    let mut found = Vec::new();
+    for (&name, block) in circuit {
+        let is_named_register =
+            |wire: &Wire| wire.name.starts_with('\\') && block.is_register(wire);
+        let wires = block.module.wires.iter();
+        let wires = wires.filter(|wire| wire.direction.is_some() || is_named_register(wire));
+        found.extend(wires.map(|wire| (name, wire)));
+    }
+    found
 }
 
 impl<'a> Block<'a> {
@@ -86,13 +115,18 @@ impl<'a> Block<'a> {
         }
     }
 
+    pub fn is_register(&self, wire: &Wire) -> bool {
+        (wire.nets.clone()).any(|net| self.flip_flop(net).is_some())
+    }
+
     /// Whether any of `bits` is live.
     pub fn needs(&self, bits: &[Bit]) -> bool {
         (bits.iter()).any(|bit| matches!(*bit, Bit::Net(net) if self.live[net]))
     }
 }
 
-fn mark_live<'a>(circuit: &mut Circuit<'a>, top: &'a str) {
+/// Marks all that the bits of `work`, each in its module, may depend on.
+fn mark_live<'a>(circuit: &mut Circuit<'a>, mut work: Vec<(&'a str, Bit)>) {
     let mut instances = BTreeMap::<&str, Vec<(&str, &Cell)>>::new();
     for (&parent, block) in &*circuit {
         for cell in &block.module.cells {
@@ -102,10 +136,6 @@ fn mark_live<'a>(circuit: &mut Circuit<'a>, top: &'a str) {
             }
         }
     }
-    let wires = circuit[top].module.wires.iter();
-    let outputs = wires.filter(|wire| wire.direction == Some(Direction::Output));
-    let outputs = outputs.flat_map(|wire| wire.nets.clone());
-    let mut work = Vec::from_iter(outputs.map(|net| (top, Bit::Net(net))));
     let mut visited = HashSet::new();
     while let Some((name, bit)) = work.pop() {
         let (Bit::Net(net), Some(block)) = (bit, circuit.get_mut(name)) else {

@@ -56,17 +56,13 @@ pub(super) fn ports<'a>(blocks: [&Block<'a>; 2], direction: Direction) -> Matche
     wires(blocks, |_, wire| wire.direction == Some(direction))
 }
 
-fn is_register(block: &Block, wire: &Wire) -> bool {
-    (wire.nets.clone()).any(|net| block.flip_flop(net).is_some())
-}
-
 pub(super) fn registers<'a>(blocks: [&Block<'a>; 2]) -> Matches<'a> {
-    wires(blocks, is_register)
+    wires(blocks, |block, wire| block.is_register(wire))
 }
 
 /// The wires that are no registers.
 pub(super) fn signals<'a>(blocks: [&Block<'a>; 2]) -> Matches<'a> {
-    wires(blocks, |block, wire| !is_register(block, wire))
+    wires(blocks, |block, wire| !block.is_register(wire))
 }
 
 pub(super) fn memories<'a>(blocks: [&Block<'a>; 2]) -> Matches<'a> {

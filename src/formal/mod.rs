@@ -188,7 +188,7 @@ fn compare(scratch: &Path, designs: &[Design; 2], proof: &mut Proof) -> Result<(
         return Err(Error::Netlist(format!("module {top}")));
     };
     proof.unproved.extend(other_ports(&top, old, new));
-    let circuits = (designs.each_ref()).map(|design| circuit::analyse(design, &top));
+    let circuits = circuit::analyse(designs, &top);
     let (mut work, mut seen) = (vec![[top.as_str(); 2]], BTreeSet::new());
     let mut open = Vec::new();
     while let Some(modules) = work.pop() {

@@ -126,6 +126,8 @@ fn wrong_edits_are_named() {
     let edits: &[(Edit, &str)] = &[
         (&[("sum_q <= 4'd0;", "")], "t_top.sum_q (t_top.v:4) differs"),
         (&[("sum_q <= 4'd0", "sum_q <= 4'd1")], "sum_q"),
+        // Nothing uses it, but a simulation would show the difference.
+        (&[("spare_q <= b", "spare_q <= a")], "spare_q"),
         (&[("sum_q", "total_q"), ("+ a;", "- a;")], "total_q"),
         (&[("reg [3:0] sum_q", "reg [2:0] sum_q")], "first.q"),
         (&[("reg [3:0] r_q", "reg [3:0] r_q = 1")], "initial value"),
