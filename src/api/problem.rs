@@ -18,7 +18,7 @@ pub mod antenna {
 /// Functions of real and integer variables.
 pub mod function {
     pub use paco_opt::problem::function::{
-        Error as FunctionError, Function, Goal, Outcome, Sense, Variable,
+        Error as FunctionError, Function, Goal, Outcome, Scale, Sense, Variable,
     };
 }
 

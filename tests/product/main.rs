@@ -3,6 +3,7 @@
 #[cfg(feature = "sim")]
 mod compiler;
 #[cfg(feature = "sim")]
+mod constraints;
 mod corners;
 #[cfg(feature = "sim")]
 mod engine;
@@ -13,6 +14,7 @@ mod qap;
 #[cfg(feature = "sim")]
 mod random_netlist;
 #[cfg(feature = "sim")]
+mod variables;
 mod waveforms;
 #[cfg(feature = "sim")]
 mod waves_read;

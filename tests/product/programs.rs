@@ -59,8 +59,8 @@ fn a_failed_point_is_named_and_counted_and_the_run_goes_on() {
         let calls = lines(&scratch, "calls");
         let bad: Vec<_> = calls.iter().filter(|at| at.starts_with('-')).collect();
         assert_eq!(report["failures"], bad.len());
-        // The best point is evaluated again if its copy failed later.
-        assert!((16..=17).contains(&calls.len()), "{calls:?}");
+        // The best point is evaluated again if its copy failed later. SQP's start is known.
+        assert!((15..=16).contains(&calls.len()), "{calls:?}");
         let place = format!("failed at x={}", bad[0].replace(' ', " y="));
         assert!(
             messages.contains(&place) && messages.contains(expected),
@@ -123,7 +123,8 @@ fn a_resumed_run_repeats_only_a_few_evaluations() {
     assert_eq!(resumed["replayed"], 21);
     // The first row, the best, the last of each worker, a failure, and the result.
     assert!((30..=29 + 7).contains(&lines(&torn, "calls").len()));
-    assert_eq!(lines(&torn, "log.csv").len(), 51);
+    // A point that comes up twice, as SQP's start does, has one row.
+    assert_eq!(lines(&torn, "log.csv").len(), 50);
 
     let (_, message) = run(&torn, "--evaluations 9 --log log.csv --constraints 1", 2);
     assert!(message.contains("log.csv, line 1"), "{message}");

@@ -128,6 +128,21 @@ fn a_programs_log_is_replayed() {
 }
 
 #[test]
+fn a_log_that_another_search_wrote_is_not_lost() {
+    let scratch = stored();
+    let run = "solve --command cat --variable x=0..1 --log s/log.csv --evaluations";
+    let written = scratch.json(&format!("{run} 40 -a crowding"), 0);
+    let result = scratch.json(&format!("{run} 40"), 0);
+    assert_eq!(result["replayed"], result["evaluations"]);
+    assert!(result["cost"].as_f64() <= written["cost"].as_f64());
+    let more = scratch.json(&format!("{run} 90"), 0);
+    assert_eq!(
+        (&more["cost"], &more["evaluations"]),
+        (&0.0.into(), &90.into())
+    );
+}
+
+#[test]
 fn what_a_later_version_stored_is_left_as_it_is() {
     let scratch = stored();
     let edit = |name: &str, old: &str, new: &str| {

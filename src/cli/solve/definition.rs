@@ -34,14 +34,16 @@ pub struct Definition {
     #[arg(long, value_name = "DIR", requires = "function")]
     data: Option<PathBuf>,
 
-    /// A variable: x=-6..6, the integer n=1..9:int, or x[10]=0..1 for x1 to x10; may be repeated
+    /// A variable: x=-6..6, n=1..9:int, a=1e-12..1:log, on=bool, 'd={10,20,35}', 'm={steel,oak}',
+    /// or x[10]=0..1 for x1 to x10; may be repeated
     #[arg(long, value_name = "NAME=LOW..HIGH", help_heading = FORMULAS)]
     variable: Vec<String>,
     #[command(flatten)]
     formulas: Formulas,
-    /// The share of an equality's size by which its sides may differ [default: 1e-6]
+    /// The share of an equality's size by which its sides may differ [default: 1e-6, or for a
+    /// program 1e-9]
     #[arg(long, alias = "tolerance", value_name = "SHARE", value_parser = parse_tolerance,
-        conflicts_with_all = ["function", "command"], help_heading = FORMULAS)]
+        conflicts_with = "function", help_heading = FORMULAS)]
     equality_tolerance: Option<f64>,
 
     /// A shell command that reads a line of variables, answers a line of objectives and then
@@ -54,6 +56,9 @@ pub struct Definition {
     /// How many constraints follow the objectives; each is met at 0 or less
     #[arg(long, value_name = "N", requires = "command", help_heading = PROGRAMS)]
     constraints: Option<usize>,
+    /// How many equalities follow the constraints; each is met at 0
+    #[arg(long, value_name = "N", requires = "command", help_heading = PROGRAMS)]
+    equalities: Option<usize>,
     /// Copies that run at once, which never change the result [default: 1]
     #[arg(long, value_name = "N", requires = "command", help_heading = PROGRAMS,
         value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -130,7 +135,14 @@ impl Definition {
             [] => Goal::numbered(&[Sense::Minimize]),
             senses => Goal::numbered(senses),
         };
-        let shape = Function::new(description.variables, goals)?;
+        let tolerance = description.equality_tolerance;
+        ensure!(
+            tolerance.is_none() || self.equalities.is_some(),
+            "a program's equality tolerance needs --equalities"
+        );
+        let shape = Function::new(description.variables, goals)?
+            .with_constraints(self.constraints.unwrap_or(0))?
+            .with_equalities(self.equalities.unwrap_or(0), tolerance)?;
         let said = AtomicUsize::new(0);
         let listener = move |message: &str| match said.fetch_add(1, Ordering::Relaxed) {
             ..MOST_MESSAGES => print::aside(message),
@@ -146,7 +158,7 @@ impl Definition {
             interrupt: settings.interrupt.clone(),
             listener: Some(Arc::new(listener)),
         };
-        Ok(program.compute(shape.with_constraints(self.constraints.unwrap_or(0))?)?)
+        Ok(program.compute(shape)?)
     }
 }
 

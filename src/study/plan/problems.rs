@@ -283,6 +283,12 @@ impl<'a> Reader<'a, '_> {
             ("variables", at.variables.is_some(), is_program),
             ("objectives", at.objectives.is_some(), is_program),
             ("constraints", at.constraints.is_some(), is_program),
+            ("equalities", at.equalities.is_some(), is_program),
+            (
+                "equality_tolerance",
+                at.equality_tolerance.is_some(),
+                at.equalities.is_some(),
+            ),
             ("timeout", at.timeout.is_some(), is_program),
             ("noisy", at.noisy, is_program),
             (
@@ -387,6 +393,8 @@ impl<'a> Reader<'a, '_> {
         };
         let shape = Function::new(variables, Goal::numbered(&senses?))?;
         let shape = shape.with_constraints(written.constraints.unwrap_or(0))?;
+        let equalities = written.equalities.unwrap_or(0);
+        let shape = shape.with_equalities(equalities, written.equality_tolerance)?;
         let shape = shape.named(command);
         self.fingerprint
             .text(format_args!("{shape:?} {:?}", written.timeout));

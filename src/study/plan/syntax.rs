@@ -60,6 +60,8 @@ pub(super) struct Problem {
     pub variables: Option<Vec<String>>,
     pub objectives: Option<Vec<String>>,
     pub constraints: Option<usize>,
+    pub equalities: Option<usize>,
+    pub equality_tolerance: Option<f64>,
     pub timeout: Option<f64>,
     #[serde(default)]
     pub noisy: bool,

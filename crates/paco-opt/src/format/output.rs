@@ -102,7 +102,8 @@ impl Output {
             Self::Results => {
                 let mut reader = csv::Reader::from_reader(head);
                 let headings = reader.headers().cloned().unwrap_or_default();
-                let mut last = headings.iter().rev().skip_while(|&name| name == "feasible");
+                let is_verdict = |name: &&str| matches!(*name, "feasible" | "violation");
+                let mut last = headings.iter().rev().skip_while(is_verdict);
                 let is_objective =
                     |name: &str| name.starts_with("min:") || name.starts_with("max:");
                 last.next().is_some_and(is_objective)

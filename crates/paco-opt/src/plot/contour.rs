@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 use super::axes::{Scale, frame, is_placed};
 use super::{Drawn, FONT, LINE, MARK, Panel, caption};
-use crate::problem::function::Function;
+use crate::problem::function::{self, Function};
 
 /// The values along each side of a map, and along a curve.
 const GRID: usize = 101;
@@ -38,14 +38,17 @@ impl Landscape<'_> {
         let curve = self.curve(across, up.is_none());
         let span = |index: usize| {
             let bounds = [variables[index].low, variables[index].high];
-            Scale::new(bounds.into_iter(), false)
+            let is_logarithmic = variables[index].scale == function::Scale::Logarithmic;
+            Scale::new(bounds.into_iter(), is_logarithmic)
         };
         let heights = || Scale::new(curve.iter().chain(&marks).map(|at| at.1), false);
         let goal = &self.function.goals()[0].name;
         let panel = panel.titled(&(caption(self.function.name()) + note), (FONT, 20))?;
+        let scales = [span(across), up.map_or_else(heights, span)];
+        let placed = |&(x, y): &Place| (scales[0].at(x), scales[1].at(y));
         let mut chart = frame(
             &panel,
-            [&span(across), &up.map_or_else(heights, span)],
+            scales.each_ref(),
             [
                 &variables[across].name,
                 up.map_or(goal, |up| &variables[up].name),
@@ -55,7 +58,7 @@ impl Landscape<'_> {
             .split(|place| !is_placed(place))
             .filter(|at| at.len() > 1)
         {
-            chart.draw_series(LineSeries::new(piece.iter().copied(), LINE))?;
+            chart.draw_series(LineSeries::new(piece.iter().map(placed), LINE))?;
         }
         if let Some(up) = up.filter(|_| self.is_cheap) {
             let (xs, ys) = (self.ticks(across, GRID), self.ticks(up, GRID));
@@ -69,10 +72,14 @@ impl Landscape<'_> {
                 // Darker is better.
                 let colour = LINE.mix(1.0 - 0.85 * band as f64 / BANDS as f64);
                 let segments = contour(&xs, &ys, &costs, level).into_iter();
-                chart.draw_series(segments.map(|ends| PathElement::new(ends, colour)))?;
+                chart.draw_series(segments.map(|ends| {
+                    PathElement::new(Vec::from_iter(ends.iter().map(placed)), colour)
+                }))?;
             }
         }
-        let dot = |(rank, &place)| Circle::new(place, if rank == 0 { 6 } else { 4 }, MARK.filled());
+        let dot = |(rank, place)| {
+            Circle::new(placed(place), if rank == 0 { 6 } else { 4 }, MARK.filled())
+        };
         chart
             .draw_series(marks.iter().enumerate().map(dot))
             .map(drop)

@@ -36,7 +36,7 @@ impl Shape {
     }
 }
 
-/// An assignment that is two whole matrices of one size, or any other.
+/// What release 1 could state, in its form, or anything else.
 #[derive(serde::Serialize)]
 #[serde(untagged)]
 enum Form<P, F> {
@@ -94,9 +94,17 @@ impl Schedule {
 
 impl Function {
     pub(crate) fn canonical_form(&self) -> impl Serialize {
-        let variable = |at: &Variable| (at.name.clone(), at.low, at.high, at.is_integer);
+        let plain = |at: &Variable| (at.name.clone(), at.low, at.high, at.is_integer);
+        let variable = move |at: &Variable| match at.scale.is_linear() {
+            true => Form::Plain(plain(at)),
+            false => Form::Full((plain(at), at.scale.clone())),
+        };
+        let constraints = match self.equality_tolerance() {
+            None => Form::Plain(self.all_constraints()),
+            Some(tolerance) => Form::Full((self.constraints(), self.equalities(), tolerance)),
+        };
         (
-            (self.name(), self.definition(), self.constraints()),
+            (self.name(), self.definition(), constraints),
             Each(move || self.variables().iter().map(variable)),
             Each(|| self.goals().iter().map(Goal::to_string)),
         )

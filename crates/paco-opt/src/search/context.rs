@@ -47,6 +47,14 @@ impl<'a, P> Context<'a, P> {
         }
     }
 
+    /// The same context for a part that searches another space.
+    pub(crate) fn over<'b>(&self, space: &'b P) -> Context<'b, P>
+    where
+        'a: 'b,
+    {
+        Context { space, ..*self }
+    }
+
     /// Whether time has run out, or the user has interrupted. A part that may work for seconds
     /// asks now and then, and hands in what it has. Such an iteration is not checkpointed.
     pub fn must_stop(&self) -> bool {

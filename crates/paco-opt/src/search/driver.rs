@@ -176,6 +176,11 @@ impl<P: Space> Search<P> {
         self.record.note(members, 0);
     }
 
+    /// Counts solutions that were scored elsewhere as evaluations, and keeps the best.
+    pub(crate) fn count(&mut self, members: &[Member<P>]) {
+        self.record.note(members, 1);
+    }
+
     /// The solutions of the next iteration. Until they are told, it gives the same ones again.
     pub fn ask(&mut self) -> &[P::Solution] {
         if self.asked.is_empty() {
@@ -280,7 +285,7 @@ impl<P: Objective> Search<P> {
     }
 
     fn welcome_counted(&mut self, members: &[Member<P>]) {
-        self.record.note(members, 1);
+        self.count(members);
         self.inject(members);
     }
 

@@ -132,6 +132,27 @@ impl Builder {
         (constant, terms.collect())
     }
 
+    /// If a value is `abs(x) - limit`, or that less a further constant, `x` and all that limit.
+    pub fn band(&self, value: Value) -> Option<(Value, Value)> {
+        let (Value::Register(mut part), mut limit) = (value, 0.0) else {
+            return None;
+        };
+        loop {
+            match self.nodes[part as usize] {
+                Node::Step(Operation::Magnitude, [inner, ..]) => {
+                    return Some((Value::Register(inner), Value::Constant(limit)));
+                }
+                Node::Step(Operation::Subtract, [left, right, _]) => {
+                    let Node::Constant(constant) = self.nodes[right as usize] else {
+                        return None;
+                    };
+                    (part, limit) = (left, limit + constant);
+                }
+                _ => return None,
+            }
+        }
+    }
+
     /// For each register, whether it depends on a variable whose index is `chosen`.
     pub fn dependents(&self, chosen: impl Fn(usize) -> bool) -> Vec<bool> {
         let mut marks: Vec<bool> = Vec::with_capacity(self.nodes.len());

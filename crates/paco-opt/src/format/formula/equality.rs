@@ -19,8 +19,8 @@ const LEAST_SHARE: f64 = 1e-3;
 /// The points of the box at which the usual sizes are measured.
 const SAMPLES: usize = 31;
 
-/// The excess of each equality, given as its left side less its right: 0 or less where it holds.
-pub(super) fn excesses(
+/// How far from 0 each equality may be, given as its left side less its right.
+pub(super) fn allowances(
     code: &mut Builder,
     variables: &[Variable],
     differences: &[Value],
@@ -29,7 +29,7 @@ pub(super) fn excesses(
     if differences.is_empty() {
         return Vec::new();
     }
-    let is_continuous = code.dependents(|index| !variables[index].is_integer);
+    let is_continuous = code.dependents(|index| variables[index].is_continuous());
     let (mut constants, mut measures) = (Vec::new(), Vec::new());
     for &difference in differences {
         let (constant, terms) = code.terms(difference);
@@ -43,8 +43,8 @@ pub(super) fn excesses(
         measures.extend([code.apply(Operation::Magnitude, &[difference]), size]);
     }
     let usual = medians(code, variables, &measures);
-    let excess = |(index, difference): (usize, &Value)| {
-        let (gap, size) = (measures[2 * index], measures[2 * index + 1]);
+    let allowance = |(index, difference): (usize, &Value)| {
+        let size = measures[2 * index + 1];
         let (usual_gap, usual_size) = (usual[2 * index], usual[2 * index + 1]);
         let scale = match *difference {
             Value::Register(at) if is_continuous[at as usize] => match constants[index] {
@@ -62,10 +62,9 @@ pub(super) fn excesses(
         let scale = code.apply(Operation::Binary(f64::min), &[scale, most]);
         let allowed = code.apply(Operation::Multiply, &[scale, Value::Constant(tolerance)]);
         let rounding = code.apply(Operation::Multiply, &[size, Value::Constant(ROUNDING)]);
-        let allowed = code.apply(Operation::Binary(f64::max), &[allowed, rounding]);
-        code.apply(Operation::Subtract, &[gap, allowed])
+        code.apply(Operation::Binary(f64::max), &[allowed, rounding])
     };
-    differences.iter().enumerate().map(excess).collect()
+    differences.iter().enumerate().map(allowance).collect()
 }
 
 /// The median of each output over fixed points of the box, or 0 if it is finite at none.

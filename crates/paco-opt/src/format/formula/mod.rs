@@ -28,6 +28,7 @@ use crate::problem::function::{self, Function, Goal, Origin, Role, Sense, Variab
 use code::{Builder, Value};
 use equality::EQUALITY_TOLERANCE;
 pub use error::Error;
+use operation::Operation;
 use parser::{Link, Parser};
 pub(super) use token::is_name;
 
@@ -101,25 +102,31 @@ impl Formulas {
             name.into_iter().for_each(|name| goal.name = name);
             outputs.push(value);
         }
-        let shape =
-            Function::new(self.variables, goals)?.with_constraints(self.constraints.len())?;
-        let equalities = self.constraints.iter().filter(|link| link.is_equality);
-        let differences: Vec<_> = equalities.map(|link| link.value).collect();
-        let excesses = equality::excesses(
+        let (mut differences, mut bands) = (Vec::new(), Vec::new());
+        for link in &self.constraints {
+            match self.code.band(link.value) {
+                _ if link.is_equality => differences.push(link.value),
+                Some(band) => bands.push(band),
+                None => outputs.push(link.value),
+            }
+        }
+        let shape = Function::new(self.variables, goals)?;
+        let shape = shape.with_constraints(outputs.len() - senses.len())?;
+        let shape = shape.with_sides(differences.len() + bands.len())?;
+        let allowed = equality::allowances(
             &mut self.code,
             shape.variables(),
             &differences,
             self.tolerance,
         );
-        let mut excesses = excesses.into_iter();
-        outputs.extend(
-            self.constraints
-                .iter()
-                .filter_map(|link| match link.is_equality {
-                    true => excesses.next(),
-                    false => Some(link.value),
-                }),
-        );
+        bands.extend(differences.into_iter().zip(allowed));
+        for sign in [1.0, -1.0] {
+            for &(residual, allowed) in &bands {
+                let operands = [Value::Constant(sign), residual];
+                let signed = self.code.apply(Operation::Multiply, &operands);
+                outputs.push(self.code.apply(Operation::Subtract, &[signed, allowed]));
+            }
+        }
         let mut text: String = self.given.iter().flat_map(|at| [&at.1, "\n"]).collect();
         if self.tolerance != EQUALITY_TOLERANCE {
             text += &format!("within {}\n", self.tolerance);
@@ -138,6 +145,6 @@ impl Formulas {
 
     fn parser<'a, 't>(&'a mut self, role: Role, text: &'t str) -> Result<Parser<'a, 't>, Error> {
         self.given.push((role, text.into()));
-        Parser::new(text, &self.names, &mut self.code)
+        Parser::new(text, &self.names, &self.variables, &mut self.code)
     }
 }

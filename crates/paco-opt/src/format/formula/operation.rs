@@ -107,16 +107,14 @@ pub(super) fn comparison(sign: &str) -> Option<[Operation; 2]> {
     fn strictly(excess: f64) -> f64 {
         if excess == 0.0 { TIE } else { excess }
     }
+    let with_difference = |truth: Binary| Some([Operation::Binary(truth), Operation::Subtract]);
     let pair: [Binary; 2] = match sign {
-        "<=" => [|a, b| known(a, b, a <= b), |a, b| a - b],
         ">=" => [|a, b| known(a, b, a >= b), |a, b| b - a],
         "<" => [|a, b| known(a, b, a < b), |a, b| strictly(a - b)],
         ">" => [|a, b| known(a, b, a > b), |a, b| strictly(b - a)],
         "!=" => [|a, b| known(a, b, a != b), |a, b| known(a, b, a == b)],
-        "==" | "=" => {
-            let truth = Operation::Binary(|a, b| known(a, b, a == b));
-            return Some([truth, Operation::Subtract]);
-        }
+        "<=" => return with_difference(|a, b| known(a, b, a <= b)),
+        "==" | "=" => return with_difference(|a, b| known(a, b, a == b)),
         _ => return None,
     };
     Some(pair.map(Operation::Binary))

@@ -92,7 +92,7 @@ fn constraints_give_their_excess() {
     }
     assert!(formulas.constraint("x + y").is_err() && formulas.definition("x = 1").is_err());
     let values = formulas.function().unwrap().values(&POINT);
-    assert_eq!(values[..], [5.0, 4.0, 2.0, -5.0, 1e-6, -1e-6]);
+    assert_eq!(values[..], [5.0, 4.0, 2.0, -5.0, 1e-6, -1e-6, -1e-6]);
 }
 
 /// A formula in brackets, with its value at [`POINT`] by plain arithmetic.

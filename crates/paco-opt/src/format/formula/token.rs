@@ -18,6 +18,8 @@ const SIGNS: &[(&str, &str)] = &[
 pub(super) enum Token<'t> {
     Number(f64),
     Name(&'t str),
+    /// A category in quotes, without them.
+    Quoted(&'t str),
     Sign(&'static str),
     End,
 }
@@ -53,6 +55,10 @@ pub(super) fn split(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Error>
             let number = rest[..length].parse().ok().filter(|x: &f64| x.is_finite());
             let number = number.ok_or_else(|| error(length, "this is not a number".into()))?;
             (Token::Number(number), length)
+        } else if matches!(first, '"' | '\'') {
+            let length = rest[1..].find(first);
+            let length = length.ok_or_else(|| error(1, "this quote is never closed".into()))?;
+            (Token::Quoted(&rest[1..=length]), length + 2)
         } else if let Some((spelt, sign)) = SIGNS.iter().find(|sign| rest.starts_with(sign.0)) {
             (Token::Sign(sign), spelt.len())
         } else {

@@ -5,45 +5,11 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::parse_variables;
 use crate::format::Error;
-use crate::format::formula::{self, Formulas, is_name, parse_tolerance};
+use crate::format::formula::{self, Formulas, parse_tolerance};
 use crate::format::source::{Source, quoted};
 use crate::problem::function::{self, Function, MAX_VARIABLES, Role, Sense, Variable};
-
-/// Reads `x=-6..6`; `n=1..9:int` for an integer; or `x[10]=0..1` for `x1` to `x10`.
-pub fn parse_variables(text: &str) -> Result<Vec<Variable>, function::Error> {
-    let fault = |cause: &str| function::Error(format!("variable {}: {cause}", quoted(text)));
-    let form = || fault("write NAME=LOW..HIGH, and add :int for an integer");
-    let (name, rest) = text.split_once('=').ok_or_else(form)?;
-    let (bounds, kind) = rest.split_once(':').unwrap_or((rest, "real"));
-    let is_integer = match kind.trim() {
-        "int" | "integer" => true,
-        "real" | "float" => false,
-        _ => return Err(form()),
-    };
-    // In `0...5`, the middle point might belong to either number.
-    let bounds = bounds.split_once("..").filter(|_| !bounds.contains("..."));
-    let (low, high) = bounds.ok_or_else(form)?;
-    let number = |text: &str| text.trim().parse().map_err(|_| form());
-    let (low, high) = (number(low)?, number(high)?);
-    let array = (name.trim().strip_suffix(']')).and_then(|name| name.split_once('['));
-    let stem = array.map_or(name, |(stem, _)| stem).trim();
-    if !is_name(stem) {
-        return Err(fault("a name is a letter, then letters, digits and _"));
-    }
-    let names = match array.map(|(_, count)| count.trim().parse()) {
-        None => vec![stem.into()],
-        Some(Ok(count @ 1..=MAX_VARIABLES)) => (1..=count).map(|n| format!("{stem}{n}")).collect(),
-        Some(_) => return Err(fault(&format!("the count must be 1 to {MAX_VARIABLES}"))),
-    };
-    let variable = |name| Variable {
-        name,
-        low,
-        high,
-        is_integer,
-    };
-    (names.into_iter().map(|name| variable(name).checked())).collect()
-}
 
 /// Variables and formulas that are not yet put together.
 #[derive(Clone, Debug, Default)]
@@ -120,7 +86,19 @@ impl Description {
         let at =
             |cause: &dyn ToString| source.error_at_offset(item.span().start, cause.to_string());
         let body = match (role, item.get_ref().as_array().map(|pair| &pair[..])) {
-            (None, Some([low, high])) => format!("{}..{}", text(source, low)?, text(source, high)?),
+            (None, Some(list)) => {
+                let words = list.iter().map(|word| text(source, word));
+                let words: Vec<_> = words.collect::<Result<_, _>>()?;
+                let is_number = |word: &String| word.trim().parse::<f64>().is_ok();
+                match &words[..] {
+                    [low, high] if is_number(low) => format!("{low}..{high}"),
+                    _ if words.iter().all(is_number) => {
+                        let cause = "write two bounds as [0, 5], or listed values as \"{1, 2, 5}\"";
+                        return Err(at(&cause));
+                    }
+                    _ => format!("{{{}}}", words.join(",")),
+                }
+            }
             _ => text(source, item)?,
         };
         let whole = match name {

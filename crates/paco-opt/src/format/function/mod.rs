@@ -3,6 +3,7 @@
 mod description;
 mod points;
 mod stored;
+mod variables;
 
 use std::path::Path;
 
@@ -11,9 +12,10 @@ use super::source::{Source, lines, words};
 pub use crate::problem::function::Role;
 use crate::problem::function::builtin::Builtin;
 use crate::problem::function::{self, Function};
-pub use description::{Description, parse_variables};
+pub use description::Description;
 pub use points::{Costs, Reported, read_points, write_points};
-pub(super) use points::{headings, spelt};
+pub(super) use points::{headings, spelt, value_of};
+pub use variables::parse_variables;
 
 /// A built-in function, with its suite's data from a folder if it needs any.
 pub fn builtin(

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::format::front::heading;
-use crate::format::source::{Source, extension};
+use crate::format::source::{Source, extension, quoted};
 use crate::format::{Error, write_text};
 use crate::format::{csv_text, table};
-use crate::problem::function::{Function, Outcome};
+use crate::problem::function::{Function, Outcome, Spelt, Variable};
 use crate::run::Cost;
 
 /// A point as its user sees it.
@@ -17,10 +18,13 @@ pub struct Reported {
     /// Its objectives in the user's sign; not finite if it failed, and then `null` in JSON.
     #[serde(flatten)]
     pub costs: Costs,
-    /// Its variables in order. Integer ones are whole.
-    pub solution: Vec<Cost>,
+    /// Its variables in order. Integer ones are whole, and categories have their names.
+    pub solution: Vec<Spelt>,
     /// Whether it meets every constraint.
     pub feasible: bool,
+    /// If it does not, the sum of the amounts by which it misses them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub violation: Option<f64>,
 }
 
 /// One objective or several.
@@ -43,6 +47,7 @@ impl Reported {
             },
             solution: spelt(function, point).collect(),
             feasible: outcome.is_feasible(),
+            violation: (!outcome.is_feasible()).then_some(outcome.violation),
         }
     }
 
@@ -55,17 +60,15 @@ impl Reported {
     }
 }
 
-/// A point's coordinates, which print without a decimal point if the variable is an integer.
-pub(in crate::format) fn spelt(function: &Function, point: &[f64]) -> impl Iterator<Item = Cost> {
+/// A point's coordinates as its user writes them.
+pub(in crate::format) fn spelt(function: &Function, point: &[f64]) -> impl Iterator<Item = Spelt> {
     let pairs = function.variables().iter().zip(point);
-    pairs.map(|(variable, &value)| match variable.is_integer {
-        true => Cost::Whole(value as i64),
-        false => Cost::Real(value),
-    })
+    pairs.map(|(variable, &value)| variable.spell(value))
 }
 
 /// Writes points as JSON if the name ends in `.json`, and otherwise as CSV with a column for each
 /// variable, then `min:NAME` or `max:NAME` for each objective, then under constraints `feasible`.
+/// A nearest miss also has its `violation`.
 pub fn write_points(
     path: impl AsRef<Path>,
     function: &Function,
@@ -83,13 +86,23 @@ pub fn write_points(
         });
         return write_text(path, &format!("{document}\n"));
     }
-    let verdict = |text: String| (function.constraints() > 0).then_some(text);
-    let header = headings(function).chain(verdict("feasible".into()));
+    let is_constrained = function.all_constraints() > 0;
+    let has_miss = is_constrained && points.iter().any(|point| !point.feasible);
+    let verdict = |cells: [String; 2]| {
+        (cells.into_iter()).take(usize::from(is_constrained) + usize::from(has_miss))
+    };
+    let header = headings(function).chain(verdict(["feasible", "violation"].map(Into::into)));
     let row = |point: &Reported| {
-        let costs = point.objectives().iter().map(|&cost| Cost::Real(cost));
-        let numbers = point.solution.iter().copied().chain(costs);
-        let cells = numbers.map(|number| number.to_string());
-        cells.chain(verdict(point.feasible.to_string())).collect()
+        let real = |&number: &f64| Cost::Real(number).to_string();
+        let cells = point.solution.iter().map(Spelt::to_string);
+        let judged = [
+            point.feasible.to_string(),
+            real(&point.violation.unwrap_or(0.0)),
+        ];
+        (cells
+            .chain(point.objectives().iter().map(real))
+            .chain(verdict(judged)))
+        .collect()
     };
     let rows = std::iter::once(header.collect()).chain(points.iter().map(row));
     write_text(path, &csv_text(rows))
@@ -119,13 +132,42 @@ pub fn read_points(path: impl AsRef<Path>, function: &Function) -> Result<Vec<Ve
 fn json_points(source: &Source, function: &Function) -> Result<Vec<Vec<f64>>, Error> {
     #[derive(Deserialize)]
     struct Found {
-        solution: Option<Vec<f64>>,
+        solution: Option<Vec<Value>>,
         #[serde(default)]
         solutions: Vec<Found>,
+        nearest_miss: Option<Box<Found>>,
     }
     let run: Found = serde_json::from_str(&source.text).map_err(|cause| source.error(cause))?;
+    let own = run
+        .solution
+        .or(run.nearest_miss.and_then(|miss| miss.solution));
     let listed = run.solutions.into_iter().map(|found| found.solution);
-    let checked = |point: Vec<f64>| function.check(&point).map(|()| point);
-    let points = listed.chain([run.solution]).flatten().map(checked);
-    (points.collect::<Result<_, _>>()).map_err(|cause| source.error(cause))
+    let point = |cells: Vec<Value>| {
+        let value = |(index, cell): (usize, &Value)| {
+            let word = cell.as_str().map_or_else(|| cell.to_string(), String::from);
+            value_of(function.variables().get(index), &word, cell.as_f64())
+        };
+        let point: Vec<_> = cells
+            .iter()
+            .enumerate()
+            .map(value)
+            .collect::<Result<_, _>>()?;
+        function.check(&point).map_err(|cause| cause.to_string())?;
+        Ok(point)
+    };
+    let points = listed.chain([own]).flatten().map(point);
+    (points.collect::<Result<_, String>>()).map_err(|cause| source.error(cause))
+}
+
+/// The value of a variable that is written as `word`, which reads as `number` if it is one.
+pub(in crate::format) fn value_of(
+    variable: Option<&Variable>,
+    word: &str,
+    number: Option<f64>,
+) -> Result<f64, String> {
+    let named = variable.and_then(|variable| variable.named_value(word));
+    match variable.filter(|variable| !variable.categories().is_empty()) {
+        Some(own) => named.ok_or_else(|| format!("{} is not a category of {own}", quoted(word))),
+        None => (number.or(named)).ok_or_else(|| format!("{} is not a number", quoted(word))),
+    }
 }

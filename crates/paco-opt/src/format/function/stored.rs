@@ -13,7 +13,11 @@ struct Stored {
     name: String,
     variables: Vec<Variable>,
     goals: Vec<Goal>,
+    /// With the equalities of formulas.
     constraints: usize,
+    /// The number of other equalities, and their tolerance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    equalities: Option<(usize, f64)>,
     definition: String,
     /// `None` if its user computes it, by ask and tell.
     origin: Option<Origin>,
@@ -28,11 +32,13 @@ impl Serialize for Function {
                 self.name()
             )));
         }
+        let equalities = (self.equality_tolerance()).map(|share| (self.equalities(), share));
         let stored = Stored {
             name: self.name().into(),
             variables: self.variables().into(),
             goals: self.goals().into(),
-            constraints: self.constraints(),
+            constraints: self.all_constraints() - equalities.map_or(0, |at| at.0),
+            equalities,
             definition: self.definition().into(),
             origin: self.origin().cloned(),
         };
@@ -52,6 +58,8 @@ impl Stored {
     fn function(self) -> Result<Function, Box<dyn std::error::Error>> {
         let shape =
             Function::new(self.variables, self.goals)?.with_constraints(self.constraints)?;
+        let (count, tolerance) = self.equalities.unzip();
+        let shape = shape.with_equalities(count.unwrap_or(0), tolerance)?;
         let shape = shape.named(&self.name).defined_as(&self.definition);
         let computed = match self.origin {
             None => return Ok(shape),

@@ -1,4 +1,4 @@
-//! Each evaluation as a row of CSV: the variables, objectives, constraints and the run's seed.
+//! Each evaluation as a row of CSV: the variables, objectives, constraints, equalities and the run's seed.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::format::Error;
-use crate::format::function::headings;
+use crate::format::function::{headings, value_of};
 use crate::format::rows::csv_text;
-use crate::format::source::{Source, lines, quoted, words};
+use crate::format::source::{Source, lines, words};
 use crate::problem::function::{Function, Values};
 use crate::run::Cost;
 
@@ -18,7 +18,14 @@ const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 /// Marks a point that is to be tried again. A failure that would only recur is spelt `nan`.
 const UNANSWERED: &str = "NaN";
 
-pub(super) type Rows = Vec<(Vec<f64>, Values)>;
+/// An evaluation that the log held when it was opened.
+pub(super) struct Row {
+    pub point: Vec<f64>,
+    pub values: Values,
+    /// Whether it has the run's seed.
+    pub is_own: bool,
+    pub is_answered: bool,
+}
 
 pub(super) struct Log {
     path: PathBuf,
@@ -47,8 +54,8 @@ fn whole_lines(text: &str) -> &str {
 }
 
 impl Log {
-    /// Opens or starts a log, and gives the rows that it has, but for the unanswered.
-    pub fn open(path: &Path, shape: &Function, seed: u64) -> Result<(Self, Rows), Error> {
+    /// Opens or starts a log, and gives the rows that it has.
+    pub fn open(path: &Path, shape: &Function, seed: u64) -> Result<(Self, Vec<Row>), Error> {
         let refusal = |cause| Error::write(path, cause);
         if path == "-" || path.exists() && !path.is_file() {
             return Err(refusal(io::Error::other("a log must be an ordinary file")));
@@ -63,7 +70,11 @@ impl Log {
             return Err(refusal(io::Error::other("another run is using it")));
         }
         let constraints = (1..=shape.constraints()).map(|number| format!("g{number}"));
-        let columns = headings(shape).chain(constraints).chain(["seed".into()]);
+        let equalities = (1..=shape.equalities()).map(|number| format!("h{number}"));
+        let columns = headings(shape)
+            .chain(constraints)
+            .chain(equalities)
+            .chain(["seed".into()]);
         let header = csv_text([columns.collect()]);
         let source = Source::read(path)?;
         let whole = whole_lines(&source.text);
@@ -72,10 +83,8 @@ impl Log {
             let cause = format!("it is not a log with the columns {}", header.trim());
             return Err(source.error_at(first, cause));
         }
-        let rows = lines(body).map(|line| row(&source, line, shape));
-        let rows = rows
-            .filter_map(Result::transpose)
-            .collect::<Result<_, _>>()?;
+        let rows = lines(body).map(|line| row(&source, line, shape, seed));
+        let rows = rows.collect::<Result<_, _>>()?;
 
         let (length, torn) = (
             file.metadata().map_err(refusal)?.len(),
@@ -160,19 +169,26 @@ impl Log {
     }
 }
 
-fn row(source: &Source, line: &str, shape: &Function) -> Result<Option<(Vec<f64>, Values)>, Error> {
-    let number = |word: &str| {
-        let fault = |_| source.error_at(word, format!("{} is not a number", quoted(word)));
-        word.parse().map_err(fault)
+fn row(source: &Source, line: &str, shape: &Function, seed: u64) -> Result<Row, Error> {
+    let variables = shape.variables();
+    let number = |(index, word): (usize, &str)| {
+        value_of(variables.get(index), word, word.parse().ok())
+            .map_err(|cause| source.error_at(word, cause))
     };
-    let numbers = words(line).map(number).collect::<Result<Vec<f64>, _>>()?;
-    let variables = shape.variables().len();
-    let columns = variables + shape.goals().len() + shape.constraints() + 1;
+    let numbers = words(line).enumerate().map(number);
+    let numbers = numbers.collect::<Result<Vec<f64>, _>>()?;
+    let columns = variables.len() + shape.width() + 1;
     if numbers.len() != columns {
         let cause = format!("a row has {columns} numbers, not {}", numbers.len());
         return Err(source.error_at(line, cause));
     }
-    let (point, values) = numbers[..columns - 1].split_at(variables);
-    let is_answered = words(line).all(|word| word != UNANSWERED);
-    Ok(is_answered.then(|| (point.into(), values.into())))
+    let (point, values) = numbers[..columns - 1].split_at(variables.len());
+    Ok(Row {
+        point: point.into(),
+        values: values.into(),
+        is_own: words(line).last().and_then(|word| word.parse().ok()) == Some(seed),
+        is_answered: words(line)
+            .skip(variables.len())
+            .all(|word| word != UNANSWERED),
+    })
 }

@@ -29,7 +29,7 @@ pub use options::{Listener, Program};
 use pool::Pool;
 
 impl Program {
-    /// A function with the variables, objectives and constraints of `shape`, which this program
+    /// A function with the variables, objectives, constraints and equalities of `shape`, which this program
     /// computes. Workers start when they are needed, and end when the function is dropped.
     pub fn compute(self, shape: Function) -> Result<Function, Error> {
         let function = shape.clone().named(&self.command);

@@ -107,6 +107,10 @@ pub(in crate::format) fn read(
         marked.and_then(|header| later.find(|&column| table.cell(header, column) == name))
     };
     let is_log = named("seed").is_some();
+    if is_log && named("h1").is_some() {
+        let cause = "a log does not say which points met its equalities; give the run's --output";
+        return Err(table.error(first - 1, cause));
+    }
     let constraints = Vec::from_iter((1..).map_while(|number| named(&format!("g{number}"))));
     let is_missed = |row: usize| {
         let value = |&column: &usize| table.number(row, column).unwrap_or(f64::NAN);

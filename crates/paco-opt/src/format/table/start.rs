@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::{FIRST_ROWS, Table};
 use crate::format::Error;
+use crate::format::function::value_of;
 use crate::format::source::{Source, quoted};
 use crate::problem::function::{Function, Variable};
 
@@ -13,9 +14,15 @@ pub(in crate::format) fn read(
 ) -> Result<Vec<Vec<f64>>, Error> {
     let table = Table::new(source)?;
     let rows = 0..table.height();
+    let variables = function.variables();
+    let has_word = |row| {
+        let is_named = |cell| variables.iter().any(|at| at.named_value(cell).is_some());
+        let is_heading = |cell| variables.iter().any(|at| at.name == cell);
+        table.row(row).take(FIRST_ROWS).any(is_named) && !table.row(row).any(is_heading)
+    };
     let first = rows
         .clone()
-        .find(|&row| table.has_number(row))
+        .find(|&row| table.has_number(row) || row < FIRST_ROWS && has_word(row))
         .unwrap_or(rows.end);
     let find = |header: usize| {
         let headings = table
@@ -52,17 +59,18 @@ pub(in crate::format) fn read(
     let columns = header.map(find).transpose()?;
     let point = |row| {
         table.check_length(row, header.unwrap_or(0))?;
-        let value = |column| table.finite(row, column);
-        let point: Vec<_> = match &columns {
-            Some(columns) => columns
-                .iter()
-                .copied()
-                .map(value)
-                .collect::<Result<_, _>>()?,
-            None => (0..table.filled(row))
-                .map(value)
-                .collect::<Result<_, _>>()?,
+        let value = |(index, column)| {
+            let (variable, word) = (variables.get(index), table.cell(row, column));
+            let is_word =
+                |at: &Variable| !at.categories().is_empty() || at.named_value(word).is_some();
+            match variable.is_some_and(is_word) {
+                true => value_of(variable, word, None).map_err(|cause| table.error(row, cause)),
+                false => table.finite(row, column),
+            }
         };
+        let columns = (columns.clone()).unwrap_or_else(|| (0..table.filled(row)).collect());
+        let point = columns.into_iter().enumerate().map(value);
+        let point: Vec<_> = point.collect::<Result<_, _>>()?;
         (function.check(&point).map(|()| point)).map_err(|cause| table.error(row, cause))
     };
     (header.map_or(0, |row| row + 1)..rows.end)

@@ -54,7 +54,8 @@ impl AskTell {
         self.search.ask()
     }
 
-    /// Takes each point's objectives in the user's sign, then its constraints; NaN if it failed.
+    /// Takes each point's objectives in the user's sign, then its constraints and equalities;
+    /// NaN if it failed.
     pub fn tell(&mut self, values: &[impl AsRef<[f64]>]) -> Result<(), Error> {
         let function = self.search.space().function();
         let outcomes = values.iter().map(|row| function.outcome(row.as_ref()));

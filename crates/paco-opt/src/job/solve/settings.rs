@@ -132,6 +132,8 @@ impl Settings {
                 .parameters
                 .list()
                 .iter()
+                // It belongs to the start, which a resumed run may leave out.
+                .filter(|parameter| parameter.name != "step")
                 .fold(named, |identity, parameter| {
                     identity.with(&format!("parameter {}", parameter.name), parameter.text())
                 });

@@ -124,6 +124,7 @@ impl Network {
             costs: costs.into(),
             violation,
             sense: None,
+            constraints: Box::default(),
         }
     }
 

@@ -16,7 +16,10 @@
 //! ```
 
 pub mod builtin;
+mod equalities;
 mod error;
+mod evaluator;
+mod goal;
 mod origin;
 mod outcome;
 mod variable;
@@ -25,11 +28,14 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
+use equalities::Equalities;
 pub use error::Error;
+pub use evaluator::{Evaluator, Fatal, MustStop};
+pub use goal::{Goal, Sense};
 pub(crate) use origin::Origin;
 pub use origin::Role;
 pub use outcome::{Outcome, Values};
-pub use variable::{Goal, Sense, Variable};
+pub use variable::{Scale, Spelt, Variable};
 
 /// The most variables of a function.
 pub(crate) const MAX_VARIABLES: usize = 10_000;
@@ -38,63 +44,6 @@ pub(crate) const MAX_GOALS: usize = 100;
 /// The most constraints of a function.
 const MAX_CONSTRAINTS: usize = 100_000;
 
-/// A failure of an [`Evaluator`] that ends the run.
-pub type Fatal = Box<dyn std::error::Error + Send + Sync>;
-
-/// Says whether the run's time is over, or it was interrupted.
-pub type MustStop<'a> = &'a (dyn Fn() -> bool + Sync);
-
-/// Computes a point's values: its objectives in the user's sign, then its constraints, which are
-/// met at 0 or less. The values start as NaN, and a NaN makes the point a failed one.
-pub trait Evaluator: Send + Sync {
-    /// Computes one point.
-    fn evaluate(&self, point: &[f64], values: &mut [f64]);
-
-    /// An evaluator with workers of its own computes all of an iteration's points here.
-    /// If it is interrupted, it gives the values of only the first few, which ends the run.
-    /// Any other gives `None`, and the search shares the points among its threads.
-    fn evaluate_all(&self, _points: &[Vec<f64>]) -> Option<Result<Vec<Values>, Fatal>> {
-        None
-    }
-
-    /// The same, but it gives up once it must stop. A search calls this.
-    fn evaluate_until(
-        &self,
-        points: &[Vec<f64>],
-        _must_stop: MustStop,
-    ) -> Option<Result<Vec<Values>, Fatal>> {
-        self.evaluate_all(points)
-    }
-
-    /// After an interrupt, a point's values if it was finished ahead of its turn.
-    fn finished(&self, _point: &[f64]) -> Option<Values> {
-        None
-    }
-
-    /// An evaluator that can change between runs fails here unless these outcomes are its own.
-    /// Its message calls their source `store`.
-    fn confirm(
-        &self,
-        _store: &str,
-        _stored: &[(&[f64], &Outcome)],
-        _must_stop: MustStop,
-    ) -> Result<(), Fatal> {
-        Ok(())
-    }
-
-    /// Ends a run that is about to report these points, and fails if its values cannot be trusted.
-    /// An evaluator that replays stored values gives the number of evaluations that it did not.
-    fn conclude(&self, _reported: &[&[f64]], _must_stop: MustStop) -> Result<Option<u64>, Fatal> {
-        Ok(None)
-    }
-}
-
-impl<F: Fn(&[f64], &mut [f64]) + Send + Sync> Evaluator for F {
-    fn evaluate(&self, point: &[f64], values: &mut [f64]) {
-        self(point, values);
-    }
-}
-
 /// A function to optimise within a box. Cheap to clone.
 #[derive(Clone)]
 pub struct Function {
@@ -102,6 +51,7 @@ pub struct Function {
     variables: Arc<[Variable]>,
     goals: Arc<[Goal]>,
     constraints: usize,
+    equalities: Equalities,
     evaluator: Option<Arc<dyn Evaluator>>,
     definition: Arc<str>,
     origin: Option<Arc<Origin>>,
@@ -132,6 +82,7 @@ impl Function {
             variables: variables.collect::<Result<_, _>>()?,
             goals: goals.into(),
             constraints: 0,
+            equalities: Equalities::default(),
             evaluator: None,
             definition: "".into(),
             origin: None,
@@ -158,12 +109,7 @@ impl Function {
 
     /// Says how many constraints follow the objectives among the values.
     pub fn with_constraints(mut self, count: usize) -> Result<Self, Error> {
-        if count > MAX_CONSTRAINTS {
-            return Err(Error(format!(
-                "a function has at most {MAX_CONSTRAINTS} constraints, not {count}"
-            )));
-        }
-        self.constraints = count;
+        self.constraints = limited(count)?;
         Ok(self)
     }
 
@@ -186,8 +132,9 @@ impl Function {
 
     /// Computes the values as `other` does, if that has as many variables and values.
     pub(crate) fn computed_as(mut self, other: Self) -> Option<Self> {
-        let shape = |at: &Self| (at.variables.len(), at.goals.len(), at.constraints);
+        let shape = |at: &Self| (at.variables.len(), at.goals.len(), at.all_constraints());
         let is_alike = shape(&self) == shape(&other);
+        (self.constraints, self.equalities) = (other.constraints, other.equalities);
         (self.evaluator, self.origin) = (other.evaluator, other.origin);
         is_alike.then_some(self)
     }
@@ -203,6 +150,11 @@ impl Function {
             let low = variable.nearest(low);
             (variable.low, variable.high) = (low, variable.nearest(high).max(low));
         }
+        self.over(variables)
+    }
+
+    /// The same in all but its variables, which are valid.
+    pub(crate) fn over(&self, variables: Vec<Variable>) -> Self {
         Self {
             variables: variables.into(),
             ..self.clone()
@@ -240,9 +192,19 @@ impl Function {
         &self.goals
     }
 
-    /// The number of its constraints.
+    /// The number of its constraints that are no equalities.
     pub fn constraints(&self) -> usize {
         self.constraints
+    }
+
+    /// The number of its constraints and equalities.
+    pub fn all_constraints(&self) -> usize {
+        self.constraints + self.equalities()
+    }
+
+    /// The number of a point's values.
+    pub fn width(&self) -> usize {
+        self.goals.len() + self.constraints + self.equalities.width()
     }
 
     /// What computes it, unless its user does.
@@ -250,12 +212,12 @@ impl Function {
         self.evaluator.as_deref()
     }
 
-    /// A point's objectives in the user's sign, then its constraints.
+    /// A point's objectives in the user's sign, then its constraints and equalities.
     ///
     /// # Panics
     /// It may, unless the point has a value for each variable.
     pub fn values(&self, point: &[f64]) -> Values {
-        let mut values = Values::from_elem(f64::NAN, self.goals.len() + self.constraints);
+        let mut values = Values::from_elem(f64::NAN, self.width());
         if let Some(evaluator) = &self.evaluator {
             evaluator.evaluate(point, &mut values);
         }
@@ -267,20 +229,25 @@ impl Function {
     /// # Panics
     /// It may, unless the point has a value for each variable.
     pub fn evaluate(&self, point: &[f64]) -> Outcome {
-        Outcome::new(&self.goals, self.values(point))
+        self.judge(self.values(point))
     }
 
     /// Judges values that were computed elsewhere.
     pub fn outcome(&self, values: &[f64]) -> Result<Outcome, Error> {
-        let (goals, constraints) = (self.goals.len(), self.constraints);
-        if values.len() != goals + constraints {
+        let (goals, width) = (self.goals.len(), self.width());
+        if values.len() != width {
             return Err(Error(format!(
-                "a point has {} values ({goals} for objectives, {constraints} for constraints), not {}",
-                goals + constraints,
+                "a point has {width} values ({goals} for objectives, {} for constraints), not {}",
+                width - goals,
                 values.len()
             )));
         }
-        Ok(Outcome::new(&self.goals, values.into()))
+        Ok(self.judge(values.into()))
+    }
+
+    fn judge(&self, mut values: Values) -> Outcome {
+        self.equalities.to_sides(&mut values);
+        Outcome::new(&self.goals, values)
     }
 
     /// An outcome's objectives in the user's sign.
@@ -305,14 +272,25 @@ impl Function {
     }
 }
 
+fn limited(constraints: usize) -> Result<usize, Error> {
+    let cause = format!("a function has at most {MAX_CONSTRAINTS} constraints, not {constraints}");
+    (constraints <= MAX_CONSTRAINTS)
+        .then_some(constraints)
+        .ok_or(Error(cause))
+}
+
 /// All that tells it from another function.
 impl fmt::Debug for Function {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("Function")
+        let mut fields = out.debug_struct("Function");
+        if let Some(tolerance) = self.equality_tolerance() {
+            fields.field("equalities", &(self.equalities(), tolerance));
+        }
+        fields
             .field("name", &self.name)
             .field("variables", &self.variables)
             .field("goals", &self.goals)
-            .field("constraints", &self.constraints)
+            .field("constraints", &self.all_constraints())
             .field("definition", &self.definition)
             .finish_non_exhaustive()
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::variable::{Sense, Variable};
+use super::{Sense, Variable};
 
 /// What a function's evaluator was made from. A closure has no such description.
 #[derive(Clone, Debug, Serialize, Deserialize)]

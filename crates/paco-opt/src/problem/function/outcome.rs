@@ -17,6 +17,10 @@ pub struct Outcome {
     pub violation: f64,
     /// The sense of the objective if there is only one, which gives its cost the user's sign.
     pub sense: Option<Sense>,
+    /// Each constraint's value, which is met at 0 or less. The equalities come last, twice: by how
+    /// much each is too high, then too low. Those of an old checkpoint may be missing.
+    #[serde(default, skip_serializing_if = "<[f64]>::is_empty")]
+    pub constraints: Box<[f64]>,
 }
 
 impl Outcome {
@@ -24,7 +28,9 @@ impl Outcome {
     pub(super) fn new(goals: &[Goal], mut values: Values) -> Self {
         let excess = |&value: &f64| if value <= 0.0 { 0.0 } else { value };
         let mut violation = (values[goals.len()..].iter()).fold(0.0, |sum, at| sum + excess(at));
+        let constraints = values[goals.len()..].into();
         values.truncate(goals.len());
+        values.shrink_to_fit();
         for (value, goal) in values.iter_mut().zip(goals) {
             *value = goal.sense.turn(*value);
         }
@@ -36,6 +42,7 @@ impl Outcome {
             costs: values,
             violation,
             sense: (goals.len() == 1).then(|| goals[0].sense),
+            constraints,
         }
     }
 

@@ -2,8 +2,12 @@
 
 mod cma;
 mod coordinate;
+mod factored;
 mod front;
 mod genetic;
+mod gradient;
+mod multistart;
+mod normalised;
 mod peaks;
 mod presets;
 mod recipe;
@@ -11,6 +15,7 @@ mod restarts;
 mod sampling;
 mod separable;
 mod space;
+mod sweep;
 mod thesis;
 mod window;
 

@@ -1,7 +1,8 @@
 //! The named algorithms for functions.
 
+use super::gradient::Repaired;
 use super::recipe::{Built, Preset, Recipe};
-use super::{Points, Window, genetic, peaks, restarts, thesis};
+use super::{Points, Window, genetic, normalised, peaks, restarts, thesis};
 use crate::run::Budget;
 use crate::search::{Error, Parameters};
 
@@ -60,12 +61,23 @@ impl Preset {
         Self::find(name, among, kind)
     }
 
+    /// Whether it is the default for one optimum, for every optimum or for a front.
+    pub(crate) fn is_default(&self) -> bool {
+        ["cma-es", "peaks", Self::FRONTS[0].name].contains(&self.name)
+    }
+
     /// The algorithm for a function. It fails if an override in `parameters` was not understood.
     pub fn build(&self, space: &Points, parameters: &mut Parameters, budget: &Budget) -> Built {
-        let algorithm = (self.make)(&mut Recipe {
-            space,
-            parameters,
-            budget,
+        let algorithm = normalised::around(space, self.is_default(), |space| {
+            let algorithm = (self.make)(&mut Recipe {
+                space,
+                parameters,
+                budget,
+            })?;
+            Ok(match self.name == Self::FRONTS[0].name {
+                true => Repaired::boxed(space, algorithm),
+                false => algorithm,
+            })
         });
         parameters.check(self.name).and(algorithm)
     }

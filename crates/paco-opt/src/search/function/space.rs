@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use crate::problem::function::{Function, MustStop, Outcome, Sense, Variable};
+use crate::problem::function::{Function, MustStop, Outcome, Scale, Sense, Variable};
 use crate::run::Cost;
 use crate::search::{Error, Member, Objective, Random, Score, Space, Threads, WorkerPool};
 
@@ -12,6 +12,8 @@ pub struct Points {
     function: Function,
     /// What each variable's squared difference counts for.
     weights: Vec<f64>,
+    is_linear: bool,
+    reals: Vec<usize>,
 }
 
 /// A point with its outcome.
@@ -25,8 +27,14 @@ impl Points {
             0.0 => 0.0,
             range => (1.0 / (range * root)).min(f64::MAX),
         };
+        let is_real = |&index: &usize| {
+            let variable: &Variable = &function.variables()[index];
+            variable.is_continuous() && variable.range() > 0.0
+        };
         Self {
+            reals: (0..function.variables().len()).filter(is_real).collect(),
             weights: function.variables().iter().map(weight).collect(),
+            is_linear: function.variables().iter().all(|at| at.scale.is_linear()),
             function,
         }
     }
@@ -39,6 +47,11 @@ impl Points {
     /// The function's variables.
     pub fn variables(&self) -> &[Variable] {
         self.function.variables()
+    }
+
+    /// The indices of the real variables that are not fixed.
+    pub(super) fn reals(&self) -> &[usize] {
+        &self.reals
     }
 
     /// The few samples that stand for all when they are evaluated again: the first, which should be
@@ -90,7 +103,16 @@ impl Space for Points {
     }
 
     /// Euclidean, with each range scaled to the same length and the box's diagonal to 1.
+    /// Two categories are a whole range apart.
     fn difference(&self, a: &Vec<f64>, b: &Vec<f64>) -> f64 {
+        if !self.is_linear {
+            let square = |((&a, &b), variable): ((&f64, &f64), &Variable)| match variable.scale {
+                Scale::Categories(_) => f64::from(a != b),
+                _ => (variable.share(a) - variable.share(b)).powi(2),
+            };
+            let sum: f64 = a.iter().zip(b).zip(self.variables()).map(square).sum();
+            return (sum / a.len() as f64).sqrt();
+        }
         let terms = a.iter().zip(b).zip(&self.weights);
         let squares = terms.map(|((a, b), weight)| ((a - b) * weight).powi(2));
         squares.sum::<f64>().sqrt()

@@ -182,6 +182,7 @@ impl Objective for Tours {
             costs: self.unchecked_costs(tour).map(Cost::real).collect(),
             violation: self.frame.unchecked_violations(tour).count() as f64,
             sense: None,
+            constraints: Box::default(),
         }
     }
 }

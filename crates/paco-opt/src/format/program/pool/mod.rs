@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::Program;
 use super::audit::{Audit, is_same};
-use super::log::{Log, Rows};
+use super::log::Log;
 use super::worker::{Answer, Pairing, Worker};
 use crate::format::Error;
 use crate::format::function::spelt;
@@ -45,7 +45,9 @@ struct Ledger {
     known: HashMap<Vec<u64>, (Values, Origin)>,
     log: Option<Log>,
     /// The log's rows, until the program has shown that they are its own.
-    unchecked: Rows,
+    unchecked: Vec<(Vec<f64>, Values)>,
+    /// Those with the run's seed, until the run takes them.
+    own: Vec<(Vec<f64>, Values)>,
     /// Those that no count of lines vouches for.
     uncounted: HashSet<Origin>,
     /// The points that were evaluated a second time, and agreed.
@@ -79,7 +81,14 @@ impl Pool {
         let mut ledger = Ledger::default();
         if let Some((path, seed)) = &program.log {
             let (log, rows) = Log::open(path, &shape, *seed)?;
-            (ledger.log, ledger.unchecked) = (Some(log), rows);
+            ledger.log = Some(log);
+            for row in rows {
+                let evaluation = (row.point, row.values);
+                ledger.own.extend(row.is_own.then(|| evaluation.clone()));
+                ledger
+                    .unchecked
+                    .extend(row.is_answered.then_some(evaluation));
+            }
         }
         Ok(Self {
             slots: Mutex::new((0..program.workers.max(1)).map(|_| None).collect()),
@@ -115,10 +124,6 @@ struct Call<'a> {
 impl Call<'_> {
     fn must_stop(&self) -> bool {
         (self.must_stop)() || self.program.is_interrupted()
-    }
-
-    fn width(&self) -> usize {
-        self.shape.goals().len() + self.shape.constraints()
     }
 
     fn cells(&self, point: &[f64]) -> Vec<String> {
@@ -179,7 +184,7 @@ impl Call<'_> {
             Some(running) => running,
             None => (
                 self.started.fetch_add(1, Ordering::Relaxed),
-                Worker::start(self.program, self.width())?,
+                Worker::start(self.program, self.shape.width())?,
             ),
         };
         let (cells, began) = (self.cells(point), Instant::now());
@@ -212,7 +217,7 @@ impl Call<'_> {
         let mut ledger = lock(self.ledger);
         ledger.has_answered |= answer.is_ok();
         let (values, cause) = match answer {
-            Err(cause) => (Values::from_elem(f64::NAN, self.width()), Some(cause)),
+            Err(cause) => (Values::from_elem(f64::NAN, self.shape.width()), Some(cause)),
             Ok(values) => {
                 let is_failed = self.shape.outcome(&values)?.is_failed();
                 let cause = is_failed.then(|| format!("the program answered {values:?}"));
@@ -314,12 +319,25 @@ impl Evaluator for Pool {
         call.share(stored.into(), |(point, outcome)| {
             let agrees = |values: &[f64]| {
                 self.shape.outcome(values).is_ok_and(|now| {
-                    is_same(&now.costs, &outcome.costs)
-                        && is_same(&[now.violation], &[outcome.violation])
+                    // With equalities, the violation depends on what the run had measured.
+                    let plain = &now.constraints[..self.shape.constraints()];
+                    let is_met_alike = match self.shape.equalities() {
+                        0 => is_same(&[now.violation], &[outcome.violation]),
+                        _ => is_same(plain, &outcome.constraints),
+                    };
+                    is_same(&now.costs, &outcome.costs) && is_met_alike
                 })
             };
             call.check_stored(store, (point, &self.shape.objectives(outcome)), agrees)
         })
+    }
+
+    fn logged(&self, must_stop: MustStop) -> Result<Vec<(Vec<f64>, Values)>, Fatal> {
+        self.call(must_stop).admit_log()?;
+        let mut ledger = lock(&self.ledger);
+        let own = std::mem::take(&mut ledger.own);
+        // A log in which every point failed is not admitted.
+        Ok(if ledger.has_answered { own } else { Vec::new() })
     }
 
     fn conclude(&self, reported: &[&[f64]], must_stop: MustStop) -> Result<Option<u64>, Fatal> {

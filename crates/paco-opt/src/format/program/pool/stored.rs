@@ -12,7 +12,7 @@ impl Call<'_> {
     /// A stored point's values as a new copy has them; `None` after an interrupt.
     fn ask_afresh(&self, point: &[f64]) -> Result<Option<Result<Values, String>>, Fatal> {
         let must_stop = || self.must_stop();
-        let mut audit = Audit::new(self.program, self.width(), &must_stop);
+        let mut audit = Audit::new(self.program, self.shape.width(), &must_stop);
         let now = audit.ask(&self.cells(point).join(" "))?;
         audit.end(false)?;
         Ok(now)
@@ -98,7 +98,7 @@ impl Call<'_> {
                 });
             }
             let must_stop = || self.must_stop();
-            let mut audit = Audit::new(self.program, self.width(), &must_stop);
+            let mut audit = Audit::new(self.program, self.shape.width(), &must_stop);
             audit.repeat(&self.cells(point).join(" "), &values)?;
             Ok(audit.end(false).map(drop)?)
         })

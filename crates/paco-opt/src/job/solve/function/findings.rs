@@ -30,6 +30,12 @@ struct Object<'a> {
     best: Option<Reported>,
     #[serde(skip_serializing_if = "Option::is_none")]
     solutions: Option<Vec<Reported>>,
+    /// For a front, whether it has a point.
+    #[serde(rename = "feasible", skip_serializing_if = "Option::is_none")]
+    has_front: Option<bool>,
+    /// If no point was feasible, the one with the least violation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nearest_miss: Option<Reported>,
     /// For the optima of one of the thesis's functions.
     #[serde(skip_serializing_if = "Option::is_none")]
     max_peak_ratio: Option<f64>,
@@ -50,6 +56,8 @@ impl<'a> Object<'a> {
             objectives: function.goals().iter().map(ToString::to_string).collect(),
             best: (function.goals().len() == 1).then(|| reported(&solved.best)),
             solutions: (solved.solutions.as_ref()).map(|all| all.iter().map(reported).collect()),
+            has_front: (function.goals().len() > 1).then(|| solved.best.score.is_feasible()),
+            nearest_miss: solved.nearest_miss().map(reported),
             max_peak_ratio: solved.max_peak_ratio(function),
             failures: solved.failures,
             replayed: solved.replayed,
@@ -115,6 +123,17 @@ impl Findings for (FunctionTask, FunctionSolved) {
             row(out, "cost", costs(best))?;
             row(out, "solution", object.place(best, elsewhere))?;
         }
+        if let Some(miss) = &object.nearest_miss {
+            if object.best.is_none() {
+                let place = object.place(miss, elsewhere);
+                row(
+                    out,
+                    "nearest miss",
+                    format_args!("{}: {place}", costs(miss)),
+                )?;
+            }
+            row(out, "violation", Cost::Real(self.1.best.score.violation))?;
+        }
         if let Some(points) = &object.solutions {
             let (all, each) = match object.best {
                 Some(_) => ("optima", "optimum"),
@@ -157,6 +176,10 @@ impl Findings for (FunctionTask, FunctionSolved) {
 
     fn picture(&self, history: &[Improvement]) -> Result<String, plot::Error> {
         let (function, points) = (&self.0.function, self.1.reported().iter());
+        let note = self.1.nearest_miss().map_or("", |_| "the nearest miss of ");
+        let function = &function
+            .clone()
+            .named(&format!("{note}{}", function.name()));
         if function.goals().len() > 1 {
             let goals: Vec<_> = function.goals().iter().map(ToString::to_string).collect();
             let costs: Vec<_> = points.map(|at| function.objectives(&at.score)).collect();

@@ -1,6 +1,7 @@
 //! A run on a function of real and integer variables.
 
 mod findings;
+mod foreign_log;
 
 use std::fs;
 use std::ops::ControlFlow;
@@ -124,9 +125,15 @@ fn optima(search: &Search<Points>, separation: f64) -> Vec<&Sample> {
 }
 
 impl FunctionSolved {
-    /// The optima or the front, or else the best point.
+    /// If no point was feasible, the one with the least violation, unless all failed.
+    pub fn nearest_miss(&self) -> Option<&Sample> {
+        Some(&self.best).filter(|best| !best.score.is_feasible() && !best.score.is_failed())
+    }
+
+    /// The optima or the front, or else the best point or the nearest miss.
     fn reported(&self) -> &[Sample] {
-        (self.solutions.as_deref()).unwrap_or(std::slice::from_ref(&self.best))
+        let all = (self.solutions.as_deref()).filter(|_| self.nearest_miss().is_none());
+        all.unwrap_or(std::slice::from_ref(&self.best))
     }
 }
 
@@ -190,7 +197,10 @@ impl FunctionTask {
         let mut parameters = settings.parameters();
         let (aim, preset, mut search) = self.search(settings, &mut parameters)?;
         // A checkpoint holds their values, and the function may be dear.
-        if !(settings.checkpoint.as_ref()).is_some_and(|path| path.exists()) {
+        let is_resumed = (settings.checkpoint.as_ref()).is_some_and(|path| path.exists());
+        let has_begun =
+            is_resumed || preset.is_default() && self.adopt_log(&mut search, settings)?;
+        if !has_begun {
             self.warm(&mut search, settings.budget.seconds)?;
         }
         let prepared = Prepared {
@@ -224,7 +234,7 @@ impl FunctionTask {
     ) -> Result<(Aim, &'static Preset, Search<Points>), Error> {
         let budget = settings.budget_or(Budget::evaluations(USUAL_EVALUATIONS));
         let (aim, preset) = Aim::choose(&self.function, settings, parameters)?;
-        let space = Points::new(self.function.clone());
+        let space = Points::new(self.function.unmeasured());
         let algorithm = preset.build(&space, parameters, &budget)?;
         let fault = |cause| Error::Setting(format!("the point to start from is wrong: {cause}"));
         let check = |point: &Vec<f64>| self.function.check(point).map_err(fault);

@@ -10,7 +10,7 @@ use crate::problem::function::Variable;
 /// The share of the range, at each end, in which the line is flattened.
 const BEND: f64 = 0.01;
 
-/// A variable that is not fixed.
+/// A variable that is neither fixed nor categorical.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Axis {
     /// Its place among the variables.
@@ -31,7 +31,7 @@ impl Axis {
             } else {
                 BEND * variable.range()
             };
-            (variable.range() > 0.0).then_some(Self {
+            (variable.range() > 0.0 && variable.categories().is_empty()).then_some(Self {
                 index,
                 is_integer: variable.is_integer,
                 range: variable.range() + 2.0 * margin,

@@ -6,13 +6,18 @@ use libm::{exp, log};
 use serde::{Deserialize, Serialize};
 
 use super::axis::Axis;
-use super::covariance::Covariance;
+use super::categorical::Categorical;
 use crate::search::Random;
-use crate::search::function::Points;
+use crate::search::function::factored::Factored;
 use crate::search::function::sampling::normal;
+use crate::search::function::{Points, Sample};
 
 /// An integer's deviation never falls below this, or below the parents per variable.
 const INTEGER_DEVIATION: f64 = 0.2;
+
+/// Above this many variables, only their variances are learnt, as in sep-CMA-ES: the rest would take
+/// too many points.
+const MOST_CORRELATED: usize = 100;
 
 /// A multivariate normal distribution. The `serde` names are those in stored checkpoints.
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,7 +30,9 @@ pub(super) struct Distribution {
     #[serde(rename = "size")]
     sigma: f64,
     #[serde(rename = "shape")]
-    covariance: Covariance,
+    covariance: Factored,
+    #[serde(default)]
+    categoricals: Vec<Categorical>,
     rates: Rates,
     /// The evolution paths p_c and p_σ: fading sums of the mean's moves, plain and whitened.
     #[serde(rename = "trail")]
@@ -65,7 +72,14 @@ fn squares(vector: &[f64]) -> f64 {
 }
 
 impl Rates {
-    fn new(n: f64, lambda: usize, learning_rate_scale: f64) -> Self {
+    fn new(axes: usize, lambda: usize) -> Self {
+        let n = axes.max(1) as f64;
+        // A diagonal matrix may learn faster.
+        let learning_rate_scale = if axes > MOST_CORRELATED {
+            (n + 2.0) / 3.0
+        } else {
+            1.0
+        };
         let weight = |rank| log((lambda + 1) as f64 / 2.0) - log(rank as f64);
         let mut weights: Vec<_> = (1..=lambda).map(weight).collect();
         let (better, worse) = weights.split_at_mut(lambda / 2);
@@ -99,16 +113,13 @@ impl Distribution {
     /// An isotropic distribution whose deviation is `sigma` of each range, for at least four ants.
     pub fn new(space: &Points, point: &[f64], sigma: f64, lambda: usize) -> Self {
         let axes = Axis::all(space.variables());
-        let covariance = Covariance::identity(axes.len());
+        let covariance = Factored::identity(axes.len(), axes.len() > MOST_CORRELATED);
         let mut distribution = Self {
             mean: axes.iter().map(|at| at.unfold(point[at.index])).collect(),
             units: axes.iter().map(|axis| axis.range).collect(),
             sigma,
-            rates: Rates::new(
-                axes.len().max(1) as f64,
-                lambda,
-                covariance.learning_rate_scale(),
-            ),
+            rates: Rates::new(axes.len(), lambda),
+            categoricals: Categorical::all(space.variables(), point, sigma),
             covariance,
             covariance_path: vec![0.0; axes.len()],
             sigma_path: vec![0.0; axes.len()],
@@ -131,7 +142,8 @@ impl Distribution {
         ];
         vectors.iter().all(|vector| vector.len() == self.axes.len())
             && self.axes.iter().all(|axis| axis.index < variables)
-            && self.covariance.fits(self.axes.len())
+            && (self.covariance).fits(self.axes.len(), self.axes.len() > MOST_CORRELATED)
+            && self.categoricals.iter().all(|at| at.index < variables)
             && self.ants() >= 4
     }
 
@@ -151,7 +163,8 @@ impl Distribution {
             deviation if axis.is_integer && deviation < 2.0 * INTEGER_DEVIATION => 0.0,
             deviation => deviation / axis.range,
         };
-        self.axes.iter().enumerate().map(share).fold(0.0, f64::max)
+        let open = self.categoricals.iter().map(Categorical::width);
+        (self.axes.iter().enumerate().map(share).chain(open)).fold(0.0, f64::max)
     }
 
     fn deviation(&self, index: usize) -> f64 {
@@ -171,7 +184,23 @@ impl Distribution {
             let place = self.mean[index] + self.sigma * self.units[index] * step;
             point[axis.index] = variables[axis.index].nearest(axis.fold(place));
         }
+        for choice in &self.categoricals {
+            point[choice.index] += choice.draw(random) as f64;
+        }
         point
+    }
+
+    /// Updates the categories' chances from all the offspring, given from best to worst.
+    pub fn update_categories(&mut self, space: &Points, ants: &[Sample], order: &[usize]) {
+        let unknowns: usize = self.categoricals.iter().map(Categorical::count).sum();
+        let mu_eff = self.rates.mu_eff;
+        let rate = mu_eff / (2.0 * mu_eff + (unknowns + 2 * self.axes.len()) as f64);
+        for choice in &mut self.categoricals {
+            let (index, low) = (choice.index, space.variables()[choice.index].low);
+            let parents = order[..order.len() / 2].iter().zip(&self.rates.weights);
+            let parents = parents.map(|(&ant, &w)| ((ants[ant].solution[index] - low) as usize, w));
+            choice.learn(parents, rate);
+        }
     }
 
     /// Updates from all the offspring, given from best to worst. False if it can go no further.
@@ -187,6 +216,9 @@ impl Distribution {
             *sum = (1.0 - rate) * *sum + (rate * (2.0 - rate) * rates.mu_eff).sqrt() * new;
         };
         self.generation += 1;
+        if count == 0 {
+            return !self.categoricals.is_empty();
+        }
         for (index, sum) in self.sigma_path.iter_mut().enumerate() {
             cumulate(sum, rates.c_sigma, recombined(&self.noise, index));
         }

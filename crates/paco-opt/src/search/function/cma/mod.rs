@@ -3,7 +3,7 @@
 //! Its offspring are called ants, as the solutions of every algorithm's iteration are.
 
 mod axis;
-mod covariance;
+mod categorical;
 mod distribution;
 
 use std::collections::VecDeque;
@@ -162,6 +162,7 @@ impl CmaRun {
             let parents = &mut order[..ants.len() / 2];
             parents.sort_by(|&a, &b| ants[a].score.costs[0].total_cmp(&ants[b].score.costs[0]));
         }
+        self.distribution.update_categories(space, ants, &order);
         let patience = 30 + 100 * space.variables().len() / self.ants();
         self.is_done = !self.distribution.update(&order)
             || self.idle > patience

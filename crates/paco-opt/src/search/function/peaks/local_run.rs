@@ -9,6 +9,8 @@ use crate::search::function::{Points, Sample};
 
 /// Iterations between two looks at whether it has strayed onto a known peak.
 const CHECK_INTERVAL: u64 = 5;
+/// Its iterations before SQP takes over, under an equality. An inequality slows it much less.
+const HAND_OVER: u64 = 5;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct LocalRun {
@@ -43,7 +45,14 @@ impl LocalRun {
         })
     }
 
-    pub fn tell(&mut self, space: &Points, archive: &Archive, ants: &[Sample]) -> Verdict {
+    /// A run that `may_hand_over` ends early, for SQP to follow the constraints far faster.
+    pub fn tell(
+        &mut self,
+        space: &Points,
+        archive: &Archive,
+        ants: &[Sample],
+        may_hand_over: bool,
+    ) -> Verdict {
         self.run.tell(space, ants);
         let run = &self.run;
         let Some(best) = run.best() else {
@@ -60,7 +69,12 @@ impl LocalRun {
         }
         let is_settled =
             run.is_done() || width < 1e-6 && spread <= archive.tolerance(best).max(1e-8 * gap);
-        if is_settled || may_be_cut && spread < 0.01 * gap {
+        let allowed = match space.function().equalities() {
+            0 => HAND_OVER * (6 + 2 * space.variables().len() as u64),
+            _ => HAND_OVER,
+        };
+        let is_over = may_hand_over && run.generation() >= allowed;
+        if is_settled || may_be_cut && (is_over || spread < 0.01 * gap) {
             let start = self.seed.sample.as_ref().filter(|start| start.beats(best));
             return Verdict::Top(Peak {
                 top: start.unwrap_or(best).clone(),

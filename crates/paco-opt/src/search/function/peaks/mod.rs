@@ -13,11 +13,13 @@ mod seeding;
 
 use serde::{Deserialize, Serialize};
 
+use super::gradient::Sqp;
+use super::multistart::Multistart;
 use super::sampling::in_time;
 use super::{Built, Points, Recipe, Sample};
 use crate::problem::function::Outcome;
-use crate::search::{Algorithm, Context, Random, Score, Space, State};
-use archive::{Archive, Peak};
+use crate::search::{Algorithm, Context, Random, Score, Space, State, best_of};
+use archive::{Archive, Hints, Peak};
 use differential::DifferentialEvolution;
 use local_run::{LocalRun, Verdict};
 use seeding::SAME;
@@ -32,6 +34,14 @@ const JUMPS: usize = 32;
 const REFUND: f64 = 2.0;
 /// How much more attention a peak gets if it improved on the one that it came from.
 const PRIORITY: f64 = 8.0;
+/// The first deviation from the user's point.
+const WARM: f64 = 0.01;
+/// The evaluations of SQP for each other one, under constraints.
+const LOCAL_SHARE: f64 = 1.0;
+/// Its first step, which is short so that it stays on its peak.
+const SQP_REACH: f64 = 0.02;
+/// Under constraints, tops this close are one without a test.
+const SAME_ON_CONSTRAINTS: f64 = 1e-5;
 
 pub(super) fn make(recipe: &mut Recipe) -> Built {
     let (ants, capacity) = (recipe.cma_ants()?, recipe.members(1000, 1)?);
@@ -49,6 +59,9 @@ pub(super) fn make(recipe: &mut Recipe) -> Built {
         seeds: Vec::new(),
         trial: Trial::of(Seeding::NearestBetter),
         step: Step::NearestBetter,
+        local: Multistart::default(),
+        rough_top: None,
+        fixed: Some((recipe.space.clone(), recipe.step())),
     }))
 }
 
@@ -67,6 +80,15 @@ struct Peaks {
     seeds: Vec<Seed>,
     trial: Trial,
     step: Step,
+    /// Under constraints, SQP searches between the trials.
+    #[serde(default)]
+    local: Multistart,
+    /// The result of a run, while SQP takes it along the constraints.
+    #[serde(default)]
+    rough_top: Option<Peak>,
+    /// The function, and the parameter `step`.
+    #[serde(skip)]
+    fixed: Option<(Points, Option<f64>)>,
 }
 
 /// One attempt at a new peak.
@@ -100,8 +122,16 @@ enum Step {
     Differential(DifferentialEvolution),
     #[serde(rename = "Climb")]
     CmaRun(Box<LocalRun>),
+    /// That of the SQP search.
+    Sqp,
     /// A hill-valley test between the peak of this index and a sample.
-    Test(usize, Sample, Subject),
+    Test(usize, Box<Sample>, Box<Subject>),
+}
+
+impl Step {
+    fn test(peak: usize, sample: Sample, subject: Subject) -> Self {
+        Self::Test(peak, sample.into(), subject.into())
+    }
 }
 
 /// What that sample belongs to.
@@ -116,6 +146,13 @@ enum Subject {
 impl Peaks {
     /// The first step of the seeding method that is furthest behind its share and has work.
     fn next_trial(&mut self, space: &Points, random: &mut Random) -> Step {
+        self.trial = Trial::of(Seeding::NearestBetter);
+        if self.local.is_due() {
+            self.local.start(space, &space.random(random), SQP_REACH);
+        }
+        if self.local.search().is_some() {
+            return Step::Sqp;
+        }
         let mut seedings = Seeding::ALL;
         let used = |seeding: Seeding| self.spent[seeding as usize] / seeding.share(self.polish);
         seedings.sort_by(|&a, &b| used(a).total_cmp(&used(b)));
@@ -137,7 +174,7 @@ impl Peaks {
                     && let Some((_, peak)) =
                         archive.nearest(space, &seed.point, archive.rank(sample))
                 {
-                    return Some(Step::Test(peak, sample.clone(), Subject::Seed(seed)));
+                    return Some(Step::test(peak, sample.clone(), Subject::Seed(seed)));
                 }
                 seed
             }
@@ -185,6 +222,12 @@ impl Peaks {
                 self.sample_size = LARGEST_SAMPLE.min(2 * self.sample_size);
                 return None;
             }
+            Step::Sqp => {
+                let Some(search) = self.local.tell(space, ants, None) else {
+                    return Some(Step::Sqp);
+                };
+                return self.descended(space, &search);
+            }
             Step::Recombination => {
                 seeding::promising(space, archive, ants, seeding::parents(archive).last()?)?
             }
@@ -200,19 +243,25 @@ impl Peaks {
                 )?
             }
             Step::CmaRun(mut local_run) => {
-                return match local_run.tell(space, archive, ants) {
+                let has_sqp = space.function().sides() > 0 && self.local.is_hopeful(space);
+                return match local_run.tell(space, archive, ants, has_sqp) {
                     Verdict::GoOn => Some(Step::CmaRun(local_run)),
                     Verdict::GiveUp => None,
                     Verdict::Check(peak, best) => {
-                        Some(Step::Test(peak, best, Subject::CmaRun(local_run)))
+                        Some(Step::test(peak, best, Subject::CmaRun(local_run)))
+                    }
+                    Verdict::Top(peak) if has_sqp => {
+                        self.local.start(space, &peak.top.solution, SQP_REACH);
+                        self.rough_top = Some(peak);
+                        None
                     }
                     Verdict::Top(peak) => self.topped(space, peak),
                 };
             }
             Step::Test(known, sample, subject) => {
-                let ends = [&sample, &archive.peaks[known].top];
+                let ends = [&*sample, &archive.peaks[known].top];
                 let is_apart = hill_valley::divides(ends, ants, 10.0 * archive.tolerance(&sample));
-                match subject {
+                match *subject {
                     Subject::Seed(seed) => is_apart.then_some(seed)?,
                     Subject::CmaRun(local_run) => {
                         return is_apart.then_some(Step::CmaRun(local_run));
@@ -227,11 +276,43 @@ impl Peaks {
         Some(self.start_run(space, seed))
     }
 
+    /// The step after an SQP search; `None` ends the trial.
+    fn descended(&mut self, space: &Points, search: &Sqp) -> Option<Step> {
+        let rough = self.rough_top.take();
+        let Some(top) = search.optimum() else {
+            // A run that has stuck on an equality is at no optimum.
+            let is_stuck = |peak: &Peak| {
+                space.function().equalities() > 0
+                    && self.local.has_converged()
+                    && search.best().is_some_and(|best| best.beats(&peak.top))
+            };
+            return self.topped(space, rough.filter(|peak| !is_stuck(peak))?);
+        };
+        let is_as_good = |peak: &Peak| {
+            peak.top.beats(top)
+                && space.difference(&peak.top.solution, &top.solution) < SAME_ON_CONSTRAINTS
+        };
+        let peak = Peak {
+            top: (rough.as_ref().filter(|peak| is_as_good(peak)))
+                .map_or(top, |peak| &peak.top)
+                .clone(),
+            final_width: SAME,
+            is_settled: true,
+            isolation: 1.0,
+            hints: rough.map_or(Hints::new(SQP_REACH), |peak| peak.hints),
+        };
+        self.topped(space, peak)
+    }
+
     fn topped(&mut self, space: &Points, peak: Peak) -> Option<Step> {
         match self.archive.nearest(space, &peak.top.solution, usize::MAX) {
             _ if peak.top.score.is_failed() => {}
+            // The probes between two points of a curved constraint would all miss it.
+            Some((away, known)) if away < SAME_ON_CONSTRAINTS && space.function().sides() > 0 => {
+                self.keep(space, peak, Some(known));
+            }
             Some((away, known)) if away > SAME => {
-                return Some(Step::Test(known, peak.top.clone(), Subject::Top(peak)));
+                return Some(Step::test(known, peak.top.clone(), Subject::Top(peak)));
             }
             nearest => self.keep(space, peak, nearest.map(|(_, known)| known)),
         }
@@ -259,6 +340,7 @@ impl Algorithm<Points> for Peaks {
             Step::Recombination | Step::Differential(_) => JUMPS,
             Step::CmaRun(local_run) => local_run.run.ants(),
             Step::Test(..) => hill_valley::PROBES,
+            Step::Sqp => self.local.ants(),
         }
     }
 
@@ -273,9 +355,10 @@ impl Algorithm<Points> for Peaks {
                 (0..count).map(|_| evolution.trial(space, random)).collect()
             }
             Step::CmaRun(local_run) => local_run.run.ask(context, count),
+            Step::Sqp => self.local.ask(space, count),
             Step::Test(known, sample, _) => {
                 let probes =
-                    hill_valley::probes(space, [sample, &archive.peaks[*known].top], random);
+                    hill_valley::probes(space, [&**sample, &archive.peaks[*known].top], random);
                 probes.into_iter().take(count).collect()
             }
         }
@@ -286,8 +369,13 @@ impl Algorithm<Points> for Peaks {
         if matches!(self.step, Step::Test(..)) && ants.len() < hill_valley::PROBES {
             return;
         }
-        self.spent[self.trial.seeding as usize] += ants.len() as f64;
-        self.trial.evaluations += ants.len() as f64;
+        if !matches!(self.step, Step::Sqp) {
+            self.spent[self.trial.seeding as usize] += ants.len() as f64;
+            self.trial.evaluations += ants.len() as f64;
+            if context.space.function().sides() > 0 {
+                self.local.earn(context.space, ants.len(), LOCAL_SHARE);
+            }
+        }
         let random = &mut context.fork(0).random(0);
         let next = self.advance(context.space, ants, random);
         self.step = next.unwrap_or_else(|| self.next_trial(context.space, random));
@@ -298,9 +386,20 @@ impl Algorithm<Points> for Peaks {
         settled.map(|peak| &peak.top).collect()
     }
 
-    fn inject(&mut self, _: &Context<Points>, members: &[Sample]) {
-        let seeds = members.iter().rev().map(|at| Seed::on(at, 0.01, 1.0));
+    fn inject(&mut self, context: &Context<Points>, members: &[Sample]) {
+        let width = self
+            .fixed
+            .as_ref()
+            .and_then(|fixed| fixed.1)
+            .unwrap_or(WARM);
+        let seeds = members.iter().rev().map(|at| Seed::on(at, width, 1.0));
         self.seeds.extend(seeds);
+        if let Some(best) = best_of(members)
+            && matches!(self.step, Step::NearestBetter)
+        {
+            self.local.start(context.space, &best.solution, width);
+            self.step = self.next_trial(context.space, &mut context.random(0));
+        }
     }
 
     fn save(&self) -> State {
@@ -311,12 +410,19 @@ impl Algorithm<Points> for Peaks {
         let fits = |saved: &Self| match &saved.step {
             _ if (saved.variables, saved.ants) != (self.variables, self.ants) => false,
             Step::Test(peak, ..) if *peak >= saved.archive.peaks.len() => false,
-            Step::CmaRun(local_run) | Step::Test(.., Subject::CmaRun(local_run)) => {
+            Step::CmaRun(local_run) => local_run.run.fits(self.variables),
+            Step::Test(.., subject) if let Subject::CmaRun(local_run) = &**subject => {
                 local_run.run.fits(self.variables)
             }
+            Step::Sqp => saved.local.search().is_some(),
             _ => true,
         };
-        *self = state.get().filter(fits)?;
+        let saved = state.get().filter(fits)?;
+        saved.local.fits(&self.fixed.as_ref()?.0).then_some(())?;
+        *self = Self {
+            fixed: self.fixed.take(),
+            ..saved
+        };
         Some(())
     }
 }

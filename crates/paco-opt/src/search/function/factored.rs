@@ -1,19 +1,17 @@
-//! The covariance matrix of CMA-ES, with its Cholesky factor. For many variables it is diagonal, as
-//! in sep-CMA-ES .
+//! A positive definite matrix with its Cholesky factor: the covariance of CMA-ES, or the Hessian of
+//! SQP.
 
 use serde::{Deserialize, Serialize};
 
-/// Above this many variables, only their variances are learnt: the rest would take too many points.
-const MOST_CORRELATED: usize = 100;
-
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Covariance {
+pub(super) struct Factored {
     /// Row `i` holds the columns up to `i`; without correlations, only column `i`.
-    covariance: Vec<Vec<f64>>,
+    #[serde(rename = "covariance")]
+    matrix: Vec<Vec<f64>>,
     factor: Vec<Vec<f64>>,
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
@@ -22,38 +20,30 @@ fn beside<'a>(vector: &'a [f64], index: usize, row: &[f64]) -> &'a [f64] {
     &vector[index + 1 - row.len()..=index]
 }
 
-impl Covariance {
-    pub fn identity(size: usize) -> Self {
+impl Factored {
+    pub fn identity(size: usize, is_diagonal: bool) -> Self {
         let row = |index: usize| {
-            let mut row = vec![0.0; if size > MOST_CORRELATED { 0 } else { index }];
+            let mut row = vec![0.0; if is_diagonal { 0 } else { index }];
             row.push(1.0);
             row
         };
-        let covariance: Vec<_> = (0..size).map(row).collect();
+        let matrix: Vec<_> = (0..size).map(row).collect();
         Self {
-            factor: covariance.clone(),
-            covariance,
+            factor: matrix.clone(),
+            matrix,
         }
     }
 
     /// Whether its rows are those of this many variables.
-    pub fn fits(&self, size: usize) -> bool {
-        let identity = Self::identity(size).factor;
+    pub fn fits(&self, size: usize, is_diagonal: bool) -> bool {
+        let identity = Self::identity(size, is_diagonal).factor;
         let is_like =
             |rows: &[Vec<f64>]| rows.iter().map(Vec::len).eq(identity.iter().map(Vec::len));
-        is_like(&self.covariance) && is_like(&self.factor)
-    }
-
-    /// How much faster than a full matrix it may learn.
-    pub fn learning_rate_scale(&self) -> f64 {
-        match self.covariance.len() {
-            ..=MOST_CORRELATED => 1.0,
-            size => (size as f64 + 2.0) / 3.0,
-        }
+        is_like(&self.matrix) && is_like(&self.factor)
     }
 
     pub fn deviation(&self, index: usize) -> f64 {
-        self.covariance[index].last().map_or(0.0, |own| own.sqrt())
+        self.matrix[index].last().map_or(0.0, |own| own.sqrt())
     }
 
     pub fn apply(&self, noise: &[f64]) -> impl Iterator<Item = f64> {
@@ -61,13 +51,38 @@ impl Covariance {
         rows.map(|(index, row)| dot(row, beside(noise, index, row)))
     }
 
+    /// The factor's transpose times a vector.
+    pub fn apply_transposed(&self, vector: &[f64]) -> Vec<f64> {
+        let mut product = vec![0.0; vector.len()];
+        for (row, own) in self.factor.iter().zip(vector) {
+            (product.iter_mut().zip(row)).for_each(|(sum, entry)| *sum += entry * own);
+        }
+        product
+    }
+
+    /// Divides a vector by the factor, by forward substitution. The matrix is not diagonal.
+    pub fn solve(&self, vector: &mut [f64]) {
+        for (index, row) in self.factor.iter().enumerate() {
+            vector[index] = (vector[index] - dot(&row[..index], vector)) / row[index];
+        }
+    }
+
+    /// Divides a vector by the factor's transpose, by back substitution.
+    pub fn solve_transposed(&self, vector: &mut [f64]) {
+        for (index, row) in self.factor.iter().enumerate().rev() {
+            vector[index] /= row[index];
+            let own = vector[index];
+            (vector[..index].iter_mut().zip(row)).for_each(|(left, entry)| *left -= entry * own);
+        }
+    }
+
     pub fn decay(&mut self, kept: f64) {
-        (self.covariance.iter_mut().flatten()).for_each(|entry| *entry *= kept);
+        (self.matrix.iter_mut().flatten()).for_each(|entry| *entry *= kept);
     }
 
     /// Adds `weight` times the outer product of a step with itself.
     pub fn add_outer_product(&mut self, step: &[f64], weight: f64) {
-        for (index, row) in self.covariance.iter_mut().enumerate() {
+        for (index, row) in self.matrix.iter_mut().enumerate() {
             let (others, own) = (beside(step, index, row), weight * step[index]);
             (row.iter_mut().zip(others)).for_each(|(entry, other)| *entry += own * other);
         }
@@ -75,7 +90,7 @@ impl Covariance {
 
     /// Brings the factor up to date, by Cholesky's method. False if the matrix has collapsed.
     pub fn refactor(&mut self) -> bool {
-        for (index, wanted) in self.covariance.iter().enumerate() {
+        for (index, wanted) in self.matrix.iter().enumerate() {
             let (above, rest) = self.factor.split_at_mut(index);
             let (row, last) = (&mut rest[0], wanted.len() - 1);
             for (column, earlier) in above[..last].iter().enumerate() {
@@ -97,11 +112,16 @@ mod tests {
 
     #[test]
     fn the_factor_reproduces_the_covariance() {
-        let mut matrix = Covariance::identity(2);
+        let mut matrix = Factored::identity(2, false);
         matrix.add_outer_product(&[1.0, 2.0], 3.0);
         assert!(matrix.refactor());
         assert_eq!(matrix.factor, [vec![2.0], vec![3.0, 2.0]]);
         assert_eq!(matrix.apply(&[1.0, -1.0]).collect::<Vec<_>>(), [2.0, 1.0]);
+        assert_eq!(matrix.apply_transposed(&[1.0, -1.0]), [-1.0, -2.0]);
+        let (mut forward, mut back) = ([2.0, 1.0], [-1.0, -2.0]);
+        matrix.solve(&mut forward);
+        matrix.solve_transposed(&mut back);
+        assert_eq!([forward, back], [[1.0, -1.0]; 2]);
         matrix.add_outer_product(&[1.0, 0.0], -4.0);
         assert!(!matrix.refactor());
     }

@@ -1,6 +1,9 @@
 //! The grammar of formulas, from the loosest binding to the tightest: comparisons, `+ -`,
 //! `* / %`, a sign, `^`. A power binds to the right, and tighter than a sign before it.
 
+mod categories;
+
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::f64::consts::{E, PI};
 use std::ops::Range;
@@ -10,6 +13,7 @@ use super::code::{Builder, Value};
 use super::operation::{FUNCTIONS, MODULO, Operation, comparison};
 use super::token::{Token, split};
 use crate::format::source::quoted;
+use crate::problem::function::Variable;
 
 const DEEPEST: usize = 100;
 /// The most operands of a formula, with its sums and products written out.
@@ -30,9 +34,12 @@ pub(super) struct Parser<'a, 't> {
     tokens: Vec<(Token<'t>, Range<usize>)>,
     next: usize,
     names: &'a HashMap<String, Value>,
+    variables: &'a [Variable],
     /// The indices of the sums and products that are open, innermost last.
     indices: Vec<(&'t str, f64)>,
     code: &'a mut Builder,
+    /// The last comparison of categories, which may be a whole constraint.
+    last_test: Option<Value>,
     depth: usize,
     length: usize,
 }
@@ -41,6 +48,7 @@ impl<'a, 't> Parser<'a, 't> {
     pub fn new(
         text: &'t str,
         names: &'a HashMap<String, Value>,
+        variables: &'a [Variable],
         code: &'a mut Builder,
     ) -> Parsed<Self> {
         Ok(Self {
@@ -48,8 +56,10 @@ impl<'a, 't> Parser<'a, 't> {
             tokens: split(text)?,
             next: 0,
             names,
+            variables,
             indices: Vec::new(),
             code,
+            last_test: None,
             depth: 0,
             length: 0,
         })
@@ -72,6 +82,11 @@ impl<'a, 't> Parser<'a, 't> {
 
     pub fn constraint(mut self) -> Parsed<Vec<Link>> {
         let first = self.sum()?;
+        if self.peek() == Token::End && self.last_test == Some(first) {
+            let value = (self.code).apply(Operation::Subtract, &[Value::Constant(1.0), first]);
+            let is_equality = false;
+            return Ok(vec![Link { value, is_equality }]);
+        }
         let excesses = self.links(first, true)?;
         if excesses.is_empty() {
             return Err(self.unexpected("a comparison such as `<=`"));
@@ -163,6 +178,9 @@ impl<'a, 't> Parser<'a, 't> {
     }
 
     fn atom(&mut self) -> Parsed {
+        if let Some(truth) = self.category_first()? {
+            return Ok(truth);
+        }
         let (at, token) = (self.next, self.peek());
         if self.take("(") {
             let value = self.expression()?;
@@ -184,12 +202,21 @@ impl<'a, 't> Parser<'a, 't> {
                 _ => self.call(at, name),
             };
         }
-        if self.take("[") {
-            let number = self.whole()?;
-            self.expect(Token::Sign("]"), "`]`")?;
-            return self.named(at, &format!("{name}{number}"));
+        let name = self.indexed(name)?;
+        match self.categorical(&name) {
+            Some(variable) => self.category_test(at, variable),
+            None => self.named(at, &name),
         }
-        self.named(at, name)
+    }
+
+    /// A name that has just been read, with the number in brackets that may follow it.
+    fn indexed(&mut self, name: &'t str) -> Parsed<Cow<'t, str>> {
+        if !self.take("[") {
+            return Ok(name.into());
+        }
+        let number = self.whole()?;
+        self.expect(Token::Sign("]"), "`]`")?;
+        Ok(format!("{name}{number}").into())
     }
 
     fn named(&self, at: usize, name: &str) -> Parsed {
