@@ -283,7 +283,7 @@ def tours(options: Any) -> None:
         fronts = [solve(options, seed, evaluations, *words)[0] for seed in seeds]
         volume = median(fronts, [180_000] * 2) / 1e10
         ends = np.max([front.min(axis=0) for front in fronts], axis=0)
-        print(algorithm, evaluations, f"{volume:.3f}", ends, sep="\t", flush=True)
+        print(algorithm, evaluations, f"{volume:.4f}", ends, sep="\t", flush=True)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,8 @@ pub use crowding::{Closeness, FrontCrowding};
 pub use survivors::{Selection, Survivors};
 pub use watched::Watched;
 
+use twox_hash::XxHash64;
+
 use super::{Member, Space};
 use crate::measure;
 use crate::problem::function::Outcome;
@@ -58,6 +60,13 @@ pub fn front<'a, P: Fronted>(
     let feasible: Vec<_> = members.filter(|at| at.score.is_feasible()).collect();
     let front = measure::non_dominated(&costs(feasible.iter().copied()));
     front.into_iter().map(|index| feasible[index]).collect()
+}
+
+/// A hash of a member's outcome, which tells it from the others of an [`Archive`].
+pub(crate) fn fingerprint<P: Fronted>(member: &Member<P>) -> u64 {
+    let hash = |seed, cost: &f64| XxHash64::oneshot(seed, &cost.to_le_bytes());
+    let score = &member.score;
+    score.costs.iter().fold(score.violation.to_bits(), hash)
 }
 
 /// Whether `a` is at least as good as `b` in every way.

@@ -1,8 +1,10 @@
 //! A front has no one best cost, so its history and its stagnation follow how far it advances.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Fronted, keep};
+use super::{Fronted, fingerprint, keep};
 use crate::measure::{extents, thin, weakly_dominates};
 use crate::problem::function::Values;
 use crate::run::Cost;
@@ -19,6 +21,8 @@ const MOST_MARKS: usize = 400;
 pub struct Watched<P: Fronted> {
     algorithm: Box<dyn Algorithm<P>>,
     marks: Marks,
+    /// Whether it finds members besides its ants.
+    finds_more: bool,
     advance: Option<f64>,
 }
 
@@ -33,8 +37,18 @@ struct Marks {
 impl<P: Fronted> Watched<P> {
     /// The same algorithm, watched.
     pub fn boxed(algorithm: Box<dyn Algorithm<P>>) -> Box<dyn Algorithm<P>> {
+        Self::around(algorithm, false)
+    }
+
+    /// The same for one that finds members besides its ants.
+    pub(crate) fn by_members(algorithm: Box<dyn Algorithm<P>>) -> Box<dyn Algorithm<P>> {
+        Self::around(algorithm, true)
+    }
+
+    fn around(algorithm: Box<dyn Algorithm<P>>, finds_more: bool) -> Box<dyn Algorithm<P>> {
         Box::new(Self {
             algorithm,
+            finds_more,
             marks: Marks {
                 points: Vec::new(),
                 least_step: LEAST_STEP,
@@ -46,11 +60,14 @@ impl<P: Fronted> Watched<P> {
 
 impl Marks {
     /// The largest step that one of `ants` takes, at most 1.
-    fn note<P: Fronted>(&mut self, ants: &[Member<P>]) -> Option<f64> {
+    fn note<'a, P: Fronted>(
+        &mut self,
+        ants: impl IntoIterator<Item = &'a Member<P>>,
+    ) -> Option<f64> {
         let scale = |(low, high): (f64, f64)| (1.0 / (high - low)).min(f64::MAX);
         let mut scales: Values = extents(&self.points).into_iter().map(scale).collect();
         let mut largest = None;
-        for ant in ants.iter().filter(|ant| ant.score.is_feasible()) {
+        for ant in ants.into_iter().filter(|ant| ant.score.is_feasible()) {
             let costs = &ant.score.costs[..];
             scales.resize(costs.len(), f64::MAX);
             let lead = |mark: &Values| {
@@ -84,8 +101,15 @@ impl<P: Fronted> Algorithm<P> for Watched<P> {
     }
 
     fn tell(&mut self, context: &Context<P>, ants: &[Member<P>]) {
+        if !self.finds_more {
+            self.algorithm.tell(context, ants);
+            self.advance = self.marks.note(ants);
+            return;
+        }
+        let old: HashSet<_> = self.members().into_iter().map(fingerprint).collect();
         self.algorithm.tell(context, ants);
-        self.advance = self.marks.note(ants);
+        let members = self.algorithm.members().into_iter();
+        self.advance = (self.marks).note(members.filter(|at| !old.contains(&fingerprint(at))));
     }
 
     fn advance(&self) -> Option<Cost> {

@@ -2,8 +2,12 @@
 
 mod ants;
 mod guides;
+mod neighbours;
+mod pareto;
 mod presets;
 mod space;
+#[cfg(test)]
+mod tests;
 mod trail;
 mod walk;
 

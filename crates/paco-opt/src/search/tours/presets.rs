@@ -3,6 +3,7 @@
 use super::Tours;
 use super::ants::Ants;
 use super::guides::{Aimed, Neighbourhood, Ranked};
+use super::pareto::ParetoSearch;
 use super::walk::{Blend, Tables};
 use crate::local::Method;
 use crate::search::front::{Archive, FrontCrowding, Watched};
@@ -21,7 +22,7 @@ impl Preset {
     pub const ALL: &[Self] = &[
         Self {
             name: "front",
-            about: "P-ACO in which each ant follows the tours that are best by its own weights",
+            about: "P-ACO in which each ant has its own weights, with Pareto local search",
             make: (aimed, Method::LinKernighan),
         },
         Self {
@@ -56,7 +57,7 @@ impl Preset {
         method.check(&space.frame().clone().into())?;
         let algorithm = (self.make.0)(space, parameters, method);
         parameters.check(self.name)?;
-        Ok(Watched::boxed(algorithm))
+        Ok(algorithm)
     }
 }
 
@@ -71,7 +72,12 @@ fn aimed(space: &Tours, parameters: &mut Parameters, method: Method) -> Box<dyn 
         margin: margin(parameters, 0.1),
     };
     let tables = Tables::new(space, choice, Blend::Exponents);
-    Box::new(Colony::new(ants, Ants::new(guide, tables, method), archive))
+    let construct = Ants::new(guide, tables, method);
+    if method == Method::None {
+        return Watched::boxed(Box::new(Colony::new(ants, construct, archive)));
+    }
+    let construct = ParetoSearch::after(construct);
+    Watched::by_members(Box::new(Colony::new(ants, construct, archive)))
 }
 
 /// With the settings of Table 7.1. Pheromone runs from 1 / (n - 1) to 1.
@@ -90,7 +96,8 @@ fn paco_mo(
     };
     let choice = Choice::chosen(parameters, Some(3.0), 0.9);
     let tables = Tables::new(space, choice, Blend::Probabilities);
-    Box::new(Colony::new(ants, Ants::new(guide, tables, method), archive))
+    let construct = Ants::new(guide, tables, method);
+    Watched::boxed(Box::new(Colony::new(ants, construct, archive)))
 }
 
 /// With the settings of Table 7.1.
@@ -105,11 +112,8 @@ fn cpaco(space: &Tours, parameters: &mut Parameters, method: Method) -> Box<dyn 
     };
     let tables = Tables::new(space, choice, Blend::Exponents);
     let population = Population::new(members, Intake::All, crowding).starting_random();
-    Box::new(Colony::new(
-        ants,
-        Ants::new(guide, tables, method),
-        population,
-    ))
+    let construct = Ants::new(guide, tables, method);
+    Watched::boxed(Box::new(Colony::new(ants, construct, population)))
 }
 
 fn half(space: &Tours) -> usize {

@@ -100,13 +100,18 @@ impl Tables {
 
     /// The instance whose lengths are the objectives' weighted sum.
     pub fn mixed(&self, space: &Tours, weights: &[f32]) -> Tsp {
-        let mut sums = vec![0.0; self.size * self.size];
-        for (lengths, &weight) in self.lengths.iter().zip(weights) {
-            let weight = weight * MEAN_LENGTH;
-            (sums.iter_mut().zip(lengths)).for_each(|(sum, length)| *sum += weight * length);
+        let mut entries = Vec::with_capacity(self.size * self.size);
+        // A row at a time, so that the sums stay in the cache.
+        let mut sums = vec![0.0; self.size];
+        for row in 0..self.size {
+            sums.fill(0.0);
+            for (lengths, &weight) in self.lengths.iter().zip(weights) {
+                let (weight, lengths) = (weight * MEAN_LENGTH, &lengths[row * self.size..]);
+                (sums.iter_mut().zip(lengths)).for_each(|(sum, length)| *sum += weight * length);
+            }
+            entries.extend(sums.iter().map(|&sum: &f32| i64::from(sum as i32)));
         }
-        let whole = |sum: f32| i64::from(sum as i32);
-        space.with_lengths(sums.into_iter().map(whole).collect())
+        space.with_lengths(entries)
     }
 
     /// A tour from a path's start or a random city, on a [weighed](Tables::weighed) trail.
