@@ -12,6 +12,7 @@ mod max_peak;
 mod order;
 mod peaks;
 mod quantile;
+mod rays;
 mod surfaces;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ pub use peaks::Peaks;
 pub use quantile::Summary;
 pub use surfaces::{SurfaceComparison, compare_surfaces};
 pub use thin::thin;
+pub(crate) use thin::thin_by_volume;
 
 /// Why a statistic is undefined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

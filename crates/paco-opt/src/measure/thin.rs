@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::hypervolume::Ranked;
 use super::order::order;
+use super::rays::Rays;
 use super::{extents, normalised};
 
 /// The indices of `keep` points of a front, rising. The point that matters least is dropped, again
@@ -26,8 +27,20 @@ pub fn thin(front: &[impl AsRef<[f64]>], keep: usize) -> Vec<usize> {
     }
 }
 
+/// Above this many objectives, a few rays say little about a volume.
+const MOST_FOR_RAYS: usize = 15;
+
+/// Like [`thin`], but by an estimate of the hypervolume above three objectives too. That takes a few
+/// times as long, and gives DTLZ2 in eight objectives 2% more hypervolume.
+pub fn thin_by_volume(front: &[impl AsRef<[f64]>], keep: usize) -> Vec<usize> {
+    if front.len() > keep && (4..=MOST_FOR_RAYS).contains(&front[0].as_ref().len()) {
+        return drop_least(Rays::new(front), front, keep);
+    }
+    thin(front, keep)
+}
+
 /// What each point of a front is worth. No point's worth falls when another is removed.
-trait Worth {
+pub(super) trait Worth {
     fn of(&mut self, index: usize) -> f64;
     fn remove(&mut self, index: usize);
 }

@@ -10,6 +10,7 @@
 
 mod archive;
 mod crowding;
+mod outliers;
 mod survivors;
 mod watched;
 

@@ -2,16 +2,18 @@
 
 use rand::RngExt;
 
+use super::outliers::demote_outliers;
 use super::{Fronted, costs, keep, ranks};
-use crate::measure::{crowding_distances, normalised, squared_distance, thin};
+use crate::measure::{crowding_distances, normalised, squared_distance, thin_by_volume};
 use crate::search::{Context, Member, Memory, Random, State};
 
 /// Who survives, and who then wins a tournament.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Selection {
-    /// Whole ranks, and the last one [thinned](thin). Dominated members only fill the population to
+    /// Whole ranks, and the last one thinned by hypervolume. Dominated members only fill the population to
     /// a quarter of its capacity, which halves the evaluations that ZDT1 takes. Within a rank, the
-    /// crowding distance wins a tournament, so that ants fill the gaps.
+    /// crowding distance wins a tournament, so that ants fill the gaps. Above two objectives, a
+    /// member that gains next to nothing for a great loss counts as dominated.
     Thinning,
     /// NSGA-II: by rank, and then by crowding distance.
     CrowdingDistance,
@@ -98,7 +100,10 @@ fn by_rank<P: Fronted>(
     capacity: usize,
     selection: Selection,
 ) -> Vec<(usize, Standing)> {
-    let ranks = ranks(all);
+    let mut ranks = ranks(all);
+    if selection == Selection::Thinning {
+        demote_outliers(all, &mut ranks);
+    }
     let mut order: Vec<_> = (0..all.len()).collect();
     order.sort_by_key(|&index| ranks[index]);
     let mut chosen = Vec::with_capacity(all.len());
@@ -116,7 +121,7 @@ fn by_rank<P: Fronted>(
         }
         let points = costs(level.iter().map(|&index| all[index]));
         if selection == Selection::Thinning {
-            let kept = thin(&points, room);
+            let kept = thin_by_volume(&points, room);
             let spaces = crowding_distances(&Vec::from_iter(kept.iter().map(|&at| points[at])));
             let kept = kept.into_iter().zip(spaces);
             chosen.extend(kept.map(|(at, distance)| (level[at], (rank, -distance))));

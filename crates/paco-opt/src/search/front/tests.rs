@@ -81,3 +81,19 @@ fn crowding_replaces_only_the_strongly_dominated() {
         .collect::<Vec<_>>();
     assert_eq!(leavers, [Some(1), None, None]);
 }
+
+#[test]
+fn a_point_far_behind_is_dominated_despite_its_least_gain() {
+    let goals = Goal::numbered(&[Sense::Minimize; 3]);
+    let function = Function::new(Variable::many(1, 0.0, 1.0), goals).unwrap();
+    let member = |values: [f64; 3]| Sample {
+        solution: vec![0.0],
+        score: function.outcome(&values).unwrap(),
+    };
+    let lattice = (0..5).flat_map(|a| (0..5 - a).map(move |b| [a, b, 4 - a - b]));
+    let good: Vec<_> = lattice.map(|at| member(at.map(f64::from))).collect();
+    let all = [&good[..], &[member([-1e-3, 0.0, 5000.0])]].concat();
+    let mut survivors = Survivors::new(20, 0, Selection::Thinning);
+    survivors.offer(&Points::new(function), &all);
+    assert_eq!(costs(survivors.queue()), costs(&good));
+}

@@ -1,6 +1,5 @@
 //! The named algorithms for functions.
 
-use super::gradient::Repaired;
 use super::recipe::{Built, Preset, Recipe};
 use super::{Points, Window, genetic, normalised, peaks, restarts, thesis};
 use crate::run::Budget;
@@ -69,14 +68,10 @@ impl Preset {
     /// The algorithm for a function. It fails if an override in `parameters` was not understood.
     pub fn build(&self, space: &Points, parameters: &mut Parameters, budget: &Budget) -> Built {
         let algorithm = normalised::around(space, self.is_default(), |space| {
-            let algorithm = (self.make)(&mut Recipe {
+            (self.make)(&mut Recipe {
                 space,
                 parameters,
                 budget,
-            })?;
-            Ok(match self.name == Self::FRONTS[0].name {
-                true => Repaired::boxed(space, algorithm),
-                false => algorithm,
             })
         });
         parameters.check(self.name).and(algorithm)

@@ -3,7 +3,12 @@
 mod edge;
 mod kernels;
 mod mofo;
+mod moves;
 mod nsga;
+mod relaxed;
+mod successes;
+#[cfg(test)]
+mod tests;
 
 use super::Preset;
 
