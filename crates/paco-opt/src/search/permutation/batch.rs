@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use rand::RngExt;
 
+#[cfg(target_arch = "x86_64")]
+use super::bitsets::Bitsets;
 use super::graph::BUNCH;
 use super::lanes::{BATCH, Lanes};
 use super::simd_rng::SimdRng;
@@ -101,13 +103,28 @@ impl Batch {
         mut weighting: impl Weighting,
     ) {
         let (rows, width) = (graph.rows(), count.next_multiple_of(LANES));
-        let (marks, walks) = (&mut self.marks[..], &mut self.walks[ants.clone()]);
+        let (marks, walks) = (&self.marks[..], &self.walks[ants.clone()]);
         let open = &mut self.open[..count];
-        for (ant, walk) in (ants.start..).zip(&*walks) {
+        for (ant, walk) in (ants.start..).zip(walks) {
             let (first, visited) = (walk.row as usize * width, walk.visited(marks));
             let weights = weighting.weigh(ant, walk, visited, first..first + width);
             rows.open(open, ant, weights, first, visited);
         }
+        self.choose_among(count, ants, graph, weighting);
+    }
+
+    /// The rest of a step, once the weights of the open candidates are known.
+    #[inline(always)]
+    fn choose_among(
+        &mut self,
+        count: usize,
+        ants: Range<usize>,
+        graph: &Graph,
+        mut weighting: impl Weighting,
+    ) {
+        let (rows, width) = (graph.rows(), count.next_multiple_of(LANES));
+        let (marks, walks) = (&mut self.marks[..], &mut self.walks[ants.clone()]);
+        let open = &self.open[..count];
         for group in ants.start / LANES..ants.end.div_ceil(LANES) {
             let own = |all: &Lanes| all.as_chunks().0[group];
             let (weights, draws) = (open.iter().map(own), own(&self.draws));
@@ -150,6 +167,14 @@ impl Batch {
     pub fn finish(&mut self, map: FixedWeights, stop: Stop) {
         vectorised!({
             let (graph, decisions) = (&**map.trails.graph(), self.decisions());
+            #[cfg(target_arch = "x86_64")]
+            if let Some(sets) = Bitsets::new(graph, decisions.start) {
+                return match self.open.len() {
+                    8 => self.finish_small(8, sets, map),
+                    20 => self.finish_small(20, sets, map),
+                    count => self.finish_small(count, sets, map),
+                };
+            }
             for round in 0..decisions.start {
                 if go_on(round as u32, stop).is_none() {
                     return self.hurry(graph);
@@ -166,6 +191,18 @@ impl Batch {
                 }
             }
         })
+    }
+
+    /// The same for a tour that is too small to be worth stopping.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn finish_small(&mut self, count: usize, mut sets: Bitsets, map: FixedWeights) {
+        let graph = &**map.trails.graph();
+        for _ in 1..graph.size() {
+            self.draw();
+            sets.open(&mut self.open[..count], &self.walks, graph, map.weights);
+            self.choose_among(count, 0..self.walks.len(), graph, map);
+        }
     }
 
     /// Takes every ant to the end at once, with no choices.
@@ -234,6 +271,36 @@ mod tests {
             for tour in batch.solutions() {
                 assert_eq!(path.violations(&tour).unwrap().count(), 0);
             }
+        }
+    }
+
+    #[test]
+    #[cfg(target_arch = "x86_64")]
+    fn bitsets_change_no_tour() {
+        use crate::vector::{HIGHEST, Level};
+        for (size, neighbours, ants) in [
+            (2, 8, 1),
+            (33, 5, 9),
+            (100, 8, 25),
+            (255, 20, 32),
+            (256, 8, 3),
+        ] {
+            let tour = generate::clustered_tsp(size, 1).unwrap();
+            let graph = Arc::new(Graph::new(&tour.into(), neighbours));
+            let (alpha, beta, q0) = (1.0, 2.0, 0.0);
+            let map = FixedWeights {
+                weights: &graph.heuristic(beta),
+                trails: &Trails::new(graph.clone(), 1.0),
+                choice: &Choice { alpha, beta, q0 },
+            };
+            let [plain, fast] = [Level::Portable, Level::Avx512].map(|level| {
+                HIGHEST.set(level);
+                let start = |ant| (Start::Anywhere, q0, Context::new(&(), 1, 0).random(ant));
+                let mut batch = Batch::new(&graph, (0..ants).map(start));
+                batch.finish(map, &|| false);
+                Vec::from_iter(batch.solutions())
+            });
+            assert_eq!(plain, fast, "{size} cities");
         }
     }
 

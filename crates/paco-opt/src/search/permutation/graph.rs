@@ -227,7 +227,13 @@ pub(super) struct Rows<'a> {
     size: usize,
 }
 
-impl Rows<'_> {
+impl<'a> Rows<'a> {
+    /// The candidates of every row, a vector at a time.
+    #[cfg(target_arch = "x86_64")]
+    pub fn vectors(self) -> &'a [[u32; LANES]] {
+        self.ends.as_chunks().0
+    }
+
     #[inline(always)]
     pub fn end(self, cell: usize) -> u32 {
         self.ends[cell]

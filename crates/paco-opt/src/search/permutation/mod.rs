@@ -19,6 +19,8 @@
 mod adaptive;
 mod ants;
 mod batch;
+#[cfg(target_arch = "x86_64")]
+mod bitsets;
 mod choice;
 mod focused;
 mod graph;
