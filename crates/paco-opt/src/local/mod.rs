@@ -14,7 +14,9 @@ pub use method::{Error, Method};
 pub(crate) use near::Near;
 pub use search::Stop;
 pub(crate) use search::{Search, go_on};
-pub(crate) use tour::{Editor, Flip, editor, improve_once};
+pub(crate) use tour::{
+    Crossover, Editor, Flip, Frequencies, Parent, Strategy, breeding, editor, improve_once,
+};
 
 /// A tabu search makes this many swaps for each facility, unless told otherwise.
 pub(crate) const TABU_SWAPS: usize = 4;

@@ -137,6 +137,17 @@ impl Near {
     /// The walk that always goes to the nearest unvisited city, and from an end of one of `paths`
     /// along it. If it must stop, the remaining cities follow in any order.
     pub fn walk(&self, start: u32, paths: &[Vec<u32>], stop: Stop) -> Vec<u32> {
+        self.walk_by(start, paths, |_, _| None, stop)
+    }
+
+    /// The same, where `choose` sees a city and which are visited, and may name the next.
+    fn walk_by(
+        &self,
+        start: u32,
+        paths: &[Vec<u32>],
+        mut choose: impl FnMut(u32, &[bool]) -> Option<u32>,
+        stop: Stop,
+    ) -> Vec<u32> {
         let size = self.tsp.size();
         let (mut visited, mut exhausted) = (vec![false; size], vec![false; size]);
         let mut path_of = vec![None; size];
@@ -164,7 +175,9 @@ impl Near {
             } else if go_on(step, stop).is_none() {
                 break;
             }
-            city = self.nearest_unvisited(city, |other| visited[other as usize], &mut exhausted);
+            city = choose(city, &visited).unwrap_or_else(|| {
+                self.nearest_unvisited(city, |other| visited[other as usize], &mut exhausted)
+            });
         }
         visited.fill(false);
         (tour.into_iter().chain(self.rough_order()))
@@ -182,10 +195,20 @@ impl Near {
 
     /// That walk along the fixed edges, as a tour that has all of them.
     pub fn nearest_neighbour_tour(&self, start: u32, stop: Stop) -> Vec<u32> {
+        self.tour_by(start, |_, _| None, stop)
+    }
+
+    /// The same, where `choose` sees a city and which are visited, and may name the next.
+    pub fn tour_by(
+        &self,
+        start: u32,
+        choose: impl FnMut(u32, &[bool]) -> Option<u32>,
+        stop: Stop,
+    ) -> Vec<u32> {
         let tsp = &self.tsp;
         let paths = (!tsp.fixed_edges().is_empty()).then(|| fixed_paths(tsp));
         let start = tsp.ends()[0].unwrap_or(start);
-        let tour = self.walk(start, &paths.unwrap_or_default(), stop);
+        let tour = self.walk_by(start, &paths.unwrap_or_default(), choose, stop);
         if tsp.has_fixed_parts() {
             crate::problem::completed_tour(tsp, &tour)
         } else {

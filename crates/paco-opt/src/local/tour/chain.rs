@@ -108,6 +108,7 @@ impl<C: Costs> TourSearch<C> {
             added: Pairs::of(&[]),
         };
         for _ in 0..self.depth {
+            self.effort += 1;
             let Some(step) = self.best_step::<FORWARD>(&chain, head, gain) else {
                 break;
             };

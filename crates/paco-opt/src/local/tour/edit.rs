@@ -29,6 +29,9 @@ pub(crate) trait Editor: Search {
     /// Searches around the changes so far, and gives what they have saved in all.
     fn settle(&mut self, stop: Stop) -> i128;
 
+    /// The steps of search since the tour was loaded: a measure of time that no machine changes.
+    fn effort(&self) -> u64;
+
     /// Keeps the changes, and gives them in the form that [`Editor::replay`] takes.
     fn keep(&mut self) -> Vec<Flip>;
 
@@ -85,7 +88,7 @@ impl<C: Costs> Editor for TourSearch<C> {
             skew.invalidate();
         }
         self.journal.clear();
-        self.gain = 0;
+        (self.gain, self.effort) = (0, 0);
         self.settled.resize(self.queued.len(), [0; 2]);
         self.cycle.write_edges(&mut self.settled);
     }
@@ -129,6 +132,10 @@ impl<C: Costs> Editor for TourSearch<C> {
     fn settle(&mut self, stop: Stop) -> i128 {
         self.descend(C::MOST_LOSING_FLIPS, stop);
         self.costs.saving(self.gain)
+    }
+
+    fn effort(&self) -> u64 {
+        self.effort
     }
 
     fn keep(&mut self) -> Vec<Flip> {

@@ -4,6 +4,7 @@ mod ascent;
 mod chain;
 mod costs;
 mod cycle;
+mod eax;
 mod edit;
 mod layout;
 mod moves;
@@ -13,8 +14,9 @@ mod search;
 mod skew;
 mod staged;
 
+pub(crate) use eax::{Crossover, Frequencies, Parent, Strategy};
 pub(crate) use edit::Editor;
-pub(crate) use prepare::{editor, improve_once};
+pub(crate) use prepare::{breeding, editor, improve_once};
 pub(crate) use search::Flip;
 use search::TourSearch;
 pub(super) use staged::Staged;

@@ -2,6 +2,7 @@
 
 use super::ascent;
 use super::costs::{Constrained, Costs, HeldKarp, Plain, Plane};
+use super::eax::{Crossover, Eax};
 use super::edit::Editor;
 use super::neighbours::Neighbours;
 use super::search::{Lists, TourSearch};
@@ -28,6 +29,28 @@ pub(crate) fn editor(
         with_best_lists(tsp, near, plane, method, stop)
     } else {
         with_best_lists(tsp, near, Plain(tsp.clone()), method, stop)
+    }
+}
+
+/// The local search for a population's first tours, and edge assembly crossover. Both try the
+/// nearest cities: by α-nearness, clustered tours stayed above the optimum far longer.
+pub(crate) fn breeding(
+    tsp: &Tsp,
+    near: &Near,
+    method: Method,
+    stop: Stop,
+) -> Option<(Box<dyn Editor>, Box<dyn Crossover>)> {
+    fn both<C: Costs>(search: TourSearch<C>) -> (Box<dyn Editor>, Box<dyn Crossover>) {
+        let crossover = Eax::new(search.costs.clone(), search.lists.clone(), search.gap);
+        (Box::new(search), Box::new(crossover))
+    }
+    let count = NEIGHBOURS / 2;
+    if is_constrained(tsp) {
+        among_nearest(tsp, near, Constrained::new(tsp), method, count, stop).map(both)
+    } else if let Some(plane) = Plane::new(tsp) {
+        among_nearest(tsp, near, plane, method, count, stop).map(both)
+    } else {
+        among_nearest(tsp, near, Plain(tsp.clone()), method, count, stop).map(both)
     }
 }
 
@@ -86,6 +109,19 @@ fn with_nearest(
     } else {
         NEIGHBOURS
     };
+    Some(Box::new(among_nearest(
+        tsp, near, costs, method, count, stop,
+    )?))
+}
+
+fn among_nearest<C: Costs>(
+    tsp: &Tsp,
+    near: &Near,
+    costs: C,
+    method: Method,
+    count: usize,
+    stop: Stop,
+) -> Option<TourSearch<C>> {
     let (leaving, entering) = (
         |city, to| costs.length(city, to),
         |city, from| costs.length(from, city),
@@ -97,5 +133,5 @@ fn with_nearest(
             false => Some(Neighbours::nearest(tsp, near, count, entering, stop)?),
         },
     };
-    Some(Box::new(TourSearch::new(tsp, costs, lists, method)))
+    Some(TourSearch::new(tsp, costs, lists, method))
 }

@@ -53,6 +53,8 @@ pub(super) struct TourSearch<C: Costs> {
     /// The reversals since the tour was last settled, and what they have saved.
     pub(super) journal: Vec<Flip>,
     pub(super) gain: i128,
+    /// The cities looked at, and the steps of chains, since the tour was loaded.
+    pub(super) effort: u64,
     /// Each city's two edges when the tour was last settled. No chain starts from one of them, as
     /// it has been tried (Helsgaun's rule). Empty for a tour that has not been searched yet.
     pub(super) settled: Vec<[u32; 2]>,
@@ -77,6 +79,7 @@ impl<C: Costs> TourSearch<C> {
             queued: vec![false; size],
             journal: Vec::new(),
             gain: 0,
+            effort: 0,
             settled: Vec::new(),
             costs,
         }
@@ -133,7 +136,7 @@ impl<C: Costs> TourSearch<C> {
     pub(super) fn descend(&mut self, most: usize, stop: Stop) {
         let (mut looked, mut is_stopped) = (0_u32, false);
         while let Some(city) = self.queue.pop_front() {
-            looked = looked.wrapping_add(1);
+            (looked, self.effort) = (looked.wrapping_add(1), self.effort + 1);
             let is_hopeless = self.journal.len() > most && self.gain < 0;
             is_stopped = is_stopped || is_hopeless || go_on(looked, stop).is_none();
             while !is_stopped && self.improve_city(city) {}

@@ -1,7 +1,6 @@
 //! The default: P-ACO whose ants start from a member and rebuild only parts of it.
 
 mod assignments;
-mod coarse;
 mod tours;
 
 use super::recipe::Built;
