@@ -1,4 +1,4 @@
-//! Times to a gap on assignments, for whole commands side by side: the CPU time of each process.
+//! Times to a gap, for whole commands side by side: the CPU time of each process.
 
 use std::path::Path;
 use std::process::Command;
@@ -49,8 +49,10 @@ fn paco_gap(paco: &Path, case: &Case, target: i64, limit: f64, seed: u64) -> f64
 
 /// Each program's time to `GAP` per cent, over `SEEDS` seeds of at most `LIMIT` seconds. The
 /// programs take turns, so that they meet the same load. `ACOQAP` lists that peer's settings.
-pub fn race(bench: &Bench, case: &Case) {
-    let (target, limit) = (case.target(setting("GAP", 0.0)), setting("LIMIT", 3.0));
+///
+/// Gives each program's mean milliseconds, in which a run that missed counts until it was stopped.
+pub fn race(bench: &Bench, case: &Case, seeds: f64, limit: f64) -> Vec<(String, f64)> {
+    let (target, limit) = (case.target(setting("GAP", 0.0)), setting("LIMIT", limit));
     let built = Path::new(env!("CARGO_BIN_EXE_paco"));
     let own = bench.peer("paco").map_or(built, |path| path);
     let paco = |path| Box::new(move |seed| paco_gap(path, case, target, limit, seed));
@@ -66,7 +68,15 @@ pub fn race(bench: &Bench, case: &Case) {
             programs.push((format!("acoqap {settings}"), Box::new(gap)));
         }
     }
-    let (seeds, reached) = (setting("SEEDS", 15.0) as usize, case.gap(target as f64));
+    if let Some(eax) = bench.peer("eax") {
+        let gap = move |seed| peers::eax_gap(eax, case, target, limit, seed);
+        programs.push(("eax".into(), Box::new(gap)));
+    }
+    if let Some(lkh) = bench.peer("lkh") {
+        let gap = move |seed| peers::lkh_gap(lkh, case, target, limit, seed);
+        programs.push(("lkh".into(), Box::new(gap)));
+    }
+    let (seeds, reached) = (setting("SEEDS", seeds) as usize, case.gap(target as f64));
     let mut runs = vec![Vec::new(); programs.len()];
     for seed in 1..=seeds {
         for ((_, program), runs) in programs.iter().zip(&mut runs) {
@@ -75,15 +85,19 @@ pub fn race(bench: &Bench, case: &Case) {
             runs.push((1e3 * (clock() - began), gap));
         }
     }
+    let mut means = Vec::new();
     for ((name, _), runs) in programs.iter().zip(runs) {
         let (times, gaps): (Vec<_>, Vec<_>) = runs.iter().copied().unzip();
         let hits = gaps.iter().filter(|&&gap| gap <= reached).count();
         let time = |&(time, gap)| if gap <= reached { time } else { f64::INFINITY };
         println!(
-            "  {name:<18} median {:7.1} ms, {:7.1} ms a hit, {hits} of {seeds} hit, mean gap {:.3}%",
+            "  {name:<18} mean {:7.1} ms, median {:7.1} ms, {:7.1} ms a hit, {hits} of {seeds} hit, mean gap {:.3}%",
+            mean(&times),
             median(runs.iter().map(time).collect()),
             times.iter().sum::<f64>() / hits as f64,
             mean(&gaps)
         );
+        means.push((name.clone(), mean(&times)));
     }
+    means
 }

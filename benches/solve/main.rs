@@ -6,7 +6,7 @@ mod commands;
 mod ours;
 mod peers;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use ours::{Case, median};
@@ -16,8 +16,8 @@ use paco::run::Budget;
 use rand::{RngExt, SeedableRng};
 
 const USAGE: &str = "usage: SECTION [PEER=PATH]... [INSTANCE]...
-  sections: construction, tours, assignments, scale, uniform, threads, gaps
-  peers: faco, adaptive, acotsp, acoqap, lkh, and for assignments, paco and other";
+  sections: construction, tours, optimum, assignments, scale, uniform, threads, gaps
+  peers: faco, adaptive, acotsp, acoqap, lkh, and for optimum and assignments, eax, paco and other";
 
 struct Bench {
     peers: HashMap<String, PathBuf>,
@@ -45,7 +45,10 @@ fn main() {
     match &*section {
         "construction" => bench.each("kroA100 d198 pcb442 pr1002", construction),
         "tours" => bench.each("pcb442 att532 gr666 rat783 dsj1000 pr1002 pcb1173", tours),
-        "assignments" => bench.each("nug30 tai35a sko64 tai50b", commands::race),
+        "optimum" => optimum(&bench),
+        "assignments" => bench.each("nug30 tai35a sko64 tai50b", |bench, case| {
+            commands::race(bench, case, 15.0, 3.0);
+        }),
         "scale" => bench.each("usa13509", scale),
         "threads" => bench.each("pr2392 tai50a", threads),
         "gaps" => bench.each("berlin52 kroA100", gaps),
@@ -55,7 +58,7 @@ fn main() {
 }
 
 impl Bench {
-    fn each(&self, usual: &str, section: fn(&Self, &Case)) {
+    fn each(&self, usual: &str, mut section: impl FnMut(&Self, &Case)) {
         let usual: Vec<_> = usual.split(' ').map(String::from).collect();
         for name in if self.instances.is_empty() {
             &usual
@@ -141,6 +144,21 @@ fn race(bench: &Bench, case: &Case, gap: f64, seeds: u64, patience: f64) {
 
 fn tours(bench: &Bench, case: &Case) {
     race(bench, case, 0.5, 5, 10.0);
+}
+
+/// CPU time to the optimum, on instances that the default was not tuned on.
+fn optimum(bench: &Bench) {
+    let usual = "u724 dsj1000 u1060 pcb1173 rl1304 nrw1379 d1655 vm1748 u2152 pr2392";
+    let mut logarithms = BTreeMap::<_, Vec<_>>::new();
+    bench.each(usual, |bench, case| {
+        for (name, time) in commands::race(bench, case, 5.0, 10.0) {
+            logarithms.entry(name).or_default().push(time.ln());
+        }
+    });
+    println!("geometric mean of the means");
+    for (name, logarithms) in logarithms {
+        println!("  {name:<18} {:7.1} ms", mean(&logarithms).exp());
+    }
 }
 
 fn scale(bench: &Bench, case: &Case) {

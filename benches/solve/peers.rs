@@ -125,14 +125,41 @@ pub fn acotsp_time(peer: &Path, case: &Case, target: i64, limit: f64, seed: u64)
     )
 }
 
-pub fn lkh_time(peer: &Path, case: &Case, seed: u64) -> Option<f64> {
-    let folder = scratch();
-    let settings = format!(
-        "PROBLEM_FILE = {}\nOPTIMUM = {}\nRUNS = 1\nSEED = {seed}\n",
-        case.path.display(),
-        case.optimum
-    );
+/// What LKH prints of one run, which ends at `target`. `more` are further lines of its settings.
+fn lkh(peer: &Path, case: &Case, target: i64, more: &str, seed: u64) -> Option<String> {
+    let (folder, file) = (scratch(), case.path.display());
+    let settings =
+        format!("PROBLEM_FILE = {file}\nOPTIMUM = {target}\nRUNS = 1\nSEED = {seed}\n{more}");
     std::fs::write(folder.path().join("run.par"), settings).ok()?;
+    output(peer, folder.path(), "", "run.par".as_ref())
+}
+
+pub fn lkh_time(peer: &Path, case: &Case, seed: u64) -> Option<f64> {
     let began = Instant::now();
-    output(peer, folder.path(), "", "run.par".as_ref()).map(|_| began.elapsed().as_secs_f64())
+    lkh(peer, case, case.optimum, "", seed).map(|_| began.elapsed().as_secs_f64())
+}
+
+/// The cost that follows the last `label` in a peer's output.
+fn cost_after(text: Option<String>, label: &str) -> f64 {
+    let cost = || text?.rsplit_once(label)?.1.split(',').next()?.parse().ok();
+    cost().expect("the peer reports a cost")
+}
+
+/// The gap at which LKH ends, with as many trials as fit the limit.
+pub fn lkh_gap(peer: &Path, case: &Case, target: i64, limit: f64, seed: u64) -> f64 {
+    let more = format!("MAX_TRIALS = 1000000000\nTIME_LIMIT = {limit}\n");
+    case.gap(cost_after(
+        lkh(peer, case, target, &more, seed),
+        "Cost.min = ",
+    ))
+}
+
+/// The gap at which GA-EAX-restart ends, with 100 members and 30 children.
+pub fn eax_gap(peer: &Path, case: &Case, target: i64, limit: f64, seed: u64) -> f64 {
+    // Its instance comes first, among words that must hold no spaces.
+    let folder = scratch();
+    std::fs::copy(&case.path, folder.path().join("a.tsp")).expect("a copy of the instance");
+    let options = format!("a.tsp 100 30 {target} {}", limit.ceil());
+    let text = output(peer, folder.path(), &options, seed.to_string().as_ref());
+    case.gap(cost_after(text, "bestval = "))
 }
