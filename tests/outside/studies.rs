@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use paco::measure::{Alternative, Summary, kruskal_wallis, mann_whitney};
+use paco::measure::{Alternative, Summary, friedman, kruskal_wallis, mann_whitney};
 use serde_json::Value;
 
 use crate::data;
@@ -58,6 +58,24 @@ fn the_statistics_equal_scipys() {
                 "{found:?}, not {expected:?}"
             );
         }
+    }
+}
+
+#[test]
+fn friedmans_test_and_its_ranks_equal_scipys() {
+    let cases = output(Command::new("python3").arg(source("tests/outside/friedman_cases.py")));
+    let cases: Vec<(Vec<Vec<f64>>, Vec<f64>)> = serde_json::from_str(&cases).unwrap();
+    assert!(cases.len() > 250);
+    for (blocks, expected) in cases {
+        let test = friedman(&blocks).unwrap();
+        let found = [&test.mean_ranks[..], &[test.chi_squared, test.p]].concat();
+        // Where the statistic is 0, SciPy's is a rounding error.
+        let slack = if test.chi_squared == 0.0 { 1e-12 } else { 0.0 };
+        let is_close = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-9 * b.abs() + slack;
+        assert!(
+            found.len() == expected.len() && found.iter().zip(&expected).all(is_close),
+            "{found:?}, not {expected:?}"
+        );
     }
 }
 

@@ -20,17 +20,8 @@ pub fn kruskal_wallis(samples: &[impl AsRef<[f64]>]) -> Result<KruskalWallis, Er
         check_sample(sample)?;
         values.extend(sample.iter().map(|&value| (value, index)));
     }
-    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    // Ranks are counted from their mean, so that no large terms cancel.
-    let mut before = -(values.len() as f64) / 2.0;
-    let (mut sums, mut squares) = (vec![0.0; samples.len()], 0.0);
-    for group in values.chunk_by(|a, b| a.0 == b.0) {
-        let size = group.len() as f64;
-        let rank = before + size / 2.0;
-        group.iter().for_each(|&(_, index)| sums[index] += rank);
-        squares += size * rank * rank;
-        before += size;
-    }
+    let mut sums = vec![0.0; samples.len()];
+    let squares = add_ranks(&mut values, &mut sums);
     if squares == 0.0 || samples.len() < 2 {
         return Ok(KruskalWallis { h: 0.0, p: 1.0 });
     }
@@ -41,8 +32,24 @@ pub fn kruskal_wallis(samples: &[impl AsRef<[f64]>]) -> Result<KruskalWallis, Er
     Ok(KruskalWallis { h, p })
 }
 
+/// Ranks values, and adds each rank to the sum at its index. Gives the sum of their squares.
+pub(super) fn add_ranks(values: &mut [(f64, usize)], sums: &mut [f64]) -> f64 {
+    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    // Ranks are counted from their mean, so that no large terms cancel.
+    let mut before = -(values.len() as f64) / 2.0;
+    let mut squares = 0.0;
+    for group in values.chunk_by(|a, b| a.0 == b.0) {
+        let size = group.len() as f64;
+        let rank = before + size / 2.0;
+        group.iter().for_each(|&(_, index)| sums[index] += rank);
+        squares += size * rank * rank;
+        before += size;
+    }
+    squares
+}
+
 /// The upper tail, which for whole degrees of freedom is a finite sum.
-fn chi_squared_above(value: f64, freedom: usize) -> f64 {
+pub(super) fn chi_squared_above(value: f64, freedom: usize) -> f64 {
     if value <= 0.0 {
         return 1.0;
     }

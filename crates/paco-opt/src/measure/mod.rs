@@ -5,6 +5,7 @@
 mod attainment;
 mod distance;
 mod dominance;
+mod friedman;
 mod hypervolume;
 mod kruskal_wallis;
 mod mann_whitney;
@@ -23,6 +24,7 @@ pub(crate) use distance::squared_distance;
 pub use distance::{additive_epsilon, igd, igd_plus, multiplicative_epsilon};
 pub(crate) use dominance::{crowding_distances, normalised, strongly_dominates, weakly_dominates};
 pub use dominance::{dominates, extents, non_dominated, ranks};
+pub use friedman::{Friedman, friedman};
 pub use hypervolume::{Estimate, estimate_hypervolume, hypervolume, hypervolume_within};
 pub use kruskal_wallis::{KruskalWallis, holm, holm_among, kruskal_wallis};
 pub use mann_whitney::{Alternative, MannWhitney, mann_whitney};
@@ -43,6 +45,9 @@ pub enum Error {
     /// A sample holds NaN, which has no rank.
     #[error("a sample holds NaN, which has no rank")]
     NotANumber,
+    /// The blocks of a paired test differ in length.
+    #[error("the samples differ in length")]
+    Unpaired,
     /// An indicator needs at least one point, with at least one objective.
     #[error("a set has no points")]
     EmptySet,
