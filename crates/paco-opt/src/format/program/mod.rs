@@ -27,6 +27,7 @@ pub use log::logged_seed;
 pub use mismatch::Mismatch;
 pub use options::{Listener, Program};
 use pool::Pool;
+pub use worker::shell;
 
 impl Program {
     /// A function with the variables, objectives, constraints and equalities of `shape`, which this program

@@ -69,17 +69,23 @@ pub(super) struct Worker {
     pub is_ready: bool,
 }
 
+/// The system's shell, set to run a command line that talks to us through pipes.
+pub fn shell(line: &str) -> Command {
+    let [shell, flag] = if cfg!(windows) {
+        ["cmd", "/C"]
+    } else {
+        ["sh", "-c"]
+    };
+    let mut command = Command::new(shell);
+    // Python holds back what it prints to a pipe, and the run would wait for ever.
+    command.env("PYTHONUNBUFFERED", "1");
+    command.args([flag, line]);
+    command
+}
+
 impl Worker {
     pub fn start(program: &Program, width: usize) -> Result<Self, Error> {
-        let [shell, flag] = if cfg!(windows) {
-            ["cmd", "/C"]
-        } else {
-            ["sh", "-c"]
-        };
-        let mut command = Command::new(shell);
-        // Python holds back what it prints to a pipe, and the run would wait for ever.
-        command.env("PYTHONUNBUFFERED", "1");
-        command.args([flag, &program.command]);
+        let mut command = shell(&program.command);
         let patience = program.timeout.unwrap_or(Duration::MAX);
         Ok(Self {
             child: Child::start(NAME, &mut command, patience)?.guarded()?,

@@ -232,6 +232,19 @@ impl Function {
         self.judge(self.values(point))
     }
 
+    /// The same, but a program may fail for good, or give `None` once it must stop.
+    pub fn evaluate_until(
+        &self,
+        point: &[f64],
+        must_stop: MustStop,
+    ) -> Result<Option<Outcome>, Fatal> {
+        let evaluator = self.evaluator().ok_or("nothing computes the function")?;
+        match evaluator.evaluate_until(&[point.into()], must_stop) {
+            None => Ok(Some(self.evaluate(point))),
+            Some(rows) => Ok(rows?.first().map(|at| self.outcome(at)).transpose()?),
+        }
+    }
+
     /// Judges values that were computed elsewhere.
     pub fn outcome(&self, values: &[f64]) -> Result<Outcome, Error> {
         let (goals, width) = (self.goals.len(), self.width());

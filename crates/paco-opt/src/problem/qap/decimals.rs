@@ -95,7 +95,8 @@ impl Qap {
     }
 
     /// An entry of the first matrix (0) or the second (1) as the user gave it; 0 for a dummy.
-    pub(crate) fn given(&self, matrix: usize, i: usize, j: usize) -> Cost {
+    #[doc(hidden)]
+    pub fn given(&self, matrix: usize, i: usize, j: usize) -> Cost {
         let (size, held) = (
             [self.facilities, self.size][matrix],
             [&self.a, &self.b][matrix],

@@ -98,7 +98,8 @@ impl Tsp {
     }
 
     /// An entry of a matrix, or an edge whose length was set, as the user gave it.
-    pub(in crate::problem) fn given_length(&self, from: usize, to: usize) -> f64 {
+    #[doc(hidden)]
+    pub fn given_length(&self, from: usize, to: usize) -> f64 {
         let given = match self.unrounded.as_deref() {
             Some(Unrounded::Matrix(costs)) => Some(costs[from * self.size + to]),
             Some(Unrounded::Points { edits, .. }) => edits.get(&(from as u32, to as u32)).copied(),
@@ -112,7 +113,8 @@ impl Tsp {
     }
 
     /// What turns the user's coordinates into the instance's: an origin to subtract, and a factor.
-    pub(crate) fn frame(&self) -> (Point, f64) {
+    #[doc(hidden)]
+    pub fn frame(&self) -> (Point, f64) {
         let is_globe = (self.space()).is_some_and(|space| space.metric == Metric::GreatCircle);
         match (self.unrounded(), self.scale) {
             (Some(Unrounded::Points { origin, .. }), Some(scale)) if !is_globe => (*origin, scale),

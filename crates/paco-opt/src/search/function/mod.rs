@@ -19,6 +19,7 @@ mod sweep;
 mod thesis;
 mod window;
 
+pub use normalised::gauged;
 pub use recipe::{Built, Preset, Recipe};
 pub(crate) use separable::Separable;
 pub use space::{Points, Sample};

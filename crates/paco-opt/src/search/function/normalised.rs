@@ -10,7 +10,7 @@ use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
 use super::{Built, Points, Sample};
-use crate::problem::function::{Outcome, Scale, Variable};
+use crate::problem::function::{Fatal, Function, MustStop, Outcome, Scale, Variable};
 use crate::run::Cost;
 use crate::search::{Algorithm, Context, Random, Space, State};
 
@@ -41,6 +41,50 @@ pub(super) fn around(user: &Points, weighs: bool, make: impl FnOnce(&Points) -> 
         asked: Vec::new(),
         members: OnceLock::new(),
     }))
+}
+
+/// The next `count` of the fixed points. Every seed then has the same equalities to meet.
+fn gauge_points(user: &Points, measured: usize, count: usize) -> Vec<Vec<f64>> {
+    let random = &mut Random::seed_from_u64(measured as u64);
+    (0..count).map(|_| user.random(random)).collect()
+}
+
+/// The median magnitude of each of an outcome's constraints, if these points are enough for it.
+fn sizes(function: &Function, gauges: &[Sample], injected: &[Sample]) -> Option<Vec<f64>> {
+    let answered = || gauges.iter().filter(|at| !at.score.is_failed());
+    if answered().count() < GAUGES / 2 && gauges.len() < MOST_ROUNDS * GAUGES {
+        return None;
+    }
+    let size = |index: usize| {
+        let samples = answered().chain(injected);
+        let values = samples.filter_map(|at| at.score.constraints.get(index));
+        let sizes = values.map(|value| value.abs());
+        let mut sizes: Vec<_> = sizes.filter(|size| size.is_normal()).collect();
+        // A start is near its constraints, so it counts only where nothing else does.
+        sizes.truncate(answered().count().max(1));
+        sizes.sort_by(f64::total_cmp);
+        sizes.get(sizes.len() / 2).copied().unwrap_or(1.0)
+    };
+    Some((0..function.sides()).map(size).collect())
+}
+
+/// The same function with its equalities measured as a search measures them, for an algorithm that
+/// is not ours.
+pub fn gauged(function: &Function, must_stop: MustStop) -> Result<Function, Fatal> {
+    let (user, mut gauges) = (Points::new(function.unmeasured()), Vec::new());
+    let function = user.function();
+    while function.equality_tolerance().is_some() {
+        if let Some(sizes) = sizes(function, &gauges, &[]) {
+            function.measured(&sizes);
+            break;
+        }
+        for solution in gauge_points(&user, gauges.len(), GAUGES) {
+            let score = function.evaluate_until(&solution, must_stop)?;
+            let score = score.ok_or("it was interrupted")?;
+            gauges.push(Sample { solution, score });
+        }
+    }
+    Ok(function.clone())
 }
 
 fn is_coded(variable: &Variable) -> bool {
@@ -125,22 +169,11 @@ impl Normalised {
 
     /// Ends the measuring, if these points are enough for it.
     fn measure(&mut self, context: &Context<Points>, gauges: Vec<Sample>) {
-        let answered = || gauges.iter().filter(|at| !at.score.is_failed());
-        if answered().count() < GAUGES / 2 && gauges.len() < MOST_ROUNDS * GAUGES {
+        let Some(sizes) = sizes(self.user.function(), &gauges, &self.kept.injected) else {
             self.kept.gauges = Some(gauges);
             return;
-        }
-        let size = |index: usize| {
-            let samples = answered().chain(&self.kept.injected);
-            let values = samples.filter_map(|at| at.score.constraints.get(index));
-            let sizes = values.map(|value| value.abs());
-            let mut sizes: Vec<_> = sizes.filter(|size| size.is_normal()).collect();
-            // A start is near its constraints, so it counts only where nothing else does.
-            sizes.truncate(answered().count().max(1));
-            sizes.sort_by(f64::total_cmp);
-            sizes.get(sizes.len() / 2).copied().unwrap_or(1.0)
         };
-        self.kept.sizes = (0..self.user.function().sides()).map(size).collect();
+        self.kept.sizes = sizes;
         self.user.function().measured(&self.kept.sizes);
         if !self.kept.injected.is_empty() {
             self.pass_on(&context.fork(usize::MAX), &self.kept.injected.clone());
@@ -158,9 +191,7 @@ impl Algorithm<Points> for Normalised {
 
     fn ask(&mut self, context: &Context<Points>, count: usize) -> Vec<Vec<f64>> {
         if let Some(gauges) = &self.kept.gauges {
-            // Every seed then has the same equalities to meet.
-            let random = &mut Random::seed_from_u64(gauges.len() as u64);
-            return (0..count).map(|_| self.user.random(random)).collect();
+            return gauge_points(&self.user, gauges.len(), count);
         }
         self.asked = self.algorithm.ask(&context.over(&self.space), count);
         self.asked.iter().map(|codes| self.decode(codes)).collect()
