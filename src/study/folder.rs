@@ -76,6 +76,7 @@ impl Folder {
             };
             if let Some(planned) = planned.find(is_same) {
                 subject.reference.clone_from(&planned.reference);
+                subject.reference_set.clone_from(&planned.reference_set);
             }
         }
         let merged = Manifest::merge(studies, asked);

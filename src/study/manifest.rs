@@ -10,7 +10,13 @@ use super::measures::Measure;
 use paco_opt::format;
 
 pub(super) const FILE: &str = "study.json";
+/// Where a target comes from if the plan gives only an optimum.
+pub(super) const BEST_KNOWN: &str = "best known";
 const FORMAT: u32 = 1;
+/// A function is solved this close to its optimum, or within this share of one that is beyond 1.
+const PRECISION: f64 = 1e-8;
+/// The share by which sums of the same real lengths may differ.
+const ROUNDING: f64 = 1e-12;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Manifest {
@@ -47,9 +53,26 @@ pub(super) struct Subject {
     /// The hypervolume's reference point, in the user's units and signs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<Vec<f64>>,
+    /// The points that IGD+ is measured to, as costs to minimise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference_set: Option<Vec<Vec<f64>>>,
 }
 
 impl Subject {
+    /// The cost that makes a run a success, if the plan implies one, and where it comes from.
+    pub fn success(&self, budgets: Option<f64>) -> Option<(f64, &'static str)> {
+        let given = self.target.or(budgets).map(|cost| (cost, "from the plan"));
+        let near = |optimum: f64| match self.size {
+            Some(_) if optimum.fract() == 0.0 => optimum,
+            Some(_) => optimum + optimum.abs() * ROUNDING,
+            None => {
+                let margin = PRECISION * optimum.abs().max(1.0);
+                optimum + self.turned(&[margin])[0]
+            }
+        };
+        given.or(self.optimum.map(|cost| (near(cost), BEST_KNOWN)))
+    }
+
     /// A point in the user's signs as costs to minimise, or the other way round.
     pub fn turned(&self, point: &[f64]) -> Vec<f64> {
         let turn =
@@ -104,6 +127,12 @@ impl Case {
     pub fn full_name(&self) -> String {
         let name = format!("{} {}", self.algorithm, self.parameters());
         name.trim_end().into()
+    }
+
+    /// The limit of this name in its budget.
+    pub fn limit(&self, name: &str) -> Option<f64> {
+        let mut limits = self.budget.split(' ').filter_map(|at| at.split_once('='));
+        limits.find(|limit| limit.0 == name)?.1.parse().ok()
     }
 
     pub fn varied(&self) -> impl DoubleEndedIterator<Item = &Setting> {

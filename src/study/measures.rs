@@ -13,6 +13,7 @@ pub(super) enum Measure {
     Gap,
     Hypervolume,
     Epsilon,
+    IgdPlus,
     MaxPeakRatio,
     Solutions,
     FailedPoints,
@@ -49,7 +50,10 @@ impl Measure {
 
     /// Its name in plans, columns and files.
     pub fn name(self) -> String {
-        self.words().replace([' ', '-'], "_")
+        match self {
+            Self::IgdPlus => "igd_plus".into(),
+            _ => self.words().replace([' ', '-'], "_"),
+        }
     }
 
     pub fn words(self) -> &'static str {
@@ -58,6 +62,7 @@ impl Measure {
             Self::Gap => "gap",
             Self::Hypervolume => "hypervolume",
             Self::Epsilon => "epsilon",
+            Self::IgdPlus => "IGD+",
             Self::MaxPeakRatio => "max-peak ratio",
             Self::Solutions => "solutions",
             Self::FailedPoints => "failed points",
@@ -102,6 +107,10 @@ impl Measure {
             Self::Epsilon => {
                 "The additive epsilon to the best points of all of a problem's fronts, with \
                  objectives scaled to run from 0 to 1 over those points. Smaller is better."
+            }
+            Self::IgdPlus => {
+                "The mean distance from each point of the plan's reference set to the region that \
+                 the front dominates, in the objectives' own units. Smaller is better."
             }
             Self::MaxPeakRatio => {
                 "The mean distance from each known optimum to the nearest member of the last \

@@ -17,6 +17,7 @@ mod folder;
 mod manifest;
 mod measures;
 mod merge;
+mod outside;
 mod plan;
 mod report;
 mod runner;
@@ -27,6 +28,7 @@ pub(crate) use error::Error;
 pub use error::Error as StudyError;
 
 pub use folder::Folder;
+pub use outside::{OutsideAlgorithm, Refusal, Trial};
 pub use plan::{Effort, StudyPlan};
 pub use runner::{RunOptions, Shard, Tally};
 pub use store::Standing;

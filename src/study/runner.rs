@@ -173,7 +173,8 @@ impl<'a> Runner<'a> {
         while let Some((case, id)) = self.next()? {
             let result = self.plan.workloads[case].perform(id.1, interrupt);
             // Ctrl-C also reaches outside programs, whose failure then says nothing of the run.
-            let is_whole = (result.as_ref()).is_ok_and(|found| found.stop != Stop::Interrupted);
+            let is_whole =
+                (result.as_ref()).is_ok_and(|found| found.stop != Some(Stop::Interrupted));
             if !is_whole && interrupt.load(Ordering::Relaxed) {
                 break;
             }

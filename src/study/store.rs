@@ -47,8 +47,10 @@ pub(super) struct Finding {
     /// The best permutation, from 1, or the best point.
     pub solution: Vec<Cost>,
     pub iterations: u64,
+    /// 0 if nothing counted them.
     pub evaluations: u64,
-    pub stop: Stop,
+    /// `None` if an outside algorithm returned within its budget.
+    pub stop: Option<Stop>,
     pub seconds: f64,
     pub seconds_to_best: Option<f64>,
     /// Evaluations, seconds and cost at improvements.

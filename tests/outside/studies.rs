@@ -80,6 +80,53 @@ fn friedmans_test_and_its_ranks_equal_scipys() {
 }
 
 #[test]
+fn a_studys_igd_plus_is_moocores_of_the_fronts_that_it_writes() {
+    let scratch = tempfile::tempdir().unwrap();
+    let path = |name| scratch.path().join(name);
+    let plan = "problems = [{ file = 'f.toml', reference_set = 'best.txt' }]\nseeds = 5\n\
+                algorithms = ['nsga-ii', 'default']\nbudget = { evaluations = 200 }";
+    let function = "variables = ['x=0..1', 'y=0..1']\nminimize = 'x + y'\nmaximize = 'sqrt(x) - y'";
+    let best = (0..=20).map(|at| f64::from(at) / 20.0);
+    let best = String::from_iter(best.map(|x| format!("{x} {}\n", x.sqrt())));
+    for (name, text) in [
+        ("plan.toml", plan),
+        ("f.toml", function),
+        ("best.txt", &best),
+    ] {
+        fs::write(path(name), text).unwrap();
+    }
+    study(&path("plan.toml"), &path("out"), &[]);
+    let script = "import csv, moocore, numpy as np
+rows = list(csv.reader(open('out/tables/1_f_fronts.csv')))
+for run in csv.DictReader(open('out/results.csv')):
+    front = np.array([at[2:4] for at in rows if at[:2] == [run['algorithm'], run['seed']]], float)
+    theirs = moocore.igd_plus(front, ref=np.loadtxt('best.txt'), maximise=[False, True])
+    print(abs(float(run['igd_plus']) / theirs - 1) < 1e-10)";
+    let mut python = Command::new("python3");
+    let verdicts = output(python.args(["-c", script]).current_dir(&scratch));
+    assert_eq!(verdicts, "True\n".repeat(10));
+}
+
+#[test]
+fn the_pycma_example_solves_its_problems_and_repeats_itself() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [first, second] = ["first", "second"].map(|name| {
+        let (plan, folder) = (
+            "examples/studies/outside/pycma.toml",
+            scratch.path().join(name),
+        );
+        study(&source(plan), &folder, &["--seeds", "1", "--scale", "0.5"]);
+        results(&folder)
+    });
+    assert_eq!(first, second);
+    let rows = first.iter().filter(|row| row[1] == "pycma");
+    let costs = Vec::from_iter(rows.map(|row| row[4].parse::<f64>().unwrap()));
+    // The cheapest vessel costs 6059.71.
+    let is_near = costs[0] < 1e-8 && costs[1] < 5.0 && (6059.0..9000.0).contains(&costs[2]);
+    assert!(is_near, "{costs:?}");
+}
+
+#[test]
 fn every_example_plan_runs_in_its_quick_form() {
     let (scratch, data) = (tempfile::tempdir().unwrap(), data::path(""));
     let folders = ["examples/papers", "examples/studies"].map(|name| fs::read_dir(source(name)));

@@ -82,8 +82,12 @@ mod solve;
 mod stored;
 #[cfg(feature = "cli")]
 mod study;
+#[cfg(all(feature = "cli", unix))]
+mod study_outside;
 #[cfg(feature = "cli")]
 mod study_report;
+#[cfg(all(feature = "cli", unix))]
+mod study_tables;
 #[cfg(feature = "cli")]
 mod tables;
 mod tabu;

@@ -9,28 +9,28 @@ use rand::{RngExt, SeedableRng};
 
 use crate::command::Scratch;
 
-type Row = BTreeMap<String, String>;
+pub type Row = BTreeMap<String, String>;
 
 const SMALL: &str = r#"problems = [{ function = "branin" }]
 algorithms = ["random"]
 seeds = 2
 budget = { evaluations = 20 }"#;
 
-fn text(scratch: &Scratch, name: &str) -> String {
+pub fn text(scratch: &Scratch, name: &str) -> String {
     fs::read_to_string(scratch.path(name)).unwrap()
 }
 
-fn table(scratch: &Scratch, name: &str) -> Vec<Row> {
+pub fn table(scratch: &Scratch, name: &str) -> Vec<Row> {
     let mut reader = csv::Reader::from_path(scratch.path(name)).unwrap();
     reader.deserialize().map(Result::unwrap).collect()
 }
 
-fn numbers(rows: &[Row], column: &str) -> Vec<f64> {
+pub fn numbers(rows: &[Row], column: &str) -> Vec<f64> {
     rows.iter().map(|at| at[column].parse().unwrap()).collect()
 }
 
 /// A folder with this plan and these files, in which the study has run into `out`.
-fn studied(plan: &str, files: &[(&str, &str)]) -> Scratch {
+pub fn studied(plan: &str, files: &[(&str, &str)]) -> Scratch {
     let scratch = Scratch::with(&[&[("plan.toml", plan)], files].concat());
     scratch.run("study plan.toml -o out", 0);
     scratch
@@ -157,10 +157,13 @@ fn every_table_and_figure_shows_the_infeasible_runs() {
     for folder in ["out/tables", "out/figures"] {
         for file in fs::read_dir(scratch.path(folder)).unwrap() {
             let path = file.unwrap().path();
-            assert!(
-                fs::read_to_string(&path).unwrap().contains("infeasible"),
-                "{path:?}"
-            );
+            let text = fs::read_to_string(&path).unwrap();
+            if path.ends_with("1_f_convergence.csv") {
+                let ends = text.lines().filter(|row| row.ends_with(','));
+                assert_eq!(ends.count() as f64, counts.iter().sum::<f64>());
+            } else {
+                assert!(text.contains("infeasible"), "{path:?}");
+            }
         }
     }
     assert!(!text(&scratch, "out/tables/median_evaluations.tex").contains("mathbf{1}"));

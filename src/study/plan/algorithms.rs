@@ -1,19 +1,21 @@
 //! A plan's algorithms, each with its grid of parameters.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use toml::{Spanned, Value};
 
 use super::Context;
 use super::problems::{Loaded, tour};
-use super::syntax::{self, On};
+use super::syntax::{self, On, Short};
 use crate::cosim::Tool;
 use crate::fpga::{Board, Family};
 use crate::job::hardware::Backend;
 use crate::study::Error;
 use crate::study::fingerprint::Fingerprint;
 use crate::study::manifest::Setting;
+use crate::study::outside::{Command, Outside, OutsideAlgorithm};
 use crate::study::task::{Cpu, Solver, Target};
 
 pub(super) struct Entry<'a> {
@@ -34,15 +36,30 @@ struct Axis {
     place: usize,
 }
 
+/// The caller's algorithms, with their names.
+type Own<'a> = &'a [(String, Arc<dyn OutsideAlgorithm>)];
+
+/// Adds those of the caller's algorithms that the plan does not name.
+pub(super) fn add_unnamed(file: &mut syntax::File, own: Own) {
+    let entries = file.algorithms.get_mut();
+    for (name, _) in own {
+        let mut names = entries.iter().flat_map(|entry| &entry.get_ref().0.name);
+        if !names.any(|known| known.get_ref() == name) {
+            entries.push(Spanned::new(0..0, Short(name.clone().into())));
+        }
+    }
+}
+
 pub(super) fn read<'a>(
     context: &Context,
     file: &'a syntax::File,
     problems: &[Loaded],
+    own: Own,
 ) -> Result<Vec<Entry<'a>>, Error> {
-    let mut entries = Vec::new();
+    let (mut entries, turn) = (Vec::new(), Arc::default());
     for entry in file.algorithms.get_ref() {
         let written = &entry.get_ref().0;
-        let Some(name) = &written.name else {
+        let Some(name) = written.name.as_ref().or(written.command.as_ref()) else {
             return Err(context.mistake(entry, "an algorithm needs a name; `paco list` has them"));
         };
         let (place, name) = (name.span().start.max(entry.span().start), name.get_ref());
@@ -60,24 +77,30 @@ pub(super) fn read<'a>(
             return Err(context.mistake(entry, "problems is empty; leave it out for all of them"));
         }
         let mut fingerprint = Fingerprint::default();
-        fingerprint.text(name.to_lowercase());
-        let solver = match name.eq_ignore_ascii_case("engine") {
-            true if written.optima || !written.unjudged.is_empty() => {
-                return Err(context.mistake(entry, "optima and unjudged are not for the engine"));
+        let outside = outside(context, written, own, &turn, &mut fingerprint)?;
+        if outside.is_none() {
+            fingerprint.text(name.to_lowercase());
+        }
+        let is_engine = outside.is_none() && name.eq_ignore_ascii_case("engine");
+        let has_hardware = written.verilog.is_some()
+            || written.on.is_some()
+            || written.family.is_some()
+            || written.board.is_some();
+        let has_aims = written.optima || !written.unjudged.is_empty();
+        let refuse = |cause: &str| Err(context.mistake(entry, cause));
+        let solver = match outside {
+            _ if is_engine && has_aims => refuse("optima and unjudged are not for the engine"),
+            _ if has_hardware && !is_engine => {
+                refuse("verilog, on, family and board are for the engine")
             }
-            true => engine(context, written, &mut fingerprint)?,
-            false
-                if written.verilog.is_some()
-                    || written.on.is_some()
-                    || written.family.is_some()
-                    || written.board.is_some() =>
-            {
-                return Err(
-                    context.mistake(entry, "verilog, on, family and board are for the engine")
-                );
+            Some(_) if has_aims || written.local_search.is_some() => {
+                refuse("optima, unjudged and local_search are not for an outside algorithm")
             }
-            false => cpu(context, name, written, &mut fingerprint)?,
-        };
+            Some(outside) => Ok(Solver::Outside(outside)),
+            None if written.timeout.is_some() => refuse("timeout is for an outside algorithm"),
+            None if is_engine => engine(context, written, &mut fingerprint),
+            None => cpu(context, name, written, &mut fingerprint),
+        }?;
         entries.push(Entry {
             written,
             place,
@@ -95,6 +118,43 @@ pub(super) fn read<'a>(
         }
         _ => Ok(entries),
     }
+}
+
+/// `None` for one of paco's algorithms.
+fn outside(
+    context: &Context,
+    written: &syntax::Algorithm,
+    own: Own,
+    turn: &Arc<Mutex<()>>,
+    fingerprint: &mut Fingerprint,
+) -> Result<Option<Outside>, Error> {
+    let name = written.name.as_ref().map(Spanned::get_ref);
+    let algorithm = match (own.iter().find(|at| Some(&at.0) == name), &written.command) {
+        (None, None) => return Ok(None),
+        (Some((_, algorithm)), None) => algorithm.clone(),
+        (None, Some(command)) => {
+            let line = context.command(command.get_ref(), fingerprint);
+            Arc::new(Command {
+                written: command.get_ref().clone(),
+                line: line.map_err(|cause| context.mistake(command, cause))?,
+            })
+        }
+        (Some(_), Some(command)) => {
+            return Err(context.mistake(command, "the caller has another algorithm of this name"));
+        }
+    };
+    fingerprint.text("outside").text(algorithm.identity());
+    let time = |seconds: &Spanned<f64>| {
+        let time = Duration::try_from_secs_f64(*seconds.get_ref()).ok();
+        let time = time.filter(|time| !time.is_zero());
+        time.ok_or_else(|| context.mistake(seconds, "timeout must be a number above 0"))
+    };
+    let timeout = written.timeout.as_ref().map(time).transpose()?;
+    Ok(Some(Outside {
+        timeout: timeout.or(algorithm.timeout()),
+        algorithm,
+        turn: turn.clone(),
+    }))
 }
 
 fn cpu(

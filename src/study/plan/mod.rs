@@ -2,8 +2,10 @@
 
 mod algorithms;
 mod budget;
+mod command;
 mod context;
 mod problems;
+mod reference;
 mod syntax;
 
 use std::cell::Cell;
@@ -16,7 +18,7 @@ use toml::Spanned;
 
 use super::manifest::{Analysis, Case, Manifest};
 use super::task::Workload;
-use super::{Error, fingerprint};
+use super::{Error, OutsideAlgorithm, fingerprint};
 use algorithms::Entry;
 use context::Context;
 use paco_opt::format::Source;
@@ -60,9 +62,21 @@ impl StudyPlan {
         data: Option<&Path>,
         effort: Effort,
     ) -> Result<Self, Error> {
+        Self::read_with(path, data, effort, &[])
+    }
+
+    /// The same with the caller's own algorithms, which the plan can name. Those that it does not
+    /// name are added, and run on every problem.
+    pub fn read_with(
+        path: impl AsRef<Path>,
+        data: Option<&Path>,
+        effort: Effort,
+        own: &[(String, Arc<dyn OutsideAlgorithm>)],
+    ) -> Result<Self, Error> {
         let path = path.as_ref();
         let source = Source::read(path)?;
-        let file: syntax::File = source.toml()?;
+        let mut file: syntax::File = source.toml()?;
+        algorithms::add_unnamed(&mut file, own);
         let mut context = Context {
             source: &source,
             folder: (path.parent().filter(|folder| *folder != "")).unwrap_or(".".as_ref()),
@@ -79,7 +93,7 @@ impl StudyPlan {
         context.scale = (effort.scale).unwrap_or(if effort.quick { quick_scale } else { 1.0 });
         let seeds = context.seeds(&file, effort)?;
         let problems = problems::load(&context, &file)?;
-        let entries = algorithms::read(&context, &file, &problems)?;
+        let entries = algorithms::read(&context, &file, &problems, own)?;
         let mut runs = 0_usize;
         for entry in &entries {
             let takers = problems
@@ -159,6 +173,10 @@ impl StudyPlan {
                 set: pairs.collect(),
                 budget,
                 timed_to,
+                target: problem
+                    .subject
+                    .success(budget.target.map(Cost::real))
+                    .map(|at| at.0),
                 lasting: lasting.clone(),
                 fitted: Default::default(),
             };

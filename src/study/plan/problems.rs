@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Context;
+use super::reference::{REFERENCE_IS_FOR_FRONTS, check_reference, read_set};
 use super::syntax::{self, Column, Several};
 use crate::job::Task;
 use crate::rule::Kind;
@@ -20,8 +21,6 @@ use paco_opt::job::solve::{FunctionTask, Instance, Outline, Settings, ToursTask}
 use paco_opt::problem::function::builtin::Builtin;
 use paco_opt::problem::function::{Function, Goal, Sense};
 use paco_opt::problem::{Permutation, Problem, Tsp};
-
-const REFERENCE_IS_FOR_FRONTS: &str = "reference is for problems with several objectives";
 
 type Fault = Box<dyn std::error::Error>;
 
@@ -67,6 +66,10 @@ pub(super) fn load<'a>(
                     .map_err(|cause| context.mistake(point, cause))?;
                 subject.reference = Some(point.get_ref().clone());
             }
+            if let Some(name) = &written.reference_set {
+                let set = read_set(context, name.get_ref(), &problem.work.task.outline().goals);
+                subject.reference_set = Some(set.map_err(|cause| context.mistake(name, cause))?);
+            }
             let label = &mut problem.subject.label;
             if let (true, None, Some(file)) =
                 (labels.contains(label), &written.label, &written.file)
@@ -90,18 +93,6 @@ pub(super) fn load<'a>(
     match &file.reference {
         Some(point) if !has_fronts => Err(context.mistake(point, REFERENCE_IS_FOR_FRONTS)),
         _ => Ok(problems),
-    }
-}
-
-fn check_reference(point: &[f64], subject: &Subject) -> Result<(), String> {
-    match (point.len(), subject.goals.len()) {
-        (_, 1) => Err(REFERENCE_IS_FOR_FRONTS.into()),
-        (given, wanted) if given != wanted => Err(format!(
-            "reference has {given} values, and {} has {wanted} objectives",
-            subject.label.escape_debug()
-        )),
-        _ if point.iter().all(|value| value.is_finite()) => Ok(()),
-        _ => Err("reference must be finite".into()),
     }
 }
 
@@ -177,6 +168,7 @@ impl<'a> Reader<'a, '_> {
             optimum: written.optimum.or(listed),
             target: written.target,
             reference: None,
+            reference_set: None,
         };
         Ok(Loaded {
             written,
@@ -379,10 +371,8 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    /// The command runs in the plan's folder. Each of its words that names a file there counts as
-    /// part of the problem, unless output goes there, and so does its program.
     fn program(&mut self, command: &str) -> Result<Work, Fault> {
-        let (written, folder) = (self.written, self.context.folder);
+        let written = self.written;
         let mut variables = Vec::new();
         for text in written.variables.iter().flatten() {
             variables.extend(parse_variables(text)?);
@@ -398,33 +388,12 @@ impl<'a> Reader<'a, '_> {
         let shape = shape.named(command);
         self.fingerprint
             .text(format_args!("{shape:?} {:?}", written.timeout));
-        let words = shlex::split(command).ok_or("the command has an open quote")?;
-        let program = words.first().and_then(|word| which::which(word).ok());
-        let is_path = |word: &&String| {
-            ["/", "./", "../"]
-                .iter()
-                .any(|start| word.starts_with(start))
-        };
-        if let Some(word) = words.first().filter(is_path).filter(|word| {
-            !word.contains(['$', '*', ';', '<', '>', '|', '&']) && !folder.join(word).is_file()
-        }) {
-            return Err(format!("there is no program `{}`", word.escape_debug()).into());
-        }
-        let is_read = |&at: &usize| at == 0 || !words[at - 1].ends_with('>');
-        let files = (0..words.len())
-            .filter(is_read)
-            .map(|at| folder.join(&words[at]))
-            .chain(program);
-        for path in files.filter(|path| path.is_file()) {
-            self.fingerprint.lasting_path(&path)?;
-        }
+        let line = self.context.command(command, &mut self.fingerprint)?;
         let timeout = written.timeout.map(Duration::try_from_secs_f64).transpose();
-        let whole = std::path::absolute(folder)?;
-        let place = shlex::try_quote(whole.to_str().ok_or("the plan's path is not UTF-8")?)?;
         let program = Program {
             timeout: timeout.map_err(|_| "timeout must be a number above 0")?,
             is_noisy: written.noisy,
-            ..Program::new(format!("cd {place} || exit; {command}"))
+            ..Program::new(line)
         };
         self.function(shape, Vec::new(), Some(program))
     }

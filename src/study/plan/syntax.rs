@@ -20,6 +20,8 @@ pub(super) struct File {
     pub title: Option<String>,
     pub about: Option<String>,
     pub problems: Spanned<Vec<Spanned<Short<Problem>>>>,
+    /// The caller may bring them all.
+    #[serde(default = "no_algorithms")]
     pub algorithms: Spanned<Vec<Spanned<Short<Algorithm>>>>,
     pub seeds: Option<Spanned<Several>>,
     pub budget: Option<Spanned<Budget>>,
@@ -30,6 +32,10 @@ pub(super) struct File {
     pub baseline: Option<Text>,
     pub reference: Option<Spanned<Vec<f64>>>,
     pub quick_scale: Option<Spanned<f64>>,
+}
+
+fn no_algorithms() -> Spanned<Vec<Spanned<Short<Algorithm>>>> {
+    Spanned::new(0..0, Vec::new())
 }
 
 /// A column of a table.
@@ -69,6 +75,7 @@ pub(super) struct Problem {
     pub optimum: Option<f64>,
     pub target: Option<f64>,
     pub reference: Option<Spanned<Vec<f64>>>,
+    pub reference_set: Option<Text>,
     pub peaks: Option<Vec<Vec<f64>>>,
     pub watch: Option<Vec<Vec<u32>>>,
     #[serde(default)]
@@ -97,6 +104,8 @@ pub(super) struct Algorithm {
     pub on: Option<Spanned<On>>,
     pub family: Option<Spanned<Family>>,
     pub board: Option<Text>,
+    pub command: Option<Text>,
+    pub timeout: Option<Spanned<f64>>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -20,15 +20,8 @@ pub(super) struct Album<'a> {
 }
 
 impl Album<'_> {
-    /// A file's name takes only plain letters from its problem's, whose number keeps it apart.
     pub fn add(&mut self, kind: &str, note: String, svg: String) {
-        let label = self.group.subject.label.chars();
-        let plain = label.filter(|letter| letter.is_ascii_alphanumeric() || *letter == '-');
-        let name = format!(
-            "{}_{}_{kind}",
-            self.group.number,
-            String::from_iter(plain.take(40))
-        );
+        let name = format!("{}_{kind}", self.group.stem());
         self.figures.push(Figure { name, note, svg });
     }
 

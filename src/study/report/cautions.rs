@@ -9,6 +9,8 @@ use crate::study::measures::Measure;
 
 /// A gap this far below 0, in per cent, is more than a rounded best known cost explains.
 const ROUNDING: f64 = -1e-4;
+/// A run may take this many times its budget of seconds, and one more, without a caution.
+const OVERRUN: f64 = 1.1;
 
 /// A sentence for each.
 pub(super) fn cautions(manifest: &Manifest, groups: &[Group], standing: Standing) -> Vec<String> {
@@ -55,6 +57,16 @@ pub(super) fn cautions(manifest: &Manifest, groups: &[Group], standing: Standing
             "beat the best known cost, which may be that of another problem",
             &|run| (group.value(run, Measure::Gap)).is_some_and(|gap| gap < ROUNDING),
         );
+        for entrant in &group.entrants {
+            let allowed = (entrant.case.limit("seconds")).map(|most| most * OVERRUN + 1.0);
+            let is_late = |run: &&Run| allowed.is_some_and(|most| run.finding.seconds > most);
+            if let late @ 1.. = entrant.runs.iter().filter(is_late).count() {
+                let (label, name) = (&group.subject.label, &entrant.name);
+                all.push(format!(
+                    "On {label}, {late} of the runs of {name} took longer than their budget."
+                ));
+            }
+        }
         if let Some(error) = group.yardstick.as_ref().and_then(|at| at.standard_error) {
             all.push(format!(
                 "On {}, hypervolumes are estimated by sampling, with standard errors up to {}.",

@@ -39,11 +39,24 @@ pub(super) struct Entrant<'a> {
 pub(super) struct Run<'a> {
     pub record: &'a Record,
     pub finding: &'a Finding,
-    /// Hypervolume and epsilon.
-    indicators: Option<[f64; 2]>,
+    /// Hypervolume, epsilon and IGD+.
+    indicators: Option<[f64; 3]>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// Its improvements. What an infeasible run's solutions cost reaches no target.
+    pub fn history(&self) -> &'a [[f64; 3]] {
+        match self.is_feasible() {
+            true => &self.finding.history,
+            false => &[],
+        }
+    }
+
+    /// Its evaluations and seconds, which are also a history's first columns.
+    pub fn length(&self) -> [f64; 2] {
+        [self.finding.evaluations as f64, self.finding.seconds]
+    }
+
     pub fn is_feasible(&self) -> bool {
         self.finding.cost.is_some() || !self.finding.front.is_empty()
     }
@@ -75,6 +88,12 @@ impl<'a> Entrant<'a> {
     /// How many of its runs found nothing feasible.
     pub fn infeasible(&self) -> usize {
         self.runs.iter().filter(|run| !run.is_feasible()).count()
+    }
+
+    /// Whether its runs have this column of [`Run::length`]. Nothing counts the evaluations that an
+    /// outside algorithm makes by itself.
+    pub fn is_timed(&self, column: usize) -> bool {
+        column > 0 || self.runs.iter().all(|run| run.finding.evaluations > 0)
     }
 
     /// Its name in a figure.
@@ -140,6 +159,9 @@ impl<'a> Group<'a> {
         self.compared = asked.filter(|&measure| self.has(measure)).collect();
         if self.compared.is_empty() {
             self.compared = match self.has_fronts() {
+                true if self.has(Measure::IgdPlus) => {
+                    vec![Measure::Hypervolume, Measure::Epsilon, Measure::IgdPlus]
+                }
                 true => vec![Measure::Hypervolume, Measure::Epsilon],
                 false => vec![self.quality()],
             };
@@ -191,7 +213,12 @@ impl<'a> Group<'a> {
             Measure::Gap => self.gap(self.value(run, Measure::Cost)?),
             Measure::Hypervolume => Some(run.indicators?[0]),
             Measure::Epsilon => Some(run.indicators?[1]),
-            Measure::Evaluations => Some(finding.evaluations as f64),
+            Measure::IgdPlus => self
+                .subject
+                .reference_set
+                .as_ref()
+                .and(Some(run.indicators?[2])),
+            Measure::Evaluations => Some(finding.evaluations as f64).filter(|&count| count > 0.0),
             Measure::Seconds => Some(finding.seconds),
             // An infeasible run never came to a solution, and so ranks last.
             Measure::SecondsToBest if !run.is_feasible() => Some(f64::INFINITY),
@@ -209,6 +236,37 @@ impl<'a> Group<'a> {
             }
             _ => finding.measure(measure),
         }
+    }
+
+    /// The cost that makes a run a success, if the plan implies one, and where it comes from.
+    pub fn success(&self) -> Option<(f64, &'static str)> {
+        let budgets = self.entrants.iter().find_map(|at| at.case.limit("target"));
+        self.subject.success(budgets).filter(|_| !self.has_fronts())
+    }
+
+    /// The worst median cost among these entrants that is finite.
+    pub fn worst_median<'e>(
+        &self,
+        entrants: impl IntoIterator<Item = &'e Entrant<'e>>,
+    ) -> Option<f64> {
+        let sign = self.sign(Measure::Cost);
+        let medians = (entrants.into_iter()).filter_map(|at| self.median(at, Measure::Cost));
+        let medians = medians.filter(|median| median.is_finite());
+        medians.max_by(|a, b| (a * sign).total_cmp(&(b * sign)))
+    }
+
+    /// The evaluations and seconds after which a run first had a cost as good as `target`.
+    pub fn time_to(&self, run: &Run, target: f64) -> Option<[f64; 2]> {
+        let sign = self.sign(Measure::Cost);
+        let reached = (run.history().iter()).find(|at| at[2] * sign <= target * sign)?;
+        Some([reached[0], reached[1]])
+    }
+
+    /// The start of its files' names: only plain letters of its label, which its number keeps apart.
+    pub fn stem(&self) -> String {
+        let label = self.subject.label.chars();
+        let plain = label.filter(|letter| letter.is_ascii_alphanumeric() || *letter == '-');
+        format!("{}_{}", self.number, String::from_iter(plain.take(40)))
     }
 
     pub fn sample(&self, entrant: &Entrant, measure: Measure) -> Vec<f64> {

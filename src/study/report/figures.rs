@@ -5,7 +5,7 @@ use super::data::{Entrant, Group, Run, legend};
 use super::fronts;
 use super::table::short;
 use crate::study::Error;
-use crate::study::manifest::Setting;
+use crate::study::manifest::{BEST_KNOWN, Setting};
 use crate::study::measures::Measure;
 use paco_opt::measure::Summary;
 use paco_opt::plot::compare::{Boxes, Curve, Curves, Heat, Sample, Stroke, Tile};
@@ -16,6 +16,8 @@ const MOST_BOXES: usize = 40;
 const MOST_CELLS: usize = 2000;
 /// The places at which a convergence band is computed.
 const STEPS: i32 = 80;
+/// The first columns of a history.
+const TIMES: [&str; 2] = ["evaluations", "seconds"];
 
 pub(super) fn of(group: &Group) -> Result<Vec<Figure>, Error> {
     let mut album = Album {
@@ -33,20 +35,15 @@ pub(super) fn of(group: &Group) -> Result<Vec<Figure>, Error> {
     if group.has_fronts() {
         fronts::add(&mut album)?;
     } else {
-        album.convergence()?;
+        album.convergence(0)?;
+        if !album.shown.iter().all(|entrant| entrant.is_timed(0)) {
+            album.convergence(1)?;
+        }
         album.time_to_target()?;
         album.trade_offs()?;
         album.censuses()?;
     }
     Ok(album.figures)
-}
-
-/// A run's improvements. What an infeasible run's solutions cost reaches no target.
-fn history<'a>(run: &Run<'a>) -> &'a [[f64; 3]] {
-    match run.is_feasible() {
-        true => &run.finding.history,
-        false => &[],
-    }
 }
 
 impl Album<'_> {
@@ -128,19 +125,36 @@ impl Album<'_> {
         Ok(())
     }
 
-    fn convergence(&mut self) -> Result<(), Error> {
+    /// The entrants whose runs have this column of a history, each with its colour.
+    fn timed(&self, column: usize) -> impl Iterator<Item = (usize, &&Entrant<'_>)> {
+        (self.shown.iter().enumerate()).filter(move |at| at.1.is_timed(column))
+    }
+
+    /// Over evaluations (0) or seconds (1).
+    fn convergence(&mut self, column: usize) -> Result<(), Error> {
         let group = self.group;
         let curve = |(colour, entrant): (usize, &&Entrant)| {
-            let histories = entrant.runs.iter().map(history);
-            let starts = histories.clone().filter_map(|at| Some(at.first()?[0]));
-            let ends = entrant.runs.iter().map(|run| run.finding.evaluations);
-            let last = ends.max().unwrap_or(1) as f64;
-            let first = starts.fold(last, f64::min).max(1.0);
+            let histories = entrant.runs.iter().map(Run::history);
+            let starts = histories.clone().filter_map(|at| Some(at.first()?[column]));
+            let least = [1.0, 1e-6][column];
+            let ends = entrant.runs.iter().map(|run| run.length()[column]);
+            // A run that returns one solution at its end would otherwise be a single point.
+            let others = group
+                .runs()
+                .filter(|_| column > 0)
+                .map(|run| run.length()[column]);
+            let last = ends.chain(others).fold(least, f64::max);
+            let first = starts.fold(last, f64::min).max(least);
             let mut curve = Curve::new(&entrant.legend(), colour, Stroke::Line, Vec::new());
             for step in 0..=STEPS {
-                let x = (first * (last / first).powf(f64::from(step) / f64::from(STEPS))).round();
+                let x = first * (last / first).powf(f64::from(step) / f64::from(STEPS));
+                let x = match column {
+                    0 => x.round(),
+                    _ if step == STEPS => last,
+                    _ => x,
+                };
                 let cost = |history: &[[f64; 3]]| {
-                    let known = &history[..history.partition_point(|at| at[0] <= x)];
+                    let known = &history[..history.partition_point(|at| at[column] <= x)];
                     let cost = known.last().map_or(group.worst(), |at| at[2]);
                     group.gap(cost).unwrap_or(cost)
                 };
@@ -155,41 +169,39 @@ impl Album<'_> {
         };
         let measure = group.quality();
         let curves = Curves {
-            axes: ["evaluations".into(), measure.heading().into()],
+            axes: [TIMES[column].into(), measure.heading().into()],
             may_be_logarithmic: [true; 2],
             heights: &[],
             curves: self
-                .shown
-                .iter()
-                .enumerate()
+                .timed(column)
                 .map(curve)
                 .collect::<Result<_, Error>>()?,
         };
         let omission = self.omission(self.shown.len());
         let note =
             format!("The best so far: its median, in a band between the quartiles.{omission}");
-        self.draw("convergence", &note, curves)
+        self.draw(
+            ["convergence", "convergence_by_seconds"][column],
+            &note,
+            curves,
+        )
     }
 
     /// Without a target in the plan, it is the worst of the medians.
     fn time_to_target(&mut self) -> Result<(), Error> {
-        let (group, sign) = (self.group, self.group.sign(Measure::Cost));
-        let medians = self
-            .shown
-            .iter()
-            .filter_map(|at| group.median(at, Measure::Cost));
-        let medians = medians.filter(|median| median.is_finite());
-        let worst = medians.max_by(|a, b| (a * sign).total_cmp(&(b * sign)));
-        let Some(target) = group.subject.target.or(worst) else {
+        let group = self.group;
+        let given = group
+            .success()
+            .filter(|at| at.1 != BEST_KNOWN)
+            .map(|at| at.0);
+        let Some(target) = given.or(group.worst_median(self.shown.iter().copied())) else {
             return Ok(());
         };
-        for (column, axis) in ["evaluations", "seconds"].into_iter().enumerate() {
-            let time = |run: &Run| {
-                let mut history = history(run).iter();
-                Some(history.find(|at| at[2] * sign <= target * sign)?[column])
-            };
-            let length = |run: &Run| [run.finding.evaluations as f64, run.finding.seconds][column];
-            let runs = self.shown.iter().flat_map(|entrant| &entrant.runs);
+        for (column, axis) in TIMES.into_iter().enumerate() {
+            let time = |run: &Run| Some(group.time_to(run, target)?[column]);
+            let length = |run: &Run| run.length()[column];
+            let runs: Vec<_> = self.timed(column).flat_map(|at| &at.1.runs).collect();
+            let runs = runs.into_iter();
             let Some(first) = runs.clone().filter_map(time).reduce(f64::min) else {
                 continue;
             };
@@ -216,7 +228,7 @@ impl Album<'_> {
                 ],
                 may_be_logarithmic: [true, false],
                 heights: &[0.0, 100.0],
-                curves: self.shown.iter().enumerate().map(curve).collect(),
+                curves: self.timed(column).map(curve).collect(),
             };
             let (target, omission) = (short(target), self.omission(self.shown.len()));
             let note = format!("The {axis} that runs take to reach a cost of {target}.{omission}");

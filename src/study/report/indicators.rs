@@ -1,11 +1,11 @@
-//! Hypervolume and epsilon of a problem's fronts, on a scale that poor points do not set.
+//! The indicators of a problem's fronts, on a scale that poor points do not set.
 
 use rayon::prelude::*;
 
 use crate::study::manifest::Subject;
 use paco_opt::measure::{
     Error, additive_epsilon, dominates, estimate_hypervolume, extents, hypervolume_within,
-    non_dominated,
+    igd_plus, non_dominated,
 };
 
 /// The hypervolume's reference point, in scaled objectives.
@@ -32,11 +32,11 @@ pub(super) struct Yardstick {
     pub standard_error: Option<f64>,
 }
 
-/// Each front's hypervolume and epsilon.
+/// Each front's hypervolume, epsilon and IGD+. The last is infinite without a reference set.
 pub(super) fn measure(
     subject: &Subject,
     fronts: &[Front],
-) -> Result<(Yardstick, Vec<[f64; 2]>), Error> {
+) -> Result<(Yardstick, Vec<[f64; 3]>), Error> {
     let all: Vec<_> = fronts.iter().copied().flatten().collect();
     let best: Vec<_> = non_dominated(&all).into_iter().map(|at| all[at]).collect();
     let scale = scale(&best, fronts);
@@ -55,11 +55,16 @@ pub(super) fn measure(
             (scale.iter().map(beyond).collect(), volumes)
         }
     };
-    let both = |(front, volume): (&Vec<_>, f64)| match additive_epsilon(front, &best) {
-        Err(Error::EmptySet) => Ok([volume, f64::INFINITY]),
-        epsilon => Ok([volume, epsilon?]),
+    let distance = |found| match found {
+        Err(Error::EmptySet | Error::Overflow) => Ok(f64::INFINITY),
+        found => found,
     };
-    let values = scaled_fronts.par_iter().zip(volumes).map(both);
+    let set = subject.reference_set.as_deref().unwrap_or_default();
+    let all = |((front, scaled), volume): ((&Front, &Vec<_>), f64)| {
+        let epsilon = distance(additive_epsilon(scaled, &best))?;
+        Ok([volume, epsilon, distance(igd_plus(front, set))?])
+    };
+    let values = fronts.par_iter().zip(&scaled_fronts).zip(volumes).map(all);
     let values = values.collect::<Result<_, Error>>()?;
     let yardstick = Yardstick {
         scale,

@@ -8,8 +8,11 @@ mod files;
 mod fronts;
 mod indicators;
 mod page;
+mod ranks;
 mod results;
+mod series;
 mod significance;
+mod success;
 mod summaries;
 mod table;
 #[cfg(test)]
@@ -46,6 +49,8 @@ pub(super) fn write(
         save_results(&groups)?;
     }
     let mut tables = summaries::tables(&groups);
+    tables.push(success::table(&groups));
+    tables.extend(ranks::tables(&groups)?);
     tables.extend(significance::tables(
         &groups,
         manifest.analysis.baseline.as_deref(),
@@ -55,7 +60,8 @@ pub(super) fn write(
     let figures = groups.par_iter().map(figures::of);
     let figures: Vec<_> = figures.collect::<Result<_, _>>()?;
 
-    let mut files = Vec::new();
+    let mut files = series::files(&groups);
+    let series = Vec::from_iter(files.iter().map(|file| file.0.clone()));
     for table in &tables {
         files.push((format!("tables/{}.csv", table.name), table.csv()));
         files.push((format!("tables/{}.tex", table.name), table.latex()));
@@ -69,6 +75,7 @@ pub(super) fn write(
         standing.finished,
         &cautions,
         &tables,
+        &series,
         &groups,
         &figures,
     );

@@ -12,12 +12,13 @@ pub(super) fn is_ours(start: &str) -> bool {
     start.contains("each a row of <code>results.csv</code>. Reported by paco")
 }
 
-/// `figures` has a list for each group.
+/// `series` names the files of curves and fronts, and `figures` has a list for each group.
 pub(super) fn html_page(
     analysis: &Analysis,
     finished: usize,
     cautions: &[String],
     tables: &[Table],
+    series: &[String],
     groups: &[Group],
     figures: &[Vec<Figure>],
 ) -> String {
@@ -27,6 +28,15 @@ pub(super) fn html_page(
         let files = format!("<code>tables/{name}.csv</code> <code>.tex</code>");
         let body = format!("<p>{note} {files}</p>\n{}", table.html());
         sections.push((name.clone(), html(&table.title), body));
+    }
+    if !series.is_empty() {
+        let item = |name: &String| format!("<li><code>{name}</code></li>\n");
+        let body = format!(
+            "<p>Each run's improvements, or its front, to plot in a program of your own.</p>\n\
+             <ul>\n{}</ul>\n",
+            String::from_iter(series.iter().map(item))
+        );
+        sections.push(("series".into(), "Curves and fronts as CSV".into(), body));
     }
     for (group, figures) in groups.iter().zip(figures).filter(|at| !at.1.is_empty()) {
         let figure = |Figure { name, note, svg }: &Figure| {

@@ -29,10 +29,11 @@ const LAST: [&str; 6] = [
     "feasible",
 ];
 /// Each has a column if any run has it.
-const OPTIONAL: [Measure; 6] = [
+const OPTIONAL: [Measure; 7] = [
     Measure::Gap,
     Measure::Hypervolume,
     Measure::Epsilon,
+    Measure::IgdPlus,
     Measure::MaxPeakRatio,
     Measure::Solutions,
     Measure::FailedPoints,
@@ -66,11 +67,13 @@ pub(super) fn csv(groups: &[Group]) -> (String, Standing) {
             guarded(&entrant.case.parameters()),
             run.record.id.1.to_string(),
             finding.cost.map_or(String::new(), |cost| cost.to_string()),
-            finding.evaluations.to_string(),
+            number(group.value(run, Measure::Evaluations)),
             number(Some(finding.seconds)),
             number(finding.seconds_to_best),
             finding.iterations.to_string(),
-            finding.stop.to_string(),
+            finding
+                .stop
+                .map_or("returned".into(), |stop| stop.to_string()),
         ];
         let own = |&measure: &Measure| group.value(run, measure).filter(|_| is_own(group, measure));
         row.extend(measures.iter().map(own).map(number));
@@ -102,7 +105,8 @@ pub(super) fn csv(groups: &[Group]) -> (String, Standing) {
 }
 
 pub(super) fn failures(groups: &[Group]) -> Table {
-    let note = "They count in no statistic. Running the plan again tries them again.";
+    let note = "They count against the rates of success and feasibility, and in no median. \
+                Running the plan again tries them again.";
     let header = ["problem", "algorithm", "seed", "cause"];
     let mut table = Table::new("failures", "Runs that failed", note, &header);
     for group in groups {

@@ -33,6 +33,7 @@ impl Simulation {
             optimum: None,
             target: None,
             reference: None,
+            reference_set: None,
         };
         let case = |key| Case {
             key,
@@ -62,7 +63,7 @@ impl Simulation {
             solution: Vec::new(),
             iterations: 1,
             evaluations: 1,
-            stop: Stop::Evaluations,
+            stop: Some(Stop::Evaluations),
             seconds: 0.0,
             seconds_to_best: None,
             history: Vec::new(),

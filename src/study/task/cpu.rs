@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use super::{Cpu, Failure, Workload};
+use super::{Cpu, Failure, Workload, check_answered, computed};
 use crate::job::Task;
 use crate::study::measures::Measure;
 use crate::study::store::Finding;
@@ -58,7 +58,6 @@ impl Workload {
                 ..Settings::new(seed)
             };
         }
-        // The first thing that goes wrong with a program.
         let complaint = Arc::new(OnceLock::new());
         let mut schedule = Schedule::default();
         match (&mut task, self.work.program.clone()) {
@@ -83,11 +82,8 @@ impl Workload {
                 problem.function =
                     (problem.function.clone()).computed_by(|_, values| values.fill(0.0));
             }
-            (Task::Function { problem, .. }, Some(mut program)) => {
-                let first = complaint.clone();
-                program.interrupt = Some(interrupt.clone());
-                program.listener = Some(Arc::new(move |text| _ = first.set(text.to_owned())));
-                problem.function = program.compute(problem.function.clone())?;
+            (Task::Function { problem, .. }, Some(program)) => {
+                problem.function = computed(&program, &problem.function, interrupt, &complaint)?;
             }
             _ => {}
         }
@@ -99,9 +95,7 @@ impl Workload {
         if let (Task::Function { problem, .. }, Some(solved)) =
             (&task, report.solved::<FunctionSolved>())
         {
-            if let Some(cause) = complaint.get().filter(|_| solved.best.score.is_failed()) {
-                return Err(format!("no point had a value; first, {cause}").into());
-            }
+            check_answered(&solved.best, &complaint)?;
             finding.measure_function(&problem.function, solved, &self.work.peaks);
         }
         Ok(finding)

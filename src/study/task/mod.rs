@@ -2,6 +2,7 @@
 
 mod cpu;
 mod engine;
+mod outside;
 mod target;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,6 +14,7 @@ use serde_json::{Map, Value};
 
 use super::fingerprint::Lasting;
 use super::measures::Measure;
+use super::outside::Outside;
 use super::store::Finding;
 use crate::job::hardware::Backend;
 use crate::job::{Report, Task};
@@ -22,10 +24,14 @@ use paco_opt::measure::non_dominated;
 use target::Fitted;
 pub(super) use target::Target;
 
+use paco_opt::problem::function::Function;
 use paco_opt::problem::{Schedule, Tsp};
 use paco_opt::run::{Budget, Cost, Improvement};
+use paco_opt::search::function::Sample;
 
-/// Of improvements that are closer than this factor in evaluations, only the last is stored.
+/// A history of up to this many improvements is stored whole.
+const WHOLE_HISTORY: usize = 300;
+/// In a longer one, of those that are closer than this factor in evaluations, only the last is.
 const HISTORY_STEP: f64 = 1.02;
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -53,6 +59,7 @@ impl From<Task> for Work {
 /// What runs.
 pub(super) enum Solver {
     Cpu(Cpu),
+    Outside(Outside),
     Engine {
         backend: Backend,
         verilog: Option<PathBuf>,
@@ -85,6 +92,8 @@ pub(super) struct Workload {
     pub budget: Budget,
     /// The cost to which an engine on a board is timed.
     pub timed_to: Option<Cost>,
+    /// The cost of a success. The history keeps the improvement that reaches it.
+    pub target: Option<f64>,
     /// What each run reads anew.
     pub lasting: Arc<[Lasting]>,
     /// The engine on its board, which is the same for every seed.
@@ -97,13 +106,18 @@ impl Workload {
         let run = || match *self.solver {
             Solver::Cpu(ref cpu) => self.solve(cpu, seed, interrupt, false),
             Solver::Engine { backend, .. } => self.simulate(seed, interrupt, backend),
+            Solver::Outside(ref outside) => self.supervise(outside, seed, interrupt),
         };
         let check = || self.lasting.iter().try_for_each(Lasting::check);
         check()?;
         let result = catch_unwind(AssertUnwindSafe(run));
         check()?;
         match result {
-            Ok(result) => result.map_err(|cause| cause.to_string()),
+            Ok(Ok(finding)) => Ok(Finding {
+                history: thinned(&finding.history, self.target),
+                ..finding
+            }),
+            Ok(Err(cause)) => Err(cause.to_string()),
             Err(panic) => {
                 let text = panic.downcast_ref::<String>().map(String::as_str);
                 let text = text.or(panic.downcast_ref::<&str>().copied());
@@ -116,6 +130,7 @@ impl Workload {
     pub fn check(&self) -> Result<(), String> {
         let checked = match *self.solver {
             Solver::Cpu(ref cpu) => self.solve(cpu, 0, &Arc::new(true.into()), true).map(drop),
+            Solver::Outside(_) => self.judge().map(drop),
             Solver::Engine { backend, .. } => {
                 self.job(0).and_then(|job| Ok(job.rehearse(backend)?))
             }
@@ -147,21 +162,45 @@ impl Finding {
         let best = non_dominated(&points).into_iter();
         let front: Vec<_> = best.map(|index| points[index].clone()).collect();
         let count = report.front.as_ref().map(|_| front.len()).or(report.optima);
+        let history = latest(&statistics.history, schedule, statistics.iterations);
+        let point = |at: &Improvement| [at.evaluations as f64, at.seconds, at.cost.real()];
         Self {
             parameters: spelt(&statistics.parameters, report.local_search),
             cost: report.cost,
             solution: report.solution(),
             iterations: statistics.iterations,
             evaluations: statistics.evaluations,
-            stop: statistics.stop,
+            stop: Some(statistics.stop),
             seconds: statistics.seconds,
             seconds_to_best: statistics.seconds_to_best,
-            history: thinned(latest(&statistics.history, schedule, statistics.iterations)),
+            history: history.iter().map(point).collect(),
             front,
             census: Vec::new(),
             measures: Vec::from_iter(count.map(|count| (Measure::Solutions, count as f64))),
             witnesses: Vec::new(),
         }
+    }
+}
+
+/// A function that a new copy of `program` computes. The first thing that goes wrong with it
+/// becomes the `complaint`.
+fn computed(
+    program: &Program,
+    shape: &Function,
+    interrupt: &Arc<AtomicBool>,
+    complaint: &Arc<OnceLock<String>>,
+) -> Result<Function, Failure> {
+    let (mut program, first) = (program.clone(), complaint.clone());
+    program.interrupt = Some(interrupt.clone());
+    program.listener = Some(Arc::new(move |text| _ = first.set(text.to_owned())));
+    Ok(program.compute(shape.clone())?)
+}
+
+/// Fails if a program gave no value at all.
+fn check_answered(best: &Sample, complaint: &OnceLock<String>) -> Result<(), Failure> {
+    match complaint.get().filter(|_| best.score.is_failed()) {
+        Some(cause) => Err(format!("no point had a value; first, {cause}").into()),
+        None => Ok(()),
     }
 }
 
@@ -193,9 +232,30 @@ fn latest<'a>(
     &history[later - usize::from(is_repaired)..]
 }
 
-fn thinned(history: &[Improvement]) -> Vec<[f64; 3]> {
-    let step = |at: &Improvement| (at.evaluations as f64).log(HISTORY_STEP) as u32;
-    let groups = history.chunk_by(|a, b| step(a) == step(b));
-    let point = |at: &Improvement| [at.evaluations as f64, at.seconds, at.cost.real()];
-    groups.filter_map(<[_]>::last).map(point).collect()
+fn thinned(history: &[[f64; 3]], target: Option<f64>) -> Vec<[f64; 3]> {
+    if history.len() <= WHOLE_HISTORY {
+        return history.into();
+    }
+    // Where nothing counted the evaluations, microseconds stand in.
+    let work = |at: &[f64; 3]| if at[0] > 0.0 { at[0] } else { at[1] * 1e6 };
+    let step = |index: usize| work(&history[index]).log(HISTORY_STEP) as u32;
+    let side = |index: usize| target.and_then(|target| history[index][2].partial_cmp(&target));
+    let is_kept = |&index: &usize| {
+        index + 1 == history.len()
+            || step(index) != step(index + 1)
+            || side(index) != side(index.saturating_sub(1))
+    };
+    let kept = (0..history.len()).filter(is_kept);
+    kept.map(|index| history[index]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_thinned_history_keeps_the_improvement_that_reaches_the_target() {
+        let history = Vec::from_iter((1..=9000).map(f64::from).map(|at| [at, 0.0, -at]));
+        let kept = super::thinned(&history, Some(-7000.5));
+        assert!(kept.len() < 400 && kept.last() == history.last());
+        assert_eq!(kept.iter().find(|at| at[2] <= -7000.5).unwrap()[0], 7001.0);
+    }
 }
