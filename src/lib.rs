@@ -102,3 +102,6 @@ mod tests;
 pub use api::{format, local, measure, problem, rtl, run, search};
 #[cfg(feature = "cli")]
 pub use cli::command_line;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::{Answer, Caller, command_line_from};

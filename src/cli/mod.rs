@@ -4,6 +4,7 @@
 //! infeasible solution; an interrupted study gives 130. An error is bad input, bad usage or a
 //! missing tool, and exits with 2.
 
+mod caller;
 mod completions;
 mod doctor;
 mod eval;
@@ -21,8 +22,10 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
+pub use caller::{Answer, Caller};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// Population-based ant colony optimisation in hardware.
@@ -52,15 +55,20 @@ enum Command {
 
 /// Runs the `paco` command that the process's arguments name, and takes over its signals.
 pub fn command_line() -> ExitCode {
-    run().unwrap_or_else(|error| {
+    command_line_from(std::env::args_os())
+}
+
+/// The same with these arguments, of which the first is the program's name.
+pub fn command_line_from(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let command = Arguments::parse_from(arguments).command;
+    signals::install();
+    dispatch(command).unwrap_or_else(|error| {
         print::aside(format_args!("error: {error:#}"));
         ExitCode::from(2)
     })
 }
 
-fn run() -> anyhow::Result<ExitCode> {
-    let command = Arguments::parse().command;
-    signals::install();
+fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Sim(arguments) => hardware::sim::run(&arguments),
         Command::Check(arguments) => fpga::verdict(hardware::check::run(&arguments)),

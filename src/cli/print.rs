@@ -6,6 +6,8 @@ use std::io::Write;
 pub use paco_opt::job::solve::row;
 use serde::Serialize;
 
+use super::caller;
+
 /// The `--json` option, for a command to flatten into its arguments.
 #[derive(clap::Args, Clone, Copy)]
 pub struct Style {
@@ -17,7 +19,11 @@ pub struct Style {
 impl Style {
     /// Prints a result. Its `Display` form ends each of its lines.
     pub fn print(self, result: &(impl Serialize + Display)) -> anyhow::Result<()> {
-        if self.json {
+        if caller::with(|_, _| ()).is_some() {
+            let forms = (serde_json::to_string(result)?, result.to_string());
+            caller::with(|_, answer| answer.result = Some(forms));
+            Ok(())
+        } else if self.json {
             text(serde_json::to_string(result)? + "\n")
         } else {
             text(result)
@@ -32,7 +38,9 @@ pub fn text(text: impl Display) -> anyhow::Result<()> {
 
 /// Prints a line to standard error, if that is open.
 pub fn aside(text: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{text}");
+    if caller::with(|_, answer| answer.notes.push(text.to_string())).is_none() {
+        let _ = writeln!(std::io::stderr(), "{text}");
+    }
 }
 
 /// A permutation in the numbering of files.

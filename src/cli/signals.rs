@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use paco_opt::run::discard_drafts;
 
+use super::caller;
+
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
 
@@ -17,16 +19,15 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The flag that a signal sets after [`catch`].
 pub fn interrupt() -> Arc<AtomicBool> {
-    INTERRUPTED.clone()
+    caller::with(|caller, _| caller.interrupt.clone()).unwrap_or_else(|| INTERRUPTED.clone())
 }
 
-pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
-}
-
-/// From now on, a signal is a request to stop.
-pub fn catch() {
-    IS_CAUGHT.store(true, Ordering::Relaxed);
+/// From now on, a signal is a request to stop. It says whether there has been one.
+pub fn catch() -> bool {
+    caller::listen().unwrap_or_else(|| {
+        IS_CAUGHT.store(true, Ordering::Relaxed);
+        INTERRUPTED.load(Ordering::Relaxed)
+    })
 }
 
 /// Takes a signal, and says whether the process is to end at once.

@@ -8,6 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use paco_opt::format::{self, Error, Input, Layout, Reading, TableOptions};
 use paco_opt::problem::Problem;
 
+use super::caller;
 use super::print::row;
 use crate::rule::Kind;
 
@@ -47,6 +48,9 @@ impl Table {
 
     /// A tour or an assignment, and how its table was read.
     pub fn problem(&self, file: &Path) -> anyhow::Result<(Problem, Option<Reading>)> {
+        if let Some(given) = caller::problem(file) {
+            return self.refuse().map(|()| (given, None));
+        }
         format::read_problem_with(file, &self.options()).map_err(with_flags)
     }
 
@@ -91,6 +95,9 @@ impl Table {
 
     /// A problem of any kind, and how its table was read.
     pub fn input(&self, file: &Path) -> anyhow::Result<(Input, Option<Reading>)> {
+        if let Some(given) = caller::problem(file) {
+            return self.refuse().map(|()| (Input::Permutation(given), None));
+        }
         Input::read_with(file, &self.options()).map_err(with_flags)
     }
 }

@@ -89,6 +89,21 @@ impl<D: Device> Driver<D> {
         self.write(&[(r::COMMAND, command.value.into())])
     }
 
+    /// Sets the limits and starts the engine, without waiting for it.
+    pub(crate) fn start(&mut self, limits: &Limits) -> Result<(), Error> {
+        self.known = None;
+        self.write(&[
+            (r::ITERATION_LIMIT, limits.iteration.into()),
+            (r::TARGET, limits.cost_below.min(1 << self.build.cost_bits)),
+            (r::STAGNATION_LIMIT, limits.stagnation.into()),
+            (
+                r::CYCLE_LIMIT,
+                limits.cycles.min((1 << r::COUNTER_BITS) - 1),
+            ),
+            (r::COMMAND, command::START.value.into()),
+        ])
+    }
+
     /// The status register, and the progress unless an iteration ended while it was being read.
     fn poll(&mut self) -> Result<(u32, Option<Status>), Error> {
         let wanted = [
@@ -320,17 +335,7 @@ impl<D: Device> Colony for Driver<D> {
 
     fn run(&mut self, limits: &Limits, observer: StatusObserver) -> Result<Work, Error> {
         let instance = self.loaded()?;
-        self.known = None;
-        self.write(&[
-            (r::ITERATION_LIMIT, limits.iteration.into()),
-            (r::TARGET, limits.cost_below.min(1 << self.build.cost_bits)),
-            (r::STAGNATION_LIMIT, limits.stagnation.into()),
-            (
-                r::CYCLE_LIMIT,
-                limits.cycles.min((1 << r::COUNTER_BITS) - 1),
-            ),
-            (r::COMMAND, command::START.value.into()),
-        ])?;
+        self.start(limits)?;
         let (size, ants) = (instance.needs().size, instance.parameters().ants);
         let (architecture, lanes) = (self.build.architecture(), self.build.lanes);
         let stride = match limits.watch_closely {

@@ -53,7 +53,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         identifier,
         link: board.device.traffic,
     };
-    options.deliver(&report, &result)
+    let status = options.deliver(&report, &result);
+    crate::cli::caller::keep(report);
+    status
 }
 
 impl fmt::Display for BoardReport<'_> {

@@ -135,7 +135,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
                 coverage,
                 detail: Detail::Equal(&report),
             };
-            options.deliver(&report, &result).map(|_| ExitCode::SUCCESS)
+            let status = options.deliver(&report, &result);
+            crate::cli::caller::keep(report);
+            status.map(|_| ExitCode::SUCCESS)
         }
         Err(ref difference) => {
             let detail = Detail::Different {

@@ -5,11 +5,11 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use crate::cosim::Tool;
-use crate::job::hardware::Backend;
+use crate::job::hardware::{Backend, Job};
 
 use super::{Options, WAVEFORM};
-use crate::cli::print;
 use crate::cli::run::{Monitor, with_input};
+use crate::cli::{caller, print};
 use crate::job::Task;
 use crate::sim::explain::Trigger;
 use paco_opt::format;
@@ -64,6 +64,25 @@ enum On {
     Verilator,
 }
 
+impl Arguments {
+    /// Reads the input, and makes sure that the outputs can be written.
+    pub fn job(&self) -> anyhow::Result<(Job, Vec<format::Reading>)> {
+        let explanation = &self.explanation;
+        let log = (explanation.decisions.as_ref()).map(|path| (path, format::Output::Decisions));
+        let (mut job, table) = self.options.job_with(log)?;
+        job.decisions.clone_from(&explanation.decisions);
+        job.trigger = explanation.trigger.clone().map(|expression| Trigger {
+            expression,
+            before: explanation.before,
+            after: explanation.after,
+        });
+        if let Some(waveform) = &mut job.waveform {
+            waveform.rams.clone_from(&explanation.ram);
+        }
+        Ok((job, table))
+    }
+}
+
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let backend = match arguments.on {
         On::Sim => Backend::Simulator,
@@ -72,27 +91,19 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         On::Verilator => Backend::Cosim(Tool::Verilator),
     };
     let (options, began) = (&arguments.options, Instant::now());
-    let explanation = &arguments.explanation;
-    let log = (explanation.decisions.as_ref()).map(|path| (path, format::Output::Decisions));
-    let (mut job, table) = options.job_with(log)?;
-    job.decisions.clone_from(&explanation.decisions);
-    job.trigger = explanation.trigger.clone().map(|expression| Trigger {
-        expression,
-        before: explanation.before,
-        after: explanation.after,
-    });
-    if let Some(waveform) = &mut job.waveform {
-        waveform.rams.clone_from(&explanation.ram);
-    }
+    let (job, table) = arguments.job()?;
     let (reading, mut monitor) = (began.elapsed(), Monitor::after_setup());
     let report = Task::Engine { job, backend }.run(&mut |progress| monitor.observe(progress))?;
     drop(monitor);
     let report = with_input(report, table, reading);
-    if log.is_some_and(|(path, _)| format::is_standard_output(path)) {
-        return options.deliver_by(&report, || {
+    let log = arguments.explanation.decisions.as_ref();
+    let status = match log.is_some_and(format::is_standard_output) {
+        true => options.deliver_by(&report, || {
             print::aside(report.to_string().trim_end());
             Ok(())
-        });
-    }
-    options.deliver(&report, &report)
+        }),
+        false => options.deliver(&report, &report),
+    };
+    caller::keep(report);
+    status
 }

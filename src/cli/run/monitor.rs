@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use paco_opt::run::Progress;
 
-use crate::cli::signals;
+use crate::cli::{caller, signals};
 
 const BAR_STEPS: f64 = 1000.0;
 
@@ -32,7 +32,8 @@ impl Monitor {
     pub fn after_setup() -> Self {
         let style = ProgressStyle::with_template("{elapsed:>4} [{bar:24}] {wide_msg}");
         let style = style.expect("the template is valid").progress_chars("=> ");
-        let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style);
+        let bar = caller::with(|_, _| ProgressBar::hidden());
+        let bar = bar.unwrap_or_else(|| ProgressBar::new(BAR_STEPS as u64).with_style(style));
         Self {
             bar: bar.with_finish(ProgressFinish::AndClear),
             next_drawing: Instant::now(),
@@ -46,7 +47,7 @@ impl Monitor {
 
     /// Shows the progress, and says whether to go on. Cheap enough for every iteration.
     pub fn observe(&mut self, progress: &Progress) -> ControlFlow<()> {
-        signals::catch();
+        let is_interrupted = signals::catch();
         if !self.bar.is_hidden() && Instant::now() >= self.next_drawing {
             self.next_drawing = Instant::now() + Duration::from_millis(100);
             let cost = progress.cost.map(|cost| format!(", best {cost}"));
@@ -58,7 +59,7 @@ impl Monitor {
                 cost.unwrap_or_default()
             ));
         }
-        if signals::is_interrupted() {
+        if is_interrupted {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

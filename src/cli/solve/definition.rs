@@ -13,8 +13,8 @@ use paco_opt::format::program::Program;
 use paco_opt::job::solve::Settings;
 use paco_opt::problem::function::{Function, Goal, Sense};
 
-use crate::cli::print;
 use crate::cli::run::seconds;
+use crate::cli::{caller, print};
 
 const FORMULAS: &str = "Your own function";
 const PROGRAMS: &str = "Your own program";
@@ -86,6 +86,13 @@ impl Definition {
 
     /// The function. The options add to what the file says.
     pub fn read(&self, file: Option<Description>, settings: &Settings) -> anyhow::Result<Function> {
+        if let Some(given) = caller::with(|caller, _| caller.function.clone()).flatten() {
+            ensure!(
+                !self.is_given(),
+                "a function in memory takes no formulas and no program"
+            );
+            return Ok(given);
+        }
         if let Some(name) = &self.function {
             ensure!(file.is_none(), "give a file or --function, not both");
             return match builtin(name, self.dimensions, self.data.as_deref()) {

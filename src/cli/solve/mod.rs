@@ -13,8 +13,8 @@ use paco_opt::job::solve::{AllocationSolved, Calibration};
 use paco_opt::{plot, search};
 use serde::Serialize;
 
-use super::print;
 use super::run::{Monitor, all_written, kept, with_input, written};
+use super::{caller, print};
 use crate::job::{Report, TaskError};
 pub use arguments::Arguments;
 
@@ -51,9 +51,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     {
         print::aside("the search stopped short of the optimum; --algorithm least-squares gives it");
     }
-    all_written([printed, outputs, charts, kept(&report.statistics.failure)])?;
-    report.infeasibility.iter().for_each(print::aside);
-    Ok(ExitCode::from(u8::from(report.infeasibility.is_some())))
+    let written = all_written([printed, outputs, charts, kept(&report.statistics.failure)]);
+    let infeasibility = report.infeasibility.clone();
+    caller::keep(report);
+    written?;
+    infeasibility.iter().for_each(print::aside);
+    Ok(ExitCode::from(u8::from(infeasibility.is_some())))
 }
 
 /// Names the option that lets a program go on whose answers have changed.

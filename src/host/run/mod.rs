@@ -257,7 +257,7 @@ impl Run {
     }
 
     /// How far the colony may go before the host must step in.
-    fn limits(&self, budget: &Budget) -> Limits {
+    pub(crate) fn limits(&self, budget: &Budget) -> Limits {
         let now = u64::from(self.state.iteration);
         let stride = (DECISIONS_BETWEEN_CHECKPOINTS / self.decisions_per_iteration()).max(1);
         let ends = [

@@ -25,6 +25,7 @@ mod job;
 mod prepared;
 mod report;
 mod run;
+mod stepped;
 mod usual;
 
 pub use crate::formal::{Doubt, Proof};
@@ -38,3 +39,4 @@ use job::refuse;
 pub use job::{Backend, EngineSolved, Job};
 use paco_opt::run::Observer;
 use prepared::Prepared;
+pub use stepped::Stepped;

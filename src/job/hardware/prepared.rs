@@ -13,7 +13,8 @@ pub(crate) struct Prepared {
     pub run: Run,
     /// The engine that it needs.
     pub build: Build,
-    budget: Budget,
+    /// As given, or the usual one.
+    pub budget: Budget,
     from_iteration: u64,
     began: Instant,
 }
@@ -65,10 +66,7 @@ impl Prepared {
         observer: Observer,
     ) -> Result<EngineSolved, Error> {
         let parameters = *self.run.instance().parameters();
-        if self.from_iteration > self.run.state().iteration.into() {
-            self.fast_forward(observer)?;
-        }
-        self.run.load(colony)?;
+        self.load(colony, observer)?;
         let (setup_seconds, loaded) = (self.began.elapsed().as_secs_f64(), Instant::now());
         let cycles = self.run.work().cycles;
         let outcome = self.run.drive(colony, &self.budget, observer)?;
@@ -82,6 +80,14 @@ impl Prepared {
             fired: None,
             logged: None,
         })
+    }
+
+    /// Puts the instance into `colony`, with the state that the run starts from.
+    pub fn load(&mut self, colony: &mut dyn Colony, observer: Observer) -> Result<(), Error> {
+        if self.from_iteration > self.run.state().iteration.into() {
+            self.fast_forward(observer)?;
+        }
+        self.run.load(colony)
     }
 
     fn fast_forward(&mut self, observer: Observer) -> Result<(), Error> {

@@ -36,6 +36,7 @@ pub use solution::SolutionFile;
 pub use source::Source;
 pub use table::best_known::read_best_known;
 pub use table::{Layout, Reading, TableOptions};
+pub use tsplib::METRICS;
 
 /// Reads a TSPLIB or QAPLIB instance, or a table of points or costs in CSV or JSON, telling which
 /// by the content.

@@ -64,6 +64,13 @@ impl Simulator {
         Ok(())
     }
 
+    /// A RAM's words, and the elements of each.
+    pub fn memory_size(&self, id: MemoryId) -> Result<(usize, usize), Error> {
+        self.check_owner(id.1, "RAM")?;
+        let memory = &self.design.memories[id.0];
+        Ok((memory.depth, memory.shape.len as usize))
+    }
+
     /// Fills `elements` from `first_word` on, in the order of [`write_memory`](Self::write_memory).
     pub fn read_memory(
         &self,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::worker::{Answer, Pairing, Worker};
 use super::{Mismatch, Program};
 use crate::format::source::quoted;
-use crate::problem::function::{Fatal, MustStop, Values};
+use crate::problem::function::{Fatal, Function, MustStop, Outcome, Values};
 use crate::run::Cost;
 
 /// Two answers are the same within this share of their size, as threads may sum in any order.
@@ -20,6 +20,19 @@ pub(super) fn is_same(a: &[f64], b: &[f64]) -> bool {
         a == b || a.is_nan() && b.is_nan() || (a - b).abs() / a.abs() <= ROUNDING
     };
     a.iter().zip(b).all(is_near)
+}
+
+/// Whether a point of `function` has the outcome that was stored for it, but for rounding.
+pub fn is_same_outcome(function: &Function, now: &Outcome, stored: &Outcome) -> bool {
+    // With equalities, the violation depends on what the run had measured.
+    let is_met_alike = match function.equalities() {
+        0 => is_same(&[now.violation], &[stored.violation]),
+        _ => is_same(
+            &now.constraints[..function.constraints()],
+            &stored.constraints,
+        ),
+    };
+    is_same(&now.costs, &stored.costs) && is_met_alike
 }
 
 /// A copy of the program that is asked only for points whose values are on record.

@@ -23,6 +23,7 @@ use std::sync::Arc;
 
 use super::Error;
 use crate::problem::function::{Function, Origin};
+pub use audit::is_same_outcome;
 pub use log::logged_seed;
 pub use mismatch::Mismatch;
 pub use options::{Listener, Program};

@@ -12,7 +12,7 @@ use document::Document;
 pub(super) use write::{Instance, Tour};
 
 /// Each `EDGE_WEIGHT_TYPE` that has a formula, with the number of coordinates that it takes.
-const METRICS: [(&str, (Metric, usize)); 19] = [
+pub const METRICS: [(&str, (Metric, usize)); 19] = [
     ("EUC_2D", (Metric::Euclidean, 2)),
     ("EUC_3D", (Metric::Euclidean, 3)),
     ("CEIL_2D", (Metric::Ceiling, 2)),

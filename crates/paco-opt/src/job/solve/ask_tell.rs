@@ -26,6 +26,8 @@ pub struct AskTell {
     settings: Settings,
     aim: Aim,
     search: Search<Points>,
+    /// Points to start from that the caller has still to compute.
+    start: Vec<Vec<f64>>,
 }
 
 debug_fields!(AskTell {});
@@ -34,7 +36,11 @@ impl FunctionTask {
     /// Starts ask and tell. The budget does not end it, and nothing is saved to a checkpoint.
     pub fn session(&self, settings: &Settings) -> Result<AskTell, Error> {
         let mut session = self.cold_session(settings)?;
-        self.warm(&mut session.search, None).map(|()| session)
+        match self.function.evaluator() {
+            Some(_) => self.warm(&mut session.search, None)?,
+            None => session.start.clone_from(&self.start),
+        }
+        Ok(session)
     }
 
     fn cold_session(&self, settings: &Settings) -> Result<AskTell, Error> {
@@ -43,6 +49,7 @@ impl FunctionTask {
             task: self.clone(),
             settings: settings.clone(),
             aim,
+            start: Vec::new(),
             search: search.with_threads(settings.threads),
         })
     }
@@ -51,7 +58,10 @@ impl FunctionTask {
 impl AskTell {
     /// The points to compute next. Until they are told, it gives the same ones again.
     pub fn ask(&mut self) -> &[Vec<f64>] {
-        self.search.ask()
+        match self.start.is_empty() {
+            true => self.search.ask(),
+            false => &self.start,
+        }
     }
 
     /// Takes each point's objectives in the user's sign, then its constraints and equalities;
@@ -59,8 +69,20 @@ impl AskTell {
     pub fn tell(&mut self, values: &[impl AsRef<[f64]>]) -> Result<(), Error> {
         let function = self.search.space().function();
         let outcomes = values.iter().map(|row| function.outcome(row.as_ref()));
-        let outcomes: Result<_, _> = outcomes.collect();
-        (self.search).tell(outcomes.map_err(|cause| Error::Objective(cause.into()))?)
+        let outcomes: Result<Vec<_>, _> = outcomes.collect();
+        let outcomes = outcomes.map_err(|cause| Error::Objective(cause.into()))?;
+        match (self.start.len(), outcomes.len()) {
+            (0, _) => self.search.tell(outcomes),
+            (asked, told) if asked != told => Err(Error::Tell { asked, told }),
+            _ => {
+                let pairs = self.start.drain(..).zip(outcomes);
+                let members =
+                    Vec::from_iter(pairs.map(|(solution, score)| Sample { solution, score }));
+                self.search.count(&members);
+                self.search.inject(&members);
+                Ok(())
+            }
+        }
     }
 
     /// The best point so far, the work done, and the state to save.
@@ -79,6 +101,9 @@ impl AskTell {
         let foreign = || Error::Setting("the state is that of another search".into());
         let mut fresh = self.task.cold_session(&self.settings)?;
         fresh.search.restore(state).ok_or_else(foreign)?;
+        if fresh.search.best().is_none() && self.task.function.evaluator().is_none() {
+            fresh.start.clone_from(&self.task.start);
+        }
         *self = fresh;
         Ok(())
     }

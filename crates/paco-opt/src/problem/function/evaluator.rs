@@ -1,6 +1,7 @@
 //! What computes a function's values.
 
 use super::{Outcome, Values};
+use crate::run::Spent;
 
 /// A failure of an [`Evaluator`] that ends the run.
 pub type Fatal = Box<dyn std::error::Error + Send + Sync>;
@@ -51,6 +52,9 @@ pub trait Evaluator: Send + Sync {
     fn logged(&self, _must_stop: MustStop) -> Result<Vec<(Vec<f64>, Values)>, Fatal> {
         Ok(Vec::new())
     }
+
+    /// Hears of the best point after each iteration of a run.
+    fn observe(&self, _point: &[f64], _outcome: &Outcome, _spent: &Spent) {}
 
     /// Ends a run that is about to report these points, and fails if its values cannot be trusted.
     /// An evaluator that replays stored values gives the number of evaluations that it did not.

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Program;
-use super::audit::{Audit, is_same};
+use super::audit::{Audit, is_same_outcome};
 use super::log::Log;
 use super::worker::{Answer, Pairing, Worker};
 use crate::format::Error;
@@ -318,15 +318,8 @@ impl Evaluator for Pool {
         let call = self.call(must_stop);
         call.share(stored.into(), |(point, outcome)| {
             let agrees = |values: &[f64]| {
-                self.shape.outcome(values).is_ok_and(|now| {
-                    // With equalities, the violation depends on what the run had measured.
-                    let plain = &now.constraints[..self.shape.constraints()];
-                    let is_met_alike = match self.shape.equalities() {
-                        0 => is_same(&[now.violation], &[outcome.violation]),
-                        _ => is_same(plain, &outcome.constraints),
-                    };
-                    is_same(&now.costs, &outcome.costs) && is_met_alike
-                })
+                let now = self.shape.outcome(values);
+                now.is_ok_and(|now| is_same_outcome(&self.shape, &now, outcome))
             };
             call.check_stored(store, (point, &self.shape.objectives(outcome)), agrees)
         })

@@ -214,7 +214,12 @@ impl FunctionTask {
             usual_budget: Budget::evaluations(USUAL_EVALUATIONS),
             began,
         };
-        let (search, account) = settings.drive(prepared, observer)?;
+        let watcher = &mut |search: &Search<Points>| {
+            if let Some((evaluator, best)) = self.function.evaluator().zip(search.best()) {
+                evaluator.observe(&best.solution, &best.score, search.spent());
+            }
+        };
+        let (search, account) = settings.drive_watched(prepared, observer, watcher)?;
         let best = search.best().expect("a run goes on until it has a point");
         Ok(FunctionSolved {
             best: best.clone(),
