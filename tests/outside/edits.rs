@@ -78,13 +78,23 @@ fn harmless_edits_pass_and_the_report_says_what_was_left_out() {
         "!(iteration_q < iteration_limit_q)",
     );
     folder.edit("shell", " counters (", " statistics (");
+    for use_of_it in [
+        "reg       choose_valid_q;",
+        "choose_valid_q <= pick_valid_q;",
+        "choose_valid_q <= 1'b0;",
+        ", choose_valid_q",
+    ] {
+        folder.edit("roulette", use_of_it, "");
+    }
+    let (status, text) = folder.paco("check --against formal --verilog rtl");
+    assert_eq!(status, 0, "{text}");
     fs::write(folder.0.path().join("rtl/old.v"), "module old; endmodule\n").unwrap();
     let (status, text) = folder.paco(&format!("{CHECK} verilator --json"));
     assert_eq!(status, 0, "{text}");
     let coverage = &serde_json::from_str::<Value>(&text).unwrap()["coverage"];
     assert_eq!(coverage["bus"], "wishbone");
     let absent = coverage["absent"].as_array().unwrap();
-    assert_eq!(absent.len(), 2);
+    assert_eq!(absent.len(), 3);
     assert!(absent.contains(&"engine.shell.control.lost_q".into()));
     for share in coverage["goals"].as_array().unwrap() {
         assert_eq!(share["exercised"], share["of"], "{share}");

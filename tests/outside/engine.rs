@@ -325,6 +325,27 @@ fn verilog_that_never_finishes_is_stopped_by_the_watchdog() {
 }
 
 #[test]
+fn an_interrupt_between_exercises_leaves_the_rest_unexercised() {
+    let mut job = job(generate::uniform_tsp(5, 1).unwrap().into(), "ants=2", 1);
+    let check = |job: &Job, allowed: usize| {
+        let mut calls = 0;
+        let verdict = job.check(Against::Cosim(Tool::Icarus), &mut |_| {
+            calls += 1;
+            match calls > allowed {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        });
+        let goals = verdict.unwrap().coverage.unwrap().goals;
+        (calls, goals.iter().map(|at| at.never.len()).sum::<usize>())
+    };
+    let (calls_of_the_run, unmet_by_the_run) = check(&job, usize::MAX);
+    job.verilog.run_only = false;
+    let (_, unmet) = check(&job, calls_of_the_run + 1);
+    assert!(0 < unmet && unmet < unmet_by_the_run, "{unmet}");
+}
+
+#[test]
 fn a_check_against_verilog_writes_its_waveform() {
     let folder = tempfile::tempdir().unwrap();
     let mut paco = Command::new(env!("CARGO_BIN_EXE_paco"));
