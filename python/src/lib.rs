@@ -7,6 +7,7 @@ mod objective;
 mod problem;
 mod session;
 mod simulator;
+mod study;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -32,5 +33,7 @@ fn _paco(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<problem::Problem>()?;
     module.add_class::<session::Session>()?;
     module.add_class::<session::Shape>()?;
+    module.add_class::<study::Run>()?;
+    module.add_class::<study::Study>()?;
     module.add_class::<simulator::Simulator>()
 }

@@ -17,6 +17,7 @@ use paco_opt::problem::function::Function;
 use super::{Arguments, Command};
 use crate::job::Report;
 use crate::job::hardware::Job;
+use crate::study::OutsideAlgorithm;
 
 /// What a program gives a command, beside its arguments.
 #[derive(Debug, Default)]
@@ -25,6 +26,8 @@ pub struct Caller {
     pub problems: Vec<(String, Problem)>,
     /// What `solve` optimises if it is given no file.
     pub function: Option<Function>,
+    /// The algorithms that `study` runs beside paco's, with their names.
+    pub algorithms: Vec<(String, Arc<dyn OutsideAlgorithm>)>,
     /// Asks the command to stop with its best so far.
     pub interrupt: Arc<AtomicBool>,
     /// The command sets this once it has a result to lose. Before that it may ignore `interrupt`.

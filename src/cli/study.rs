@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use crate::study::{Effort, Folder, RunOptions, Shard, Standing, StudyPlan, Tally};
+use crate::study::{Effort, Error, Folder, RunOptions, Shard, Standing, StudyPlan, Tally};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use serde::Serialize;
 
+use super::caller;
 use super::print::{self, Style, row};
 use super::run::{Monitor, count, seconds};
 
@@ -74,14 +75,17 @@ struct Summary {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    study(arguments).map_err(|cause| match cause.downcast_ref() {
-        Some(crate::study::Error::Occupied(_)) => {
+    study(arguments).map_err(|cause| match cause.downcast() {
+        Ok(cause @ Error::Occupied(_)) => {
             anyhow::anyhow!("{cause}; name another folder, or give --force to write there anyway")
         }
-        Some(crate::study::Error::NoData(_)) => {
+        Ok(cause @ Error::NoData(_)) => {
             anyhow::anyhow!("{cause}; --data names another folder to look in")
         }
-        _ => cause,
+        // A program that calls the command tells a file's errors by their type.
+        Ok(Error::File(cause)) => cause.into(),
+        Ok(cause) => cause.into(),
+        Err(cause) => cause,
     })
 }
 
@@ -92,7 +96,8 @@ fn study(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         scale: arguments.scale,
     };
     let data = (arguments.data.clone()).or_else(|| std::env::var_os("PACO_DATA").map(Into::into));
-    let read = |path| StudyPlan::read(path, data.as_deref(), effort);
+    let own = caller::with(|caller, _| caller.algorithms.clone()).unwrap_or_default();
+    let read = |path| StudyPlan::read_with(path, data.as_deref(), effort, &own);
     let (plan, mut summary) = (
         arguments.plan.as_ref().map(read).transpose()?,
         Summary::default(),
@@ -149,8 +154,8 @@ fn make(arguments: &Arguments, folder: &Folder, plan: &StudyPlan) -> anyhow::Res
         }
     };
     let style = ProgressStyle::with_template("{elapsed:>4} [{bar:24}] {pos} of {len} runs{left}")?;
-    let bar =
-        ProgressBar::no_length().with_style(style.with_key("left", left).progress_chars("=> "));
+    let bar = caller::with(|_, _| ProgressBar::hidden()).unwrap_or_else(ProgressBar::no_length);
+    let bar = bar.with_style(style.with_key("left", left).progress_chars("=> "));
     let bar = bar.with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));

@@ -58,6 +58,12 @@ pub trait OutsideAlgorithm: Send + Sync {
     }
 }
 
+impl std::fmt::Debug for dyn OutsideAlgorithm {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.identity())
+    }
+}
+
 /// An outside algorithm as a plan has it.
 pub(super) struct Outside {
     pub algorithm: Arc<dyn OutsideAlgorithm>,
