@@ -19,7 +19,19 @@ fn main() -> io::Result<()> {
         add(path, &mut hasher)?;
     }
     println!("cargo::rustc-env=PACO_BUILD={}", hasher.finish());
+    widen_the_stack();
     Ok(())
+}
+
+/// Windows gives the main thread 1 MiB. This asks for the 8 MiB with which the tests run on Linux.
+fn widen_the_stack() {
+    const BYTES: u32 = 8 << 20;
+    let is = |key, value| env::var(key).is_ok_and(|found| found == value);
+    if is("CARGO_CFG_TARGET_ENV", "msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{BYTES}");
+    } else if is("CARGO_CFG_TARGET_OS", "windows") {
+        println!("cargo::rustc-link-arg-bins=-Wl,--stack,{BYTES}");
+    }
 }
 
 fn add(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {

@@ -1,5 +1,7 @@
 //! A plan's commands, which compute a function or are an algorithm.
 
+use paco_opt::process::Shell;
+
 use super::Context;
 use crate::study::fingerprint::Fingerprint;
 
@@ -12,7 +14,9 @@ impl Context<'_> {
         fingerprint: &mut Fingerprint,
     ) -> Result<String, Box<dyn std::error::Error>> {
         let folder = self.folder;
-        let words = shlex::split(command).ok_or("the command has an open quote")?;
+        let words = Shell::SYSTEM
+            .words(command)
+            .ok_or("the command has an open quote")?;
         let program = which::which(words.first().ok_or("the command is empty")?).ok();
         let is_path = |word: &&String| {
             ["/", "./", "../"]
@@ -33,7 +37,8 @@ impl Context<'_> {
             fingerprint.lasting_path(&path)?;
         }
         let whole = std::path::absolute(folder)?;
-        let place = shlex::try_quote(whole.to_str().ok_or("the plan's path is not UTF-8")?)?;
-        Ok(format!("cd {place} || exit; {command}"))
+        let place = whole.to_str().ok_or("the plan's path is not UTF-8")?;
+        let line = Shell::SYSTEM.within(place, command);
+        Ok(line.ok_or("the plan's path cannot be given to the shell")?)
     }
 }

@@ -9,6 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Error;
+use super::spawn::{self, Process, exclusively, spawn};
 
 /// Bytes in one read from a pipe.
 const CHUNK: usize = 1 << 16;
@@ -34,7 +35,7 @@ const LONGEST_LINE: usize = 1 << 22;
 /// A running program. It does not get the terminal's Ctrl-C, and ends when this is dropped.
 pub struct Child {
     name: String,
-    process: std::process::Child,
+    process: Process,
     patience: Duration,
     input: Option<Sender<Vec<u8>>>,
     /// The program's end of its input, to see what it has not read.
@@ -61,21 +62,20 @@ impl Child {
     /// Starts `command`, which errors call `name`. It may be silent for `patience` at most while
     /// an answer is due.
     pub fn start(name: &str, command: &mut Command, patience: Duration) -> Result<Self, Error> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
         let system = |cause| Error::System {
             program: name.into(),
             cause,
         };
+        let starting = exclusively();
         let (unread, mut stdin) = io::pipe().map_err(system)?;
         command.stdin(unread.try_clone().map_err(system)?);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
-        let process = command.spawn();
+        let spawned = spawn(command);
+        drop(starting);
         // The command would otherwise keep its copy of the pipe open.
         command.stdin(Stdio::null());
-        let mut process = process.map_err(system)?;
-        let stdout = process.stdout.take().expect("it is piped");
-        let stderr = process.stderr.take().expect("it is piped");
+        let (process, stdout, stderr) = spawned.map_err(system)?;
+        let (stdout, stderr) = stdout.zip(stderr).expect("both are piped");
 
         let (input, to_send) = mpsc::channel::<Vec<u8>>();
         let sender =
@@ -110,10 +110,13 @@ impl Child {
 
     /// Makes sure that it and all that it starts end when it is stopped, or when we are killed.
     ///
-    /// A shell joins its process group, and kills that group once a pipe from us closes.
+    /// A shell joins its process group, and kills that group once a pipe from us closes. On Windows
+    /// its job object does that.
+    #[cfg_attr(not(unix), expect(unused_mut))]
     pub fn guarded(mut self) -> Result<Self, Error> {
         #[cfg(unix)]
         {
+            let _starting = exclusively();
             let mut shell = Command::new("sh");
             let script = "trap '' HUP INT TERM TSTP TTIN TTOU; read line; kill -s KILL 0";
             shell.args(["-c", script]);
@@ -173,7 +176,7 @@ impl Child {
                 Some(Ok(chunk)) => self.received.extend(chunk),
                 // Something that it started may hold the pipe open after it has ended.
                 Some(Err(RecvTimeoutError::Timeout)) => {
-                    if !matches!(self.process.try_wait(), Ok(None)) {
+                    if spawn::has_ended(&mut self.process) {
                         self.kill();
                     }
                 }
@@ -199,6 +202,7 @@ impl Child {
     pub fn unread_input(&self) -> u64 {
         #[cfg(unix)]
         let count = rustix::io::ioctl_fionread(&self.unread).unwrap_or(0);
+        // On Windows, a look into the pipe would wait for as long as the program waits to read it.
         #[cfg(not(unix))]
         let (count, _) = (0, &self.unread);
         count
@@ -219,7 +223,7 @@ impl Child {
 
     fn await_end(&mut self) {
         let deadline = Instant::now() + GRACE;
-        while matches!(self.process.try_wait(), Ok(None)) && Instant::now() < deadline {
+        while !spawn::has_ended(&mut self.process) && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(1));
         }
     }

@@ -1,12 +1,15 @@
 //! Finds, runs and stops outside programs.
 
 mod child;
+mod shell;
+mod spawn;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 
 pub use child::Child;
+pub use shell::Shell;
 
 /// Lines of a log that an error shows. The first are kept: later errors follow from them.
 const SHOWN_LINES: usize = 30;
@@ -87,9 +90,11 @@ pub fn find(program: &str, remedy: &str) -> Result<PathBuf, Error> {
 pub fn run(command: &mut Command) -> Result<String, Error> {
     let program = name(command);
     let mut capture = || {
+        let starting = spawn::exclusively();
         let (mut reader, writer) = io::pipe()?;
         command.stdout(writer.try_clone()?).stderr(writer);
         let child = command.stdin(Stdio::null()).spawn();
+        drop(starting);
         // The log ends only once the command's own copies of the pipe are closed.
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let (mut child, mut log) = (child?, Vec::new());
@@ -135,9 +140,7 @@ mod tests {
     use super::*;
 
     pub(super) fn shell(script: &str) -> Command {
-        let mut command = Command::new("sh");
-        command.args(["-c", script]);
-        command
+        Shell::command(script)
     }
 
     #[test]

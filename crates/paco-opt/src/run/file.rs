@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use twox_hash::XxHash64;
 
@@ -148,6 +148,9 @@ enum Target {
 /// Follows links one at a time: the last may dangle, and one that names an open descriptor must
 /// not lead to the file behind it, which a rename would take from under its other writers.
 fn resolve(path: &Path) -> io::Result<Target> {
+    if cfg!(windows) && is_windows_device(path) {
+        return Ok(Target::Stream);
+    }
     let is_device = match fs::metadata(path) {
         Ok(metadata) if metadata.is_dir() && path != "-" => {
             return Err(ErrorKind::IsADirectory.into());
@@ -173,6 +176,15 @@ fn resolve(path: &Path) -> io::Result<Target> {
             Err(_) => return Ok(Target::File(path)),
         }
     }
+}
+
+/// Whether it names a device, such as `NUL` or `\\.\pipe\name`, which has no metadata to ask for.
+fn is_windows_device(path: &Path) -> bool {
+    let path = std::path::absolute(path).unwrap_or_default();
+    let Some(Component::Prefix(prefix)) = path.components().next() else {
+        return false;
+    };
+    matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
 }
 
 fn folder(path: &Path) -> &Path {

@@ -4,7 +4,7 @@
 //! be locked was left by a kill, and the next process that writes to its folder removes it.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -35,6 +35,7 @@ impl Temporary {
     /// A new, empty folder in `folder`, which only its owner can read.
     pub fn folder(folder: &Path) -> io::Result<Self> {
         Self::unique(folder, |path| {
+            #[cfg_attr(not(unix), expect(unused_mut))]
             let mut builder = fs::DirBuilder::new();
             #[cfg(unix)]
             std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -51,7 +52,7 @@ impl Temporary {
     pub fn lock(folder: &Path, key: u64) -> io::Result<Option<Self>> {
         let path = std::path::absolute(folder)?.join(format!("{PREFIX}{key:016x}.lock"));
         loop {
-            let file = File::options().create(true).append(true).open(&path)?;
+            let file = lockable().create(true).truncate(false).open(&path)?;
             if is_held(&file) {
                 return Ok(None);
             }
@@ -126,15 +127,21 @@ fn sweep(folder: &Path) {
     let ours = entries.filter(|entry| is_temporary(&entry.file_name()));
     for entry in ours.filter(|entry| entry.file_type().is_ok_and(is_plain)) {
         let path = entry.path();
-        // Over NFS, only a file that is open for writing can be locked.
-        let file = File::options().append(true).open(&path);
-        if let Ok(file) = file.or_else(|_| File::open(&path))
+        if let Ok(file) = lockable().open(&path).or_else(|_| File::open(&path))
             && file.try_lock().is_ok()
             && is_at(&file, &path)
         {
             remove(&path);
         }
     }
+}
+
+/// Over NFS, only a file that is open for writing can be locked. On Windows, one that is open only
+/// for appending cannot.
+fn lockable() -> OpenOptions {
+    let mut options = File::options();
+    options.write(true);
+    options
 }
 
 /// Takes the lock unless another has it. Some network file systems have no locks.

@@ -1,6 +1,6 @@
 //! Each evaluation as a row of CSV: the variables, objectives, constraints, equalities and the run's seed.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -60,15 +60,9 @@ impl Log {
         if path == "-" || path.exists() && !path.is_file() {
             return Err(refusal(io::Error::other("a log must be an ordinary file")));
         }
-        let file = File::options()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(path);
-        let mut file = file.map_err(refusal)?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        let Some(mut file) = open_alone(path).map_err(refusal)? else {
             return Err(refusal(io::Error::other("another run is using it")));
-        }
+        };
         let constraints = (1..=shape.constraints()).map(|number| format!("g{number}"));
         let equalities = (1..=shape.equalities()).map(|number| format!("h{number}"));
         let columns = headings(shape)
@@ -94,7 +88,7 @@ impl Log {
         if !matches!(length.checked_sub(source.text.len() as u64), Some(0 | 3)) {
             return Err(source.error("a log must be plain UTF-8, so that rows can be added"));
         }
-        file.set_len(length - torn as u64).map_err(refusal)?;
+        cut(&mut file, length - torn as u64).map_err(refusal)?;
         if whole.is_empty() {
             file.write_all(header.as_bytes()).map_err(refusal)?;
         }
@@ -163,10 +157,41 @@ impl Log {
             rows.by_ref().take(length as u64).read_to_end(into)?;
         }
         self.added.retain(|row| row.1 != copy);
-        self.file.set_len(self.start)?;
+        cut(&mut self.file, self.start)?;
         self.file.write_all(&kept)?;
         self.file.sync_data().map(|()| removed)
     }
+}
+
+/// Opens a file that others may then read but no other run may write; `None` if one has it.
+///
+/// It is not opened for appending, since Windows cannot shorten such a file.
+fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    let mut options = File::options();
+    options.read(true).write(true).create(true).truncate(false);
+    // A lock on Windows would keep readers out too.
+    #[cfg(windows)]
+    {
+        const FILE_SHARE_READ: u32 = 1;
+        const ERROR_SHARING_VIOLATION: i32 = 32;
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, FILE_SHARE_READ);
+        match options.open(path) {
+            Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+            file => file.map(Some),
+        }
+    }
+    #[cfg(not(windows))]
+    {
+        let file = options.open(path)?;
+        let is_held = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
+        Ok((!is_held).then_some(file))
+    }
+}
+
+/// Ends a file after `length` bytes, where the next write then goes.
+fn cut(file: &mut File, length: u64) -> io::Result<()> {
+    file.set_len(length)?;
+    file.seek(SeekFrom::Start(length)).map(drop)
 }
 
 fn row(source: &Source, line: &str, shape: &Function, seed: u64) -> Result<Row, Error> {

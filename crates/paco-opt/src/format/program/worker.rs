@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::{Mismatch, Program};
 use crate::format::source::{is_separator, quoted};
 use crate::problem::function::{MustStop, Values};
-use crate::process::{Child, Error};
+use crate::process::{Child, Error, Shell};
 
 /// What errors call it; its command line may be long.
 const NAME: &str = "the program";
@@ -71,15 +71,9 @@ pub(super) struct Worker {
 
 /// The system's shell, set to run a command line that talks to us through pipes.
 pub fn shell(line: &str) -> Command {
-    let [shell, flag] = if cfg!(windows) {
-        ["cmd", "/C"]
-    } else {
-        ["sh", "-c"]
-    };
-    let mut command = Command::new(shell);
+    let mut command = Shell::command(line);
     // Python holds back what it prints to a pipe, and the run would wait for ever.
     command.env("PYTHONUNBUFFERED", "1");
-    command.args([flag, line]);
     command
 }
 
@@ -218,7 +212,7 @@ impl Worker {
                 self.ended_well = Some(status.success());
                 Answer::Exhausted
             }
-            Error::Ended { status, .. } if matches!(status.code(), Some(126 | 127)) => {
+            Error::Ended { status, .. } if Shell::SYSTEM.found_nothing(status) => {
                 Answer::Missing(error)
             }
             Error::Ended { status, .. } if is_terminated(status) => {
@@ -254,8 +248,13 @@ impl Worker {
     }
 }
 
-/// Whether SIGHUP, SIGINT, SIGKILL or SIGTERM ended it, or the program of a shell.
+/// Whether SIGHUP, SIGINT, SIGKILL or SIGTERM ended it, or the program of a shell. On Windows,
+/// whether Ctrl-Break or the end of its console did.
 fn is_terminated(status: ExitStatus) -> bool {
+    const STATUS_CONTROL_C_EXIT: u32 = 0xc000_013a;
+    if cfg!(windows) {
+        return status.code() == Some(STATUS_CONTROL_C_EXIT.cast_signed());
+    }
     let signal = status.code().map(|code| code.saturating_sub(128));
     #[cfg(unix)]
     let signal = signal.or(std::os::unix::process::ExitStatusExt::signal(&status));
