@@ -6,7 +6,8 @@ module Harness;
 
   localparam SET = 0, STEP = 1, WAIT = 2, STREAM = 3;
   localparam ANSWER = 0, RECORD = 1, HEARTBEAT = 2, FINISHED = 3;
-  localparam STDIN = 32'h8000_0000;
+  localparam STDIN = 32'h8000_0000, STDOUT = 32'h8000_0001;
+  localparam IS_TEXT = @IS_TEXT@;
   // Long enough for the small delays that some designs put on their assignments.
   localparam HALF_PERIOD = 50;
   localparam HEARTBEAT_CYCLES = 64;
@@ -29,7 +30,9 @@ module Harness;
     end
 
   task receive(output [31:0] word);
-    if ($fread(word, STDIN) != 4) $finish;
+    if (IS_TEXT) begin
+      if ($fscanf(STDIN, "%h", word) != 1) $finish;
+    end else if ($fread(word, STDIN) != 4) $finish;
   endtask
 
   task receive_long(output [63:0] long);
@@ -41,8 +44,9 @@ module Harness;
 
   task send(input [31:0] kind, input [63:0] number, input [31:0] first, input [31:0] length);
     begin
-      $fwrite(host, "%u%u%u", kind, length, number);
-      for (i = first; i < first + length && i < @PROBES@; i = i + 1) $fwrite(host, "%z", probes[i]);
+      $fwrite(host, "@TWO_STATE@", {number, length, kind});
+      for (i = first; i < first + length && i < @PROBES@; i = i + 1)
+        $fwrite(host, "@FOUR_STATE@", probes[i]);
       if (first + length > @PROBES@) begin
 @PACKED@      end
       if (kind >= HEARTBEAT) $fflush(host);
@@ -72,7 +76,8 @@ module Harness;
   endtask
 
   initial begin
-    host = $fopen("/dev/fd/3", "wb");
+    if (IS_TEXT) host = STDOUT;
+    else host = $fopen("/dev/fd/3", "wb");
     for (i = 0; i < @INPUTS@; i = i + 1) inputs[i] = 0;
     forever begin
       receive(command);

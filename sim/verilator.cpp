@@ -5,6 +5,14 @@
 #include <cstdio>
 #include <cstdlib>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#define getchar_unlocked _getchar_nolock
+#else
+#include <unistd.h>
+#endif
+
 #include "Vharness.h"
 
 namespace {
@@ -12,6 +20,20 @@ namespace {
 enum Command : uint32_t { SET, STEP, WAIT, STREAM };
 enum Frame : uint32_t { ANSWER, RECORD, HEARTBEAT, FINISHED };
 constexpr uint64_t HEARTBEAT_CYCLES = 1 << 14;
+
+// Takes standard output for the frames. Whatever the design prints then joins standard error.
+FILE* take_output() {
+#ifdef _WIN32
+  _setmode(0, _O_BINARY);
+  _setmode(1, _O_BINARY);
+#endif
+  FILE* host = fdopen(dup(1), "wb");
+  if (host == nullptr || dup2(2, 1) < 0) {
+    std::perror("the harness cannot take standard output");
+    std::exit(1);
+  }
+  return host;
+}
 
 class Server {
  public:
@@ -25,10 +47,10 @@ class Server {
   }
 
  private:
+  FILE* host = take_output();
   VerilatedContext context;
   Vharness model{&context};
   const uint32_t* probes = &model.probes[0];
-  FILE* host = fdopen(3, "wb");
   char buffer[1 << 16];
   uint64_t cycle = 0;
   uint32_t gate_index = 0, gate_count = 0, record_length = 0;

@@ -28,6 +28,7 @@ impl Cache {
     }
 
     /// The file for `key`. If there is none, `build` writes it to the path that it is given.
+    /// Both paths end in `kind`, with its extension.
     pub fn get(
         &self,
         kind: &str,
@@ -36,7 +37,7 @@ impl Cache {
     ) -> Result<PathBuf, Error> {
         let mut hasher = DefaultHasher::new();
         (key, std::env::consts::ARCH).hash(&mut hasher);
-        let path = self.folder.join(format!("{kind}-{:016x}", hasher.finish()));
+        let path = self.folder.join(format!("{:016x}-{kind}", hasher.finish()));
         if let Ok(file) = File::open(&path) {
             // A file whose time cannot be set is only removed sooner.
             file.set_modified(SystemTime::now()).ok();

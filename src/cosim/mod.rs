@@ -2,6 +2,7 @@
 
 mod batch;
 mod cache;
+mod channel;
 mod error;
 mod icarus;
 mod inventory;
@@ -16,6 +17,8 @@ mod wiring;
 mod wrapper;
 
 pub(crate) use batch::{Answers, Batch, Input, Output, Stream};
+#[cfg(test)]
+pub(crate) use channel::Encoding;
 pub(crate) use error::Error;
 #[cfg(feature = "sim")]
 pub(crate) use inventory::texts;

@@ -33,7 +33,7 @@ pub fn programs() -> [Program; 4] {
     [
         named("iverilog", Tool::Icarus, icarus::REMEDY),
         named("vvp", Tool::Icarus, icarus::REMEDY),
-        named("verilator", Tool::Verilator, verilator::REMEDY),
+        program("verilator", Tool::Verilator, verilator::translator()),
         program("c++", Tool::Verilator, verilator::compiler()),
     ]
 }

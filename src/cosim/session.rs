@@ -2,15 +2,14 @@
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;
-use std::process::Command;
 use std::sync::Arc;
 
 use super::batch::Answer;
+use super::channel::{Channel, Encoding};
 use super::sources::Sources;
 use super::wiring::{Field, Wiring};
 use super::{Answers, Batch, Error, Input, Observed, Options, Output, Sharing, Stream, Tool};
 use super::{Inventory, Outline, Wrapper, icarus, verilator};
-use paco_opt::process::Child;
 use paco_rtl::rtl::verilog::module_name;
 use paco_rtl::rtl::{Module, Shape};
 
@@ -33,14 +32,14 @@ pub struct Record<'a> {
 /// A design that runs in a Verilog simulator, until this is dropped.
 pub struct Session {
     tool: Tool,
-    child: Child,
+    channel: Channel,
     wiring: Wiring,
     /// The files of the user's folder.
     pub inventory: Option<Inventory>,
     cycle: u64,
     values: Vec<u64>,
     unknown: Vec<u64>,
-    /// The harness may be in its temporary folder, which must outlive the child.
+    /// The harness may be in its temporary folder, which must outlive the channel.
     sources: Sources,
 }
 
@@ -66,6 +65,17 @@ impl Session {
         wrapper: Option<&Wrapper>,
         options: &Options,
     ) -> Result<Self, Error> {
+        Self::encoded(tool, top, wrapper, options, Encoding::of(tool))
+    }
+
+    /// The same with a choice of encoding. Only Icarus has more than one.
+    pub fn encoded(
+        tool: Tool,
+        top: &Arc<Module>,
+        wrapper: Option<&Wrapper>,
+        options: &Options,
+        encoding: Encoding,
+    ) -> Result<Self, Error> {
         let sources = Sources::gather(top, options)?;
         let design = sources.preprocess(tool)?;
         let outline = Outline::of(&design);
@@ -81,8 +91,8 @@ impl Session {
         if options.observe {
             wiring.look_inside(tool, top, &name, wrapper, &outline);
         }
-        let program = match tool {
-            Tool::Icarus => icarus::build(&sources, &wiring, options.vcd.as_deref())?,
+        let mut harness = match tool {
+            Tool::Icarus => icarus::build(&sources, &wiring, encoding, options.vcd.as_deref())?,
             Tool::Verilator => verilator::build(
                 &sources,
                 &design,
@@ -90,14 +100,10 @@ impl Session {
                 &Sharing::of(top, &options.prefix),
             )?,
         };
-        // Frames leave by descriptor 3, and whatever the design prints joins the log.
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", r#"exec "$@" 3>&1 1>&2"#, "sh"]);
-        shell.arg(program.get_program()).args(program.get_args());
-        shell.current_dir(&sources.folder);
+        harness.current_dir(&sources.folder);
         let mut this = Self {
             tool,
-            child: Child::start(&tool.to_string(), &mut shell, options.patience)?,
+            channel: Channel::open(tool, &mut harness, encoding, options.patience)?,
             cycle: 0,
             values: vec![0; wiring.fields.len()],
             unknown: vec![0; wiring.fields.len()],
@@ -184,10 +190,10 @@ impl Session {
         let (length, elements) = last.map_or((0, 0), |last| (last.words.end, last.elements.end));
         let is_all = signals == self.observed().len();
         let length = if is_all { self.wiring.probes } else { length };
-        self.child.send(batch.encode(gate, length)?);
+        self.channel.send(batch.encode(gate, length)?);
         let mut answers = Vec::new();
         loop {
-            let head = self.child.receive(16).map_err(Error::Stopped)?;
+            let head = self.channel.receive(16).map_err(Error::Stopped)?;
             let [kind, count, low, high] = [0, 1, 2, 3].map(|i| word(head, i));
             let number = u64::from(high) << 32 | u64::from(low);
             match (kind, batch.questions.get(answers.len())) {
@@ -199,7 +205,7 @@ impl Session {
                         unknown: &self.unknown[..elements],
                     };
                     if let ControlFlow::Break(reason) = accept(record) {
-                        self.child.stop();
+                        self.channel.stop();
                         return Ok(ControlFlow::Break(reason));
                     }
                 }
@@ -216,7 +222,7 @@ impl Session {
                     return Ok(ControlFlow::Continue(Answers(answers)));
                 }
                 _ => {
-                    self.child.stop();
+                    self.channel.stop();
                     return Err(Error::Garbled(self.tool));
                 }
             }
@@ -253,7 +259,7 @@ impl Session {
     /// Receives `count` probes, which hold just `elements`.
     fn decode(&mut self, elements: std::ops::Range<usize>, count: u32) -> Result<(), Error> {
         let planes = if self.tool == Tool::Icarus { 2 } else { 1 };
-        let bytes = self.child.receive(4 * planes * count as usize);
+        let bytes = self.channel.receive(4 * planes * count as usize);
         let bytes = bytes.map_err(Error::Stopped)?;
         let fields = &self.wiring.fields[elements.clone()];
         let start = fields.first().map_or(0, |field| field.bit);

@@ -3,6 +3,7 @@
 //! The compiler is called directly: Verilator's makefiles refuse folders with spaces in their
 //! names, and compile its run-time library, which takes longer than most designs, every time.
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -15,7 +16,7 @@ const WRAPPER: &str = include_str!("../../sim/verilator.sv");
 const MAIN: &str = include_str!("../../sim/verilator.cpp");
 const LIBRARY: &str = "#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n";
 
-pub(super) const REMEDY: &str = "install Verilator 5, as in `apt install verilator` or \
+const REMEDY: &str = "install Verilator 5, as in `apt install verilator` or \
     `brew install verilator`";
 const COMPILER_REMEDY: &str = "Verilator needs a C++ compiler: install one, as in \
     `apt install g++`, or name it in CXX";
@@ -25,6 +26,15 @@ const VERILATOR_FLAGS: &str = "--cc --top-module Harness --prefix Vharness -O3 -
     --x-assign 0 --x-initial 0 -Wno-fatal -Wno-lint -Wno-style -Werror-MODDUP";
 const COMPILER_FLAGS: &str = "-std=c++17 -O1 -w -pthread";
 
+/// `verilator` is a Perl script around `verilator_bin`, and Windows cannot start a script.
+pub(super) fn translator() -> Result<PathBuf, process::Error> {
+    let name = match cfg!(windows) {
+        true => "verilator_bin",
+        false => "verilator",
+    };
+    process::find(name, REMEDY)
+}
+
 /// The C++ compiler.
 pub(super) fn compiler() -> Result<PathBuf, process::Error> {
     let name = std::env::var("CXX").unwrap_or_else(|_| "c++".into());
@@ -32,7 +42,7 @@ pub(super) fn compiler() -> Result<PathBuf, process::Error> {
 }
 
 pub(super) fn preprocess(sources: &Sources) -> Result<String, Error> {
-    sources.compile(Command::new(process::find("verilator", REMEDY)?).args(["-E", "-P"]))
+    sources.compile(Command::new(translator()?).args(["-E", "-P"]))
 }
 
 /// The command that runs the harness. `design` is the preprocessed text of `sources`.
@@ -42,7 +52,7 @@ pub(super) fn build(
     wiring: &Wiring,
     sharing: &Sharing,
 ) -> Result<Command, Error> {
-    let verilator = process::find("verilator", REMEDY)?;
+    let verilator = translator()?;
     let compiler = compiler()?;
     let ask =
         |program: &Path, question: &[&str]| process::run(Command::new(program).args(question));
@@ -65,7 +75,7 @@ pub(super) fn build(
         &harness,
         design,
     );
-    let program = cache.get("harness", key, |program| {
+    let program = cache.get(&format!("harness{EXE_SUFFIX}"), key, |program| {
         let root = ask(&verilator, &["--getenv", "VERILATOR_ROOT"])?;
         let include = Path::new(root.lines().last().unwrap_or_default()).join("include");
         let compile = |source: PathBuf, output: &Path, last: &Path| {

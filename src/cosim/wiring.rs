@@ -259,7 +259,10 @@ impl Wiring {
         let spare = bits.next_multiple_of(32) - bits;
         names.extend((spare > 0).then(|| format!("{spare}'d0")));
         names.reverse();
-        packed.text += &format!("        $fwrite(host, \"%z\", {{{}}});\n", names.join(", "));
+        packed.text += &format!(
+            "        $fwrite(host, \"@FOUR_STATE@\", {{{}}});\n",
+            names.join(", ")
+        );
         self.probes += bits.div_ceil(32);
     }
 

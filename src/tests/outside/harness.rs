@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::cosim::{Batch, Error, Options, Role, Session, Stream, Tool};
+use crate::cosim::{Batch, Encoding, Error, Options, Role, Session, Stream, Tool};
 use paco_rtl::rtl::{Builder, Module, Shape, verilog};
 use tempfile::TempDir;
 
@@ -218,6 +218,49 @@ fn a_loop_that_never_settles_is_not_waited_for() {
     for tool in TOOLS {
         let error = count_after(tool, &options, 100).unwrap_err().to_string();
         assert!(error.contains("gave no answer for 2 s"), "{tool}: {error}");
+    }
+}
+
+#[test]
+#[ignore = "needs outside tools"]
+fn icarus_says_the_same_in_the_text_that_it_speaks_on_windows() {
+    let records = |statement: &str, encoding| {
+        let block = format!("always @(posedge clk) {statement}\nendmodule");
+        let (_folder, mut options) = edited("endmodule", &block);
+        options.patience = Duration::from_secs(if block.contains("while") { 2 } else { 60 });
+        let mut session = Session::encoded(Tool::Icarus, &counter(), None, &options, encoding)?;
+        let (mut batch, mut records) = (counting(&session), Vec::new());
+        // Text would change a line feed, and end at Ctrl-Z.
+        batch.set(session.input("echo_i")?, &[0x0d0a, 0x1a, 1 << 60]);
+        let echo = batch.step(200).read(session.output("echo_o")?);
+        let flow = session.stream(&batch, Stream::Everything, |record| {
+            records.push((
+                record.cycle,
+                record.values.to_vec(),
+                record.unknown.to_vec(),
+            ));
+            ControlFlow::<()>::Continue(())
+        });
+        let echo = flow?.continue_value().unwrap().value(echo)?.to_vec();
+        Ok::<_, Error>((records, echo))
+    };
+    let [binary, text] = [Encoding::Binary, Encoding::Text]
+        .map(|encoding| records("$write(\"%b\", count_q);", encoding).unwrap());
+    assert_eq!(binary.0.len(), 201);
+    assert!(binary.0[0].2.iter().any(|&unknown| unknown != 0));
+    assert_eq!(text, binary);
+    for (statement, expected) in [
+        (
+            "if (count_q == 7) begin $display(\"last words\"); $finish; end",
+            "last words",
+        ),
+        (
+            "while (count_q == 7) $display(\"busy\");",
+            "gave no answer for 2 s",
+        ),
+    ] {
+        let error = records(statement, Encoding::Text).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
     }
 }
 
