@@ -14,7 +14,7 @@ const USUAL_BAUD: u32 = 3_000_000;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board")]
 pub struct Port {
-    /// The board's serial port, such as /dev/ttyUSB0 or COM3
+    /// The board's serial port, such as /dev/ttyUSB0, /dev/cu.usbserial-1 or COM3
     #[arg(long, value_name = "PATH")]
     pub port: Option<PathBuf>,
     /// The port's rate [default: that of --build, or 3000000]

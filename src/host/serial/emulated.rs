@@ -114,6 +114,7 @@ impl Emulated {
     }
 
     /// Whether nothing will change until the host sends something.
+    #[cfg(unix)]
     pub(super) fn is_at_rest(&mut self) -> bool {
         self.is_silent() && self.simulator.peek(self.busy) == 0
     }

@@ -28,12 +28,12 @@ impl Port {
                 return Err(io::Error::other("the rate must be above 0"));
             }
             // The rate of a port that is in use must stay as it is.
-            let mut port = SerialPort::open(path, serial2::KeepSettings)?;
+            let mut port = SerialPort::open(bare(path), serial2::KeepSettings)?;
             #[cfg(unix)]
             lock(&port)?;
             let mut settings = port.get_configuration()?;
             serial2::IntoSettings::apply_to_settings(baud, &mut settings)?;
-            port.set_configuration(&settings)?;
+            configure(&mut port, &settings)?;
             port.set_write_timeout(WRITE_TIMEOUT)?;
             port.discard_buffers()?;
             Ok(Self { port, baud })
@@ -43,6 +43,22 @@ impl Port {
             baud,
             cause,
         })
+    }
+}
+
+/// `COM10` for `\\.\COM10`: serial2 adds that prefix by itself.
+fn bare(path: &Path) -> &Path {
+    let name = path.to_str().and_then(|name| name.strip_prefix(r"\\.\"));
+    name.filter(|_| cfg!(windows)).map_or(path, Path::new)
+}
+
+/// macOS sets a rate above 230,400 by a request that only a real port knows. A pseudo-terminal has
+/// no use for a rate, and has taken the other settings by then.
+fn configure(port: &mut SerialPort, settings: &serial2::Settings) -> io::Result<()> {
+    const ENOTTY: Option<i32> = Some(25);
+    match port.set_configuration(settings) {
+        Err(error) if cfg!(target_vendor = "apple") && error.raw_os_error() == ENOTTY => Ok(()),
+        outcome => outcome,
     }
 }
 
@@ -71,6 +87,10 @@ pub(super) fn read(
         Ok(0) => return Err(io::Error::other("it was disconnected")),
         Ok(count) => bytes.extend(&buffer[..count]),
         Err(error) if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::Interrupted) => {}
+        // macOS cannot poll every device, and the read then comes back at once.
+        Err(error) if error.kind() == ErrorKind::WouldBlock => {
+            std::thread::sleep(timeout.min(Duration::from_millis(1)));
+        }
         Err(error) => return Err(error),
     }
     Ok(())

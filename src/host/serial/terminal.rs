@@ -70,8 +70,10 @@ impl Terminal {
         board.receive(&mut bytes, Instant::now())?;
         // As on a wire, what no host reads is lost.
         match self.master.write_all(&bytes) {
-            Err(error) if error.kind() != ErrorKind::TimedOut => Err(error),
-            _ => Ok(()),
+            Err(error) if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::WouldBlock) => {
+                Ok(())
+            }
+            outcome => outcome,
         }
     }
 }
