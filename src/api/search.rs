@@ -1,8 +1,8 @@
 //! The parts of an ant colony on the CPU, and [`Search`], which drives one.
 
 pub use paco_opt::search::{
-    Algorithm, Colony, Construct, Context, Error as SearchError, Improve, Intake, Member, Memory,
-    Objective, Parameters, Population, Random, Replacement, Score, Search, Space,
+    Adaptation, Algorithm, Colony, Construct, Context, Error as SearchError, Improve, Intake,
+    Member, Memory, Objective, Parameters, Population, Random, Replacement, Score, Search, Space,
     State as SearchState,
 };
 

@@ -201,15 +201,6 @@ fn every_allocation_algorithm_repeats() {
     for algorithm in ["front", "aco", "saaco", "spea2", "sa-spea2"] {
         assert_repeatable(&scratch, &format!("car.toml -a {algorithm}"), "solutions");
     }
-    scratch.run(
-        "solve car.toml -a saaco --evaluations 900 --plot-parameters moves.svg",
-        0,
-    );
-    assert!(
-        read_to_string(scratch.open("moves.svg"))
-            .unwrap()
-            .contains("update_by_step")
-    );
 }
 
 #[test]

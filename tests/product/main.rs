@@ -20,6 +20,8 @@ mod waveforms;
 mod waves_read;
 
 #[cfg(feature = "cli")]
+mod adapting;
+#[cfg(feature = "cli")]
 mod applications;
 #[cfg(feature = "cli")]
 mod assignments;
@@ -49,6 +51,8 @@ mod fronts;
 mod functions;
 #[cfg(feature = "cli")]
 mod fuzz;
+#[cfg(feature = "cli")]
+mod islands;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod limits;
 #[cfg(feature = "cli")]

@@ -117,6 +117,22 @@ fn a_checkpoint_of_every_algorithm_opens_and_goes_on() {
 }
 
 #[test]
+fn colonies_from_a_checkpoint_of_release_1_keep_the_files_order() {
+    let scratch = stored();
+    for name in ["aco", "saaco"] {
+        let run = format!("solve s/network.toml -a {name} --seed 1 --iterations 9");
+        let resume = format!("{run} --checkpoint s/checkpoints/network-{name}");
+        let message = scratch.refusal(&format!("{resume} --set order=random"));
+        assert!(message.contains("order=random"), "{message}");
+        let [resumed, whole] =
+            [resume, format!("{run} --set order=file")].map(|run| scratch.json(&run, 0));
+        for key in ["solutions", "parameters", "evaluations"] {
+            assert_eq!(resumed[key], whole[key], "{name}");
+        }
+    }
+}
+
+#[test]
 fn a_programs_log_is_replayed() {
     let scratch = stored();
     let run = "solve --command cat --variable x=0..1 -a random --evaluations 5 --log s/log.csv";

@@ -45,7 +45,7 @@ pub struct Arguments {
     /// For antennas, the one whose corrections are 0 [default: the one in the most baselines]
     #[arg(long, value_name = "NAME")]
     pub(super) reference_antenna: Option<String>,
-    /// For allocations, save a picture of how the self-adapting parameters moved, as SVG
+    /// Save a picture of how the parameters of adaptive, saaco or sa-spea2 moved, as SVG
     #[arg(long, value_name = "FILE")]
     pub(super) plot_parameters: Option<PathBuf>,
     #[command(flatten)]

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use paco_opt::format::{self, program::Mismatch};
-use paco_opt::job::solve::{AllocationSolved, Calibration};
+use paco_opt::job::solve::{AllocationSolved, Calibration, Solved};
 use paco_opt::{plot, search};
 use serde::Serialize;
 
@@ -38,7 +38,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 
     let outputs = options.write_outputs(&report);
     let charts = written(&arguments.plot_parameters, |path| {
-        let charts = report.solved().map(AllocationSolved::adaptation_charts);
+        let charts = (report.solved().map(AllocationSolved::adaptation_charts))
+            .or_else(|| report.solved().map(|at: &Solved| at.adaptation.charts()));
         Ok(format::write_atomically(
             path,
             plot::charts(&charts.unwrap_or_default())?,

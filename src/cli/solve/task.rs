@@ -9,7 +9,7 @@ use paco_opt::format::{self, Input, Output, Reading};
 use paco_opt::job::solve::{FunctionTask, Settings, ToursTask};
 use paco_opt::plot;
 use paco_opt::problem::Problem;
-use paco_opt::search::allocation::Preset;
+use paco_opt::search::{allocation, permutation};
 
 use super::arguments::Arguments;
 use crate::job::Task;
@@ -39,10 +39,14 @@ pub fn read(arguments: &Arguments) -> anyhow::Result<(Task, Vec<Reading>)> {
         arguments.reference_antenna.is_none() || matches!(input, Some(Input::Antenna(_))),
         "--reference-antenna is for a file of delays"
     );
-    ensure!(
-        arguments.plot_parameters.is_none() || matches!(input, Some(Input::Allocation(_))),
-        "--plot-parameters is for a file of components and units"
-    );
+    if let Some(path) = &arguments.plot_parameters {
+        plot::check_name(path)?;
+        ensure!(
+            adapts(input.as_ref(), arguments.algorithm.as_deref())?,
+            "--plot-parameters needs an algorithm that adapts them: adaptive for a tour or an \
+             assignment, and saaco or sa-spea2 for a file of components and units"
+        );
+    }
     let output = match &input {
         Some(Input::Permutation(problem)) => Output::solution_of(problem),
         _ => Output::Results,
@@ -75,6 +79,16 @@ pub fn read(arguments: &Arguments) -> anyhow::Result<(Task, Vec<Reading>)> {
         Some(input) => other_task(arguments, input, settings)?,
     };
     Ok((task, tables))
+}
+
+/// Whether the algorithm has self-adapting parameters on this kind of problem.
+fn adapts(input: Option<&Input>, algorithm: Option<&str>) -> anyhow::Result<bool> {
+    let adapted = match (input, algorithm) {
+        (Some(Input::Allocation(_)), Some(name)) => allocation::Preset::named(name)?.adapted(),
+        (Some(Input::Permutation(_)), Some(name)) => permutation::Preset::named(name)?.adapted(),
+        _ => &[],
+    };
+    Ok(!adapted.is_empty())
 }
 
 fn function_task(
@@ -132,18 +146,6 @@ fn other_task(arguments: &Arguments, input: Input, settings: Settings) -> anyhow
     );
     if let (Task::Antenna { problem, .. }, Some(name)) = (&mut task, &arguments.reference_antenna) {
         problem.session = problem.session.clone().with_reference(name)?;
-    }
-    if let Some(path) = &arguments.plot_parameters {
-        plot::check_name(path)?;
-        let preset = arguments
-            .algorithm
-            .as_deref()
-            .map(Preset::named)
-            .transpose()?;
-        ensure!(
-            preset.is_some_and(|preset| !preset.adapted().is_empty()),
-            "--plot-parameters needs an algorithm that adapts them: saaco or sa-spea2"
-        );
     }
     Ok(task)
 }

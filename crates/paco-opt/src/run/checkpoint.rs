@@ -101,6 +101,11 @@ impl Checkpoint {
         Ok(stored.map(|(identity, _)| identity.seed()))
     }
 
+    /// Whether the file is a checkpoint whose identity has no part of this name.
+    pub(crate) fn lacks(path: &Path, name: &str) -> bool {
+        matches!(read(path), Ok(Some((identity, _))) if !identity.has(name))
+    }
+
     /// Whether it is time to save again: after a second, or longer if saving is slow.
     pub fn is_due(&self) -> bool {
         Instant::now() >= self.due

@@ -7,6 +7,15 @@ use std::io::{self, BufWriter, Write};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
+/// Parts that some of release 1's checkpoints lack, with the values that its runs had in effect.
+const IMPLIED: [(&str, &str); 5] = [
+    ("parameter islands", "1"),
+    ("parameter migration", "25"),
+    ("parameter order", "file"),
+    ("parameter recombination", "sbx"),
+    ("parameter crowding", "cuboid"),
+];
+
 /// All that must be the same for a run to continue another: the problem, parameters and seed.
 ///
 /// ```
@@ -118,9 +127,14 @@ impl Identity {
         })
     }
 
-    /// The first of its parts that `other` does not have.
+    /// The first of its parts that `other` neither has nor implies.
     fn lacked_by(&self, other: &Self) -> Option<&(String, Part)> {
-        self.parts.iter().find(|at| other.part(&at.0).is_none())
+        let is_implied = |(name, part): &(String, Part)| matches!(part, Part::Text(value) if IMPLIED.contains(&(name, value)));
+        (self.parts.iter()).find(|at| other.part(&at.0).is_none() && !is_implied(at))
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.part(name).is_some()
     }
 
     fn part(&self, name: &str) -> Option<&Part> {

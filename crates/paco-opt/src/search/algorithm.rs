@@ -25,11 +25,23 @@ pub trait Algorithm<P: Space>: Send {
         None
     }
 
+    /// The mean value of each self-adapting parameter over the last iteration's ants, which the
+    /// driver records.
+    fn adapted(&self) -> Vec<f64> {
+        Vec::new()
+    }
+
     /// The solutions that it holds.
     fn members(&self) -> Vec<&Member<P>>;
 
     /// Takes in solutions from outside: a warm start, migrants, or survivors of a change.
     fn inject(&mut self, context: &Context<P>, members: &[Member<P>]);
+
+    /// Takes in the migrants from another island, in the middle of its run. Most algorithms treat
+    /// them as any other solutions from outside.
+    fn immigrate(&mut self, context: &Context<P>, migrants: &[Member<P>]) {
+        self.inject(context, migrants);
+    }
 
     /// All that it has learnt.
     fn save(&self) -> State;

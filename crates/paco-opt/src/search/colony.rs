@@ -16,6 +16,11 @@ pub trait Construct<P: Space, M>: Send {
     /// Hears how its solutions scored, before the memory does.
     fn learn(&mut self, _turn: &Context<P>, _memory: &mut M, _ants: &[Member<P>]) {}
 
+    /// See [`Algorithm::adapted`].
+    fn adapted(&self) -> Vec<f64> {
+        Vec::new()
+    }
+
     /// Whatever it carries from one iteration to the next.
     fn save(&self) -> State {
         State::default()
@@ -124,6 +129,10 @@ impl<P: Space, M: Memory<P>> Algorithm<P> for Colony<P, M> {
                 .learn(&context.fork(2), &mut self.memory, ants);
         }
         self.memory.update(&context.fork(3), ants);
+    }
+
+    fn adapted(&self) -> Vec<f64> {
+        self.construct.adapted()
     }
 
     fn members(&self) -> Vec<&Member<P>> {

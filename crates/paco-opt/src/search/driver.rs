@@ -8,9 +8,11 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
+use super::adaptation::Log;
 use super::halt::Halt;
 use super::{
-    Algorithm, Context, Error, Member, Objective, Score, Space, State, Threads, WorkerPool,
+    Adaptation, AdaptiveParameter, Algorithm, Context, Error, Member, Objective, Score, Space,
+    State, Threads, WorkerPool,
 };
 use crate::run::{Bookkeeper, Budget, Identity, Improvement, Progress, Spent, Stop};
 
@@ -59,6 +61,8 @@ struct Record<P: Space> {
     best: Option<Member<P>>,
     history: Vec<Improvement>,
     failures: u64,
+    #[serde(default)]
+    adaptation: Log,
 }
 
 /// A context that borrows only the fields that it needs, and so leaves the algorithm free.
@@ -91,6 +95,7 @@ impl<P: Space> Search<P> {
                 best: None,
                 history: Vec::new(),
                 failures: 0,
+                adaptation: Log::default(),
             },
             asked: Vec::new(),
             last: Vec::new(),
@@ -164,6 +169,11 @@ impl<P: Space> Search<P> {
         &self.record.history
     }
 
+    /// How the algorithm's self-adapting parameters have moved, given which they are.
+    pub fn adaptation(&self, adapted: &'static [AdaptiveParameter]) -> Adaptation {
+        self.record.adaptation.of(adapted)
+    }
+
     /// How far the search has come within a budget.
     pub fn progress(&self, budget: &Budget) -> Progress {
         budget.progress(self.spent(), self.best().and_then(|best| best.score.cost()))
@@ -203,6 +213,7 @@ impl<P: Space> Search<P> {
         self.record.spent.iterations += 1;
         self.record.spent.stagnation += 1;
         self.record.note(&self.last, 1);
+        (self.record.adaptation).note(&self.record.spent, || self.algorithm.adapted());
         if let Some(step) = self.algorithm.advance() {
             self.record.spent.stagnation = 0;
             (self.record.history).push(Improvement::new(&self.record.spent, step));

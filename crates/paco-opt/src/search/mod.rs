@@ -12,6 +12,7 @@
 //! Parts draw every random number from their [`Context`], so a result never depends on the threads,
 //! and a checkpoint holds no generator.
 
+mod adaptation;
 mod algorithm;
 pub mod allocation;
 mod colony;
@@ -34,6 +35,7 @@ mod tests;
 pub mod tours;
 mod workers;
 
+pub use adaptation::{Adaptation, AdaptiveParameter};
 pub use algorithm::{Algorithm, State};
 pub use colony::{Colony, Construct, Improve, Memory};
 pub use context::{Context, Random, roulette};

@@ -144,3 +144,13 @@ fn no_two_streams_are_alike() {
         assert!(seen.insert(context.random(case as usize >> 9).random::<u64>()));
     }
 }
+
+#[test]
+fn islands_learn_from_an_iteration_that_was_cut_short() {
+    let mut islands = Islands::new(vec![colony(), colony(), colony()], 3);
+    let context = Context::new(&Line, 1, 0);
+    let asked = islands.ask(&context, islands.ants());
+    let scored = asked[..11].iter().map(|&x| member(x, Line.score(&x)));
+    islands.tell(&context, &Vec::from_iter(scored));
+    assert_eq!(islands.members().len(), 11);
+}

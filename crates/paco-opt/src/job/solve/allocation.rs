@@ -13,11 +13,11 @@ use super::kind::{AlgorithmInfo, Listing, Outline, Solve};
 use super::report::{Findings, Json, Report, Statistics, front_rows, row};
 use super::settings::{Prepared, Settings};
 use crate::format::front::{Entry, Front};
-use crate::plot::{Chart, Series};
+use crate::plot::Chart;
 use crate::problem::allocation::{Network, OBJECTIVES, generate};
-use crate::run::{Budget, Cost, Improvement, Observer};
-use crate::search::allocation::{Adaptation, Allocated, Allocations, Preset};
-use crate::search::{Error, Parameters, Search, front};
+use crate::run::{Budget, Checkpoint, Cost, Improvement, Observer};
+use crate::search::allocation::{Allocated, Allocations, Preset};
+use crate::search::{Adaptation, Error, Parameters, Search, front};
 use crate::{format, plot};
 
 const USUAL_EVALUATIONS: u64 = 200_000;
@@ -69,7 +69,7 @@ pub struct AllocationSolved {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub closest: Option<Closest>,
     /// How the self-adapting parameters moved.
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Adaptation::is_empty")]
     pub adaptation: Adaptation,
     /// The work done.
     #[serde(skip)]
@@ -95,11 +95,12 @@ impl AllocationTask {
         settings: &Settings,
         observer: Observer,
     ) -> Result<AllocationSolved, Error> {
-        let (began, mut parameters) = (Instant::now(), settings.parameters());
+        let began = Instant::now();
         settings.check_for_front()?;
         let preset = (settings.algorithm.as_deref()).map_or(Ok(&Preset::ALL[0]), Preset::named)?;
         let space = Allocations(self.network.clone());
-        let (algorithm, adaptation) = preset.build(&space, &mut parameters)?;
+        let mut parameters = parameters(preset, settings);
+        let algorithm = preset.build(&space, &mut parameters)?;
         let prepared = Prepared {
             search: Search::new(space, algorithm, settings.seed),
             algorithm: preset.name,
@@ -127,10 +128,20 @@ impl AllocationTask {
                 entry: entry(best),
                 breaks: self.network.breaches(&best.solution.units),
             }),
-            adaptation,
+            adaptation: search.adaptation(preset.adapted()),
             account,
         })
     }
+}
+
+/// The user's overrides. Release 1's colonies placed components in the file's order, and a run from
+/// one of its checkpoints goes on doing so.
+fn parameters(preset: &Preset, settings: &Settings) -> Parameters {
+    let is_earlier = |path: &Path| Checkpoint::lacks(path, "parameter order");
+    let keeps_order = matches!(preset.name, "aco" | "saaco")
+        && settings.checkpoint.as_deref().is_some_and(is_earlier);
+    let order = keeps_order.then(|| ("order".into(), "file".into()));
+    Parameters::new(order.into_iter().chain(settings.set.iter().cloned()))
 }
 
 impl From<Network> for AllocationTask {
@@ -148,24 +159,7 @@ impl From<AllocationTask> for Network {
 impl AllocationSolved {
     /// A chart for each self-adapting parameter: the ants' mean value against evaluations.
     pub fn adaptation_charts(&self) -> Vec<Chart> {
-        let rows = self.adaptation.rows();
-        let adapted = self.adaptation.adapted.iter().enumerate();
-        let charts = adapted.map(|(index, parameter)| Chart {
-            title: format!(
-                "{}, from {} to {}",
-                parameter.name, parameter.range.0, parameter.range.1
-            ),
-            axes: ["evaluations".into(), "mean of the ants".into()],
-            series: vec![Series {
-                name: String::new(),
-                points: rows
-                    .iter()
-                    .map(|(done, values)| (*done as f64, values[index]))
-                    .collect(),
-                is_line: true,
-            }],
-        });
-        charts.collect()
+        self.adaptation.charts()
     }
 }
 
@@ -286,6 +280,7 @@ impl Findings for (AllocationTask, AllocationSolved) {
             };
             row(out, name, format_args!("{}:{pairs}", costs.join(", ")))?;
         }
+        self.1.adaptation.summary_row(out)?;
         report.statistics.rows(out)
     }
 

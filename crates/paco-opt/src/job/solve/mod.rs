@@ -13,6 +13,7 @@
 //! # Ok::<(), paco::search::Error>(())
 //! ```
 
+mod adaptation;
 mod allocation;
 mod antenna;
 mod ask_tell;

@@ -17,7 +17,7 @@ use crate::problem::function::Goal;
 use crate::problem::{Changing, Permutation, Problem, Schedule, Tsp, check_permutation, generate};
 use crate::run::{Budget, Cost, Improvement, Observer, Stop};
 use crate::search::permutation::{Graded, Permutations, Preset, Scheduled};
-use crate::search::{Error, Objective, Parameters, Score, Search, Space, niche};
+use crate::search::{Adaptation, Error, Objective, Parameters, Score, Search, Space, niche};
 use crate::{format, plot};
 
 /// A set-up shorter than this is always finished, so that a tiny time limit still gives a result.
@@ -54,6 +54,8 @@ pub struct Solved {
     pub census: Vec<Vec<u32>>,
     /// The local search that was used.
     pub local_search: Method,
+    /// How the self-adapting parameters moved.
+    pub adaptation: Adaptation,
     /// The work done.
     pub account: Statistics,
 }
@@ -195,6 +197,7 @@ impl Instance {
             optima,
             census,
             local_search: method,
+            adaptation: search.adaptation(preset.adapted()),
             account,
         })
     }
@@ -263,6 +266,8 @@ struct Object<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     solutions: Option<Vec<Found>>,
     local_search: Method,
+    #[serde(skip_serializing_if = "Adaptation::is_empty")]
+    adaptation: &'a Adaptation,
     #[serde(flatten)]
     statistics: &'a Statistics,
 }
@@ -342,6 +347,7 @@ impl Findings for Solved {
             best: found(&self.best),
             solutions: (self.optima.as_ref()).map(|optima| optima.iter().map(found).collect()),
             local_search: self.local_search,
+            adaptation: &self.adaptation,
             statistics: &report.statistics,
         })
     }
@@ -369,6 +375,7 @@ impl Findings for Solved {
                 ),
             )?;
         }
+        self.adaptation.summary_row(out)?;
         report.statistics.rows(out)
     }
 

@@ -2,14 +2,14 @@
 //! global set, and in SAACO a matrix for seven parameters.
 
 use rand::RngExt;
+use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::recorded::AdaptiveParameter;
 use super::space::GRANULARITY;
 use super::{Allocated, Allocation, Allocations, any};
 use crate::problem::allocation::Network;
 use crate::search::front::{Selection, Survivors, ranks};
-use crate::search::{Algorithm, Context, Memory, Random, State, roulette};
+use crate::search::{AdaptiveParameter, Algorithm, Context, Memory, Random, State, roulette};
 
 /// The ranges of Table 1.
 #[rustfmt::skip]
@@ -35,10 +35,18 @@ pub(super) struct Colonies {
     ants: usize,
     /// The parameters, unless they adapt.
     fixed: Option<[f64; 7]>,
-    /// The exponent of the correlations' product, which equation 3 has as 1.
-    exponent: f32,
+    construction: Construction,
     colonies: Vec<Matrices>,
     global: Survivors<Allocations>,
+}
+
+/// How an ant applies equation 3.
+#[derive(Clone, Copy)]
+pub(super) struct Construction {
+    /// The exponent of the correlations' product, which the paper has as 1.
+    pub exponent: f32,
+    /// Whether each ant places the components in a random order of its own. The paper does not say.
+    pub is_shuffled: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,6 +64,11 @@ fn row(component: usize) -> usize {
     component * component.saturating_sub(1) / 2
 }
 
+/// Where the correlation of two components is.
+fn pair(a: usize, b: usize) -> usize {
+    row(a.max(b)) + a.min(b)
+}
+
 impl Colonies {
     pub fn new(
         network: &Network,
@@ -64,7 +77,7 @@ impl Colonies {
         members: usize,
         fixed: Option<[f64; 7]>,
         initial: f64,
-        exponent: f64,
+        construction: Construction,
     ) -> Self {
         let initial = initial as f32;
         let matrices = Matrices {
@@ -75,7 +88,7 @@ impl Colonies {
         Self {
             ants,
             fixed,
-            exponent: exponent as f32,
+            construction,
             colonies: vec![matrices; colonies],
             global: Survivors::new(members, 0, Selection::CrowdingDistance),
         }
@@ -103,26 +116,31 @@ impl Matrices {
         }
     }
 
-    /// Places the components in their order (equation 3), and wears down the entries that it uses.
+    /// Places the components one by one (equation 3), and wears down the entries that it uses.
     fn build(
         &mut self,
         network: &Network,
         exploration: f64,
         kept: f32,
-        exponent: f32,
+        construction: Construction,
         random: &mut Random,
     ) -> Vec<u16> {
-        let mut units: Vec<u16> = Vec::with_capacity(network.components());
+        let mut order = Vec::from_iter(0..network.components());
+        if construction.is_shuffled {
+            order.shuffle(random);
+        }
+        let mut units = vec![0_u16; order.len()];
         let (mut sums, wear) = (vec![0.0; network.units()], libm::logf(kept));
         let mut weights = Vec::with_capacity(sums.len());
-        let rows = self.pheromone.chunks_mut(network.units());
-        for (component, (levels, open)) in rows.zip(&network.allowed).enumerate() {
-            let correlations = &mut self.correlation[row(component)..][..component];
+        for (step, &component) in order.iter().enumerate() {
+            let levels = &mut self.pheromone[component * sums.len()..][..sums.len()];
+            let (open, placed) = (&network.allowed[component], &order[..step]);
             let mut drawn = None;
             if !random.random_bool(exploration) {
                 sums.fill(0.0);
-                for (&unit, correlation) in units.iter().zip(&*correlations) {
-                    sums[usize::from(unit)] += exponent * correlation;
+                for &other in placed {
+                    sums[usize::from(units[other])] +=
+                        construction.exponent * self.correlation[pair(component, other)];
                 }
                 let open = open.iter().map(|&unit| usize::from(unit));
                 let most = open.clone().map(|unit| sums[unit]).fold(f32::MIN, f32::max);
@@ -134,10 +152,10 @@ impl Matrices {
             }
             let chosen = drawn.map_or_else(|| any(open, random), |slot| open[slot]);
             levels[usize::from(chosen)] *= kept;
-            for (&unit, correlation) in units.iter().zip(correlations) {
-                *correlation += if unit == chosen { wear } else { 0.0 };
+            for &other in placed.iter().filter(|&&other| units[other] == chosen) {
+                self.correlation[pair(component, other)] += wear;
             }
-            units.push(chosen);
+            units[component] = chosen;
         }
         units
     }
@@ -187,7 +205,13 @@ impl Algorithm<Allocations> for Colonies {
             let [exploration, kept] =
                 [EXPLORATION, BY_STEP].map(|parameter| value(&self.fixed, parameter, &ant));
             let kept = (kept as f32).max(LEAST);
-            ant.units = matrices.build(&context.space.0, exploration, kept, self.exponent, random);
+            ant.units = matrices.build(
+                &context.space.0,
+                exploration,
+                kept,
+                self.construction,
+                random,
+            );
             ant
         };
         let wanted = (0..count).take_while(|&index| index % 64 != 63 || !context.must_stop());
@@ -253,19 +277,35 @@ mod tests {
     use super::*;
     use crate::problem::allocation::generate;
 
+    /// How often in 6,000 both of two components take the first unit, the only one with pheromone
+    /// for the first component. For the second, it has twice that of the other unit.
+    fn together(exponent: f32, is_shuffled: bool) -> usize {
+        let network = Network::new(generate(2, Some(2), 1).unwrap()).unwrap();
+        let construction = Construction {
+            exponent,
+            is_shuffled,
+        };
+        let mut colonies = Colonies::new(&network, 1, 1, 1, None, 0.25, construction);
+        let matrices = &mut colonies.colonies[0];
+        matrices.pheromone = vec![1.0, 0.0, 2.0, 1.0];
+        let random = &mut Context::new(&(), 1, 0).random(0);
+        let built = (0..6000).map(|_| matrices.build(&network, 0.0, 1.0, construction, random));
+        built.filter(|units| *units == [0, 0]).count()
+    }
+
     #[test]
     fn a_choice_follows_equation_3() {
-        let network = Network::new(generate(2, Some(2), 1).unwrap()).unwrap();
-        let mut matrices = Colonies::new(&network, 1, 1, 1, None, 0.25, 1.0)
-            .colonies
-            .remove(0);
-        matrices.pheromone = vec![1.0, 0.0, 2.0, 1.0];
         // The first component takes the first unit, which then weighs 2 * 0.25^exponent against 1.
         for (exponent, expected) in [(1.0, 2000), (0.5, 3000), (0.0, 4000)] {
-            let random = &mut Context::new(&(), 1, 0).random(0);
-            let built = (0..6000).map(|_| matrices.build(&network, 0.0, 1.0, exponent, random));
-            let together = built.filter(|units| *units == [0, 0]).count();
+            let together = together(exponent, false);
             assert!(together.abs_diff(expected) < 150, "{together}");
         }
+    }
+
+    #[test]
+    fn either_component_goes_first_in_a_random_order() {
+        // The second takes the first unit with a chance of 2/3 if it goes first, and else of 1/3.
+        let together = together(1.0, true);
+        assert!(together.abs_diff(3000) < 150, "{together}");
     }
 }

@@ -9,6 +9,5 @@ mod space;
 mod spea;
 
 pub use presets::{Family, Preset};
-pub use recorded::{Adaptation, AdaptiveParameter};
 use space::any;
 pub use space::{Allocated, Allocation, Allocations};

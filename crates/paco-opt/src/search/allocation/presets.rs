@@ -1,12 +1,14 @@
 //! The named algorithms for allocations.
 
-use super::colonies::{self, Colonies};
+use super::colonies::{self, Colonies, Construction};
 use super::packing::Packing;
-use super::recorded::{Adaptation, AdaptiveParameter, Recorded};
+use super::recorded::Recorded;
 use super::{Allocations, spea};
 use crate::problem::allocation::{Network, OBJECTIVES};
 use crate::search::front::{Archive, Selection, Survivors, Watched};
-use crate::search::{Algorithm, Colony, Context, Error, Parameters, Random};
+use crate::search::{
+    AdaptiveParameter, Algorithm, Colony, Context, Error, Islands, Parameters, Random,
+};
 
 /// SPEA2 compares every pair of its members and children.
 const MOST_MEMBERS: usize = 2000;
@@ -67,46 +69,45 @@ impl Preset {
         self.make.1
     }
 
-    /// The algorithm, whose members are the front of its whole run, and the record that it fills.
-    pub fn build(
-        &self,
-        space: &Allocations,
-        parameters: &mut Parameters,
-    ) -> Result<(Boxed, Adaptation), Error> {
+    /// The algorithm, on as many islands as `parameters` ask for. Its members are the front of its
+    /// whole run.
+    pub fn build(&self, space: &Allocations, parameters: &mut Parameters) -> Result<Boxed, Error> {
+        let network = &space.0;
         let about = "the most allocations in the front";
-        let archive = Archive::new(parameters.count("archive", 2000, 1..=20_000, about));
-        let adaptation = Adaptation::new(self.adapted());
-        let recorded = |algorithm, archive| -> Boxed {
+        let capacity = parameters.count("archive", 2000, 1..=20_000, about);
+        let matrices = network.components() * (network.components() + network.units());
+        let mut islands = |make: &dyn Fn(&mut Parameters) -> Boxed| {
+            Islands::for_fronts(parameters, matrices, |parameters| Ok(make(parameters)))
+        };
+        let recorded = |algorithm| -> Boxed {
             Box::new(Recorded {
                 space: space.clone(),
                 algorithm,
-                archive,
-                adaptation: adaptation.clone(),
-                stride: 1,
+                archive: Archive::new(capacity),
+                adapted: self.adapted(),
+                means: Vec::new(),
             })
         };
         let algorithm = match self.make.0 {
-            Family::Packing => {
-                let ants = count(parameters, "ants", 50, "allocations built in an iteration");
-                let about = "how much likelier a unit is that a second member has chosen";
-                let pheromone = parameters.real("pheromone", 4.0, 0.0..=1e6, about);
-                Box::new(Colony::new(
-                    ants,
-                    Packing::new(&space.0, pheromone),
-                    archive,
-                ))
+            Family::Packing => islands(&|parameters| packing(network, capacity, parameters))?,
+            Family::Colonies => {
+                recorded(islands(&|parameters| self.colonies(network, parameters))?)
             }
-            Family::Colonies => recorded(self.colonies(&space.0, parameters), archive),
-            Family::Spea => recorded(self.spea(parameters), archive),
+            Family::Spea => recorded(islands(&|parameters| self.spea(parameters))?),
         };
         parameters.check(self.name)?;
-        Ok((Watched::boxed(algorithm), adaptation))
+        Ok(Watched::boxed(algorithm))
     }
 
     fn colonies(&self, network: &Network, parameters: &mut Parameters) -> Boxed {
         let about = "the colonies, each with its own matrices";
         let count_of = parameters.count("colonies", OBJECTIVES.len(), 1..=64, about);
-        let ants = count(parameters, "ants", 10, "the ants of each colony");
+        let orders = [("random", true), ("file", false)];
+        let about = "the order in which an ant places the components";
+        let is_shuffled = parameters.choice("order", "random", orders, about);
+        // With the file's order, the defaults are release 1's.
+        let about = "the ants of each colony; by default, 10 with order=file";
+        let ants = count(parameters, "ants", if is_shuffled { 2 } else { 10 }, about);
         let members = count(parameters, "members", 40, "the size of the global set");
         let initial = parameters.real("initial", 0.1, 1e-6..=1e6, "each entry at the start");
         let about = "the exponent of the correlations; 0 leaves them out";
@@ -117,8 +118,18 @@ impl Preset {
                 parameters.real(parameter.name, middle, 0.0..=1.0, parameter.about)
             })
         });
+        let construction = Construction {
+            exponent: exponent as f32,
+            is_shuffled,
+        };
         Box::new(Colonies::new(
-            network, count_of, ants, members, fixed, initial, exponent,
+            network,
+            count_of,
+            ants,
+            members,
+            fixed,
+            initial,
+            construction,
         ))
     }
 
@@ -140,6 +151,14 @@ impl Preset {
         let parents = Survivors::new(members, ants, Selection::Strength);
         Box::new(Colony::new(ants, child, parents))
     }
+}
+
+fn packing(network: &Network, capacity: usize, parameters: &mut Parameters) -> Boxed {
+    let ants = count(parameters, "ants", 50, "allocations built in an iteration");
+    let about = "how much likelier a unit is that a second member has chosen";
+    let pheromone = parameters.real("pheromone", 4.0, 0.0..=1e6, about);
+    let construct = Packing::new(network, pheromone);
+    Box::new(Colony::new(ants, construct, Archive::new(capacity)))
 }
 
 fn count(

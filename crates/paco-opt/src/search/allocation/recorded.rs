@@ -1,26 +1,12 @@
-//! What is kept of a run besides an algorithm's own memory: the front so far, and how its
-//! self-adapting parameters moved.
+//! What is kept of a run besides an algorithm's own memory: the front so far, and the values of its
+//! self-adapting parameters.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use serde::de::IgnoredAny;
 
 use super::space::GRANULARITY;
 use super::{Allocated, Allocation, Allocations};
 use crate::search::front::Archive;
-use crate::search::{Algorithm, Context, Memory, Space, State};
-
-/// A longer record loses every second row.
-const MOST_ROWS: usize = 1000;
-
-/// A parameter that can adapt itself.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct AdaptiveParameter {
-    /// Its name as a parameter, where it is fixed.
-    pub name: &'static str,
-    /// What it does.
-    pub about: &'static str,
-    /// The ends of its range.
-    pub range: (f64, f64),
-}
+use crate::search::{AdaptiveParameter, Algorithm, Context, Memory, Space, State};
 
 impl AdaptiveParameter {
     /// The value at a step of its range (equation 8).
@@ -29,43 +15,14 @@ impl AdaptiveParameter {
     }
 }
 
-/// The evaluations done, and the ants' mean value of each parameter.
-pub type Row = (u64, Vec<f64>);
-
-/// How a run's self-adapting parameters moved. Clones share the record.
-#[derive(Clone, Debug, Default)]
-pub struct Adaptation {
-    /// The parameters; none for an algorithm that does not adapt.
-    pub adapted: &'static [AdaptiveParameter],
-    rows: Arc<Mutex<Vec<Row>>>,
-}
-
-impl Adaptation {
-    pub(super) fn new(adapted: &'static [AdaptiveParameter]) -> Self {
-        Self {
-            adapted,
-            rows: Arc::default(),
-        }
-    }
-
-    /// A row for each of some iterations, which are spread evenly over the run.
-    pub fn rows(&self) -> Vec<Row> {
-        self.lock().clone()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Vec<Row>> {
-        self.rows.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 /// An algorithm whose members are the non-dominated solutions of its whole run.
 pub(super) struct Recorded {
     pub space: Allocations,
     pub algorithm: Box<dyn Algorithm<Allocations>>,
     pub archive: Archive<Allocations>,
-    pub adaptation: Adaptation,
-    /// The iterations from one row to the next.
-    pub stride: u64,
+    pub adapted: &'static [AdaptiveParameter],
+    /// Of the last iteration's ants.
+    pub means: Vec<f64>,
 }
 
 impl Algorithm<Allocations> for Recorded {
@@ -80,25 +37,15 @@ impl Algorithm<Allocations> for Recorded {
     fn tell(&mut self, context: &Context<Allocations>, ants: &[Allocated]) {
         self.algorithm.tell(context, ants);
         self.archive.offer(ants);
-        let adapted = self.adaptation.adapted.len();
-        if adapted == 0 || !context.iteration.is_multiple_of(self.stride) {
-            return;
-        }
-        let mean = |parameter: usize| {
-            let steps = ants
-                .iter()
-                .map(|ant| f64::from(ant.solution.step(parameter)));
-            self.adaptation.adapted[parameter].at(steps.sum::<f64>() / ants.len() as f64)
+        let mean = |(index, parameter): (usize, &AdaptiveParameter)| {
+            let steps = ants.iter().map(|ant| f64::from(ant.solution.step(index)));
+            parameter.at(steps.sum::<f64>() / ants.len() as f64)
         };
-        let mut rows = self.adaptation.lock();
-        rows.push((
-            context.evaluations + ants.len() as u64,
-            (0..adapted).map(mean).collect(),
-        ));
-        if rows.len() > MOST_ROWS {
-            *rows = rows.drain(..).step_by(2).collect();
-            self.stride *= 2;
-        }
+        self.means = self.adapted.iter().enumerate().map(mean).collect();
+    }
+
+    fn adapted(&self) -> Vec<f64> {
+        self.means.clone()
     }
 
     fn members(&self) -> Vec<&Allocated> {
@@ -111,24 +58,19 @@ impl Algorithm<Allocations> for Recorded {
     }
 
     fn save(&self) -> State {
-        let parts = [self.algorithm.save(), self.archive.save()];
-        State::of(&(parts, &*self.adaptation.lock(), self.stride))
+        State::of(&[self.algorithm.save(), self.archive.save()])
     }
 
     fn restore(&mut self, state: &State) -> Option<()> {
-        let parts: [State; 2];
-        (parts, *self.adaptation.lock(), self.stride) = state.get()?;
+        // Release 1 kept the parameters' record here too.
+        let earlier = || Some(state.get::<(_, IgnoredAny, IgnoredAny)>()?.0);
+        let parts: [State; 2] = state.get().or_else(earlier)?;
         self.algorithm.restore(&parts[0])?;
         self.archive.restore(&parts[1])?;
-        let adapted = self.adaptation.adapted.len();
-        let is_whole = self
-            .adaptation
-            .lock()
-            .iter()
-            .all(|row| row.1.len() == adapted);
         // The driver sees only the archive's members.
         let mut own = self.algorithm.members().into_iter();
-        (is_whole && own.all(|at| self.space.holds(&at.solution, &at.score))).then_some(())
+        own.all(|at| self.space.holds(&at.solution, &at.score))
+            .then_some(())
     }
 }
 

@@ -2,11 +2,10 @@
 
 use rand::RngExt;
 
-use super::recorded::AdaptiveParameter;
 use super::space::GRANULARITY;
 use super::{Allocation, Allocations, any};
-use crate::search::Random;
 use crate::search::front::Survivors;
+use crate::search::{AdaptiveParameter, Random};
 
 #[rustfmt::skip]
 pub(super) const ADAPTED: [AdaptiveParameter; 2] = [

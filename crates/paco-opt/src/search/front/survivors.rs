@@ -17,6 +17,9 @@ pub enum Selection {
     Thinning,
     /// NSGA-II: by rank, and then by crowding distance.
     CrowdingDistance,
+    /// NSGA-II as Angus (7.2) words it: by rank, and then by the distance to the nearest of all
+    /// others, with each objective's range as 1. The ends of a front have no advantage.
+    NearestNeighbour,
     /// SPEA2: by the strengths of those that dominate, and then by density.
     Strength,
 }
@@ -107,6 +110,8 @@ fn by_rank<P: Fronted>(
     let mut order: Vec<_> = (0..all.len()).collect();
     order.sort_by_key(|&index| ranks[index]);
     let mut chosen = Vec::with_capacity(all.len());
+    let places =
+        (selection == Selection::NearestNeighbour).then(|| normalised(&costs(all.iter().copied())));
     for level in order.chunk_by(|&a, &b| ranks[a] == ranks[b]) {
         let rank = ranks[level[0]];
         let is_filling = rank > 0 && selection == Selection::Thinning;
@@ -126,13 +131,24 @@ fn by_rank<P: Fronted>(
             let kept = kept.into_iter().zip(spaces);
             chosen.extend(kept.map(|(at, distance)| (level[at], (rank, -distance))));
         } else {
-            let mut spaced: Vec<_> = level.iter().zip(crowding_distances(&points)).collect();
+            let spaces = match &places {
+                Some(places) => Vec::from_iter(level.iter().map(|&at| isolation(places, at))),
+                None => crowding_distances(&points),
+            };
+            let mut spaced: Vec<_> = level.iter().zip(spaces).collect();
             spaced.sort_by(|a, b| b.1.total_cmp(&a.1));
             let kept = spaced.into_iter().take(room);
             chosen.extend(kept.map(|(&index, distance)| (index, (rank, -distance))));
         }
     }
     chosen
+}
+
+/// The squared distance from one place to the nearest other.
+fn isolation(places: &[impl AsRef<[f64]>], own: usize) -> f64 {
+    let others = (0..places.len()).filter(|&other| other != own);
+    let away = |other: usize| squared_distance(places[own].as_ref(), places[other].as_ref());
+    others.map(away).fold(f64::INFINITY, f64::min)
 }
 
 fn by_strength<P: Fronted>(all: &[&Member<P>], capacity: usize) -> Vec<(usize, Standing)> {

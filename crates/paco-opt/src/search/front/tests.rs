@@ -97,3 +97,12 @@ fn a_point_far_behind_is_dominated_despite_its_least_gain() {
     survivors.offer(&Points::new(function), &all);
     assert_eq!(costs(survivors.queue()), costs(&good));
 }
+
+#[test]
+fn crowding_by_the_nearest_neighbour_drops_the_closest_pair_even_at_an_end() {
+    let firsts = [0.0, 0.1, 4.0, 7.0, 10.0];
+    let mut survivors = Survivors::new(3, 0, Selection::NearestNeighbour);
+    survivors.offer(&space(), &members(&firsts.map(|x| [x, 10.0 - x, 0.0])));
+    let kept = survivors.queue().iter().map(|at| at.solution[0]);
+    assert_eq!(Vec::from_iter(kept), firsts[2..]);
+}

@@ -116,6 +116,10 @@ impl<P: Fronted> Algorithm<P> for Watched<P> {
         self.advance.map(Cost::Real)
     }
 
+    fn adapted(&self) -> Vec<f64> {
+        self.algorithm.adapted()
+    }
+
     fn members(&self) -> Vec<&Member<P>> {
         self.algorithm.members()
     }

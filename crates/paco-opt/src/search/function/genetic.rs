@@ -109,6 +109,17 @@ impl Algorithm<Points> for Genetic {
         self.members.extend(members.iter().take(room).cloned());
     }
 
+    /// A migrant meets the nearest member, as a child meets its parent.
+    fn immigrate(&mut self, context: &Context<Points>, migrants: &[Sample]) {
+        for migrant in migrants {
+            let away = |at: &Sample| context.space.difference(&migrant.solution, &at.solution);
+            let nearest = (self.members.iter_mut()).min_by(|a, b| away(a).total_cmp(&away(b)));
+            if let Some(member) = nearest.filter(|member| migrant.beats(member)) {
+                member.clone_from(migrant);
+            }
+        }
+    }
+
     fn save(&self) -> State {
         State::of(&self.members)
     }

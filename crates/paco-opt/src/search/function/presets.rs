@@ -3,7 +3,7 @@
 use super::recipe::{Built, Preset, Recipe};
 use super::{Points, Window, genetic, normalised, peaks, restarts, thesis};
 use crate::run::Budget;
-use crate::search::{Error, Parameters};
+use crate::search::{Error, Islands, Parameters};
 
 impl Preset {
     /// Those for one objective.
@@ -68,13 +68,31 @@ impl Preset {
     /// The algorithm for a function. It fails if an override in `parameters` was not understood.
     pub fn build(&self, space: &Points, parameters: &mut Parameters, budget: &Budget) -> Built {
         let algorithm = normalised::around(space, self.is_default(), |space| {
+            self.assemble(&mut Recipe {
+                space,
+                parameters,
+                budget,
+            })
+        })?;
+        parameters.check(self.name).map(|()| algorithm)
+    }
+
+    /// The algorithm on as many islands as the parameters ask for.
+    pub(super) fn assemble(&self, recipe: &mut Recipe) -> Built {
+        let (space, budget) = (recipe.space, recipe.budget);
+        let island = |parameters: &mut Parameters| {
             (self.make)(&mut Recipe {
                 space,
                 parameters,
                 budget,
             })
-        });
-        parameters.check(self.name).and(algorithm)
+        };
+        match space.function().goals().len() {
+            // Its islands share the one window.
+            _ if self.name == "window" => island(recipe.parameters),
+            1 => Islands::chosen(recipe.parameters, island),
+            _ => Islands::for_fronts(recipe.parameters, space.variables().len(), island),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Points;
 use crate::run::Budget;
-use crate::search::{Algorithm, Error, Parameters};
+use crate::search::{Algorithm, Error, Parameters, islands};
 
 /// No population or iteration holds more numbers: about 1 GB.
 const MOST_ENTRIES: usize = 1 << 27;
@@ -61,6 +61,7 @@ impl Recipe<'_> {
     pub fn horizon(&mut self, ants: usize) -> u64 {
         let most = u32::MAX as usize;
         let about = "the evaluations over which steps shrink; by default, the budget";
+        let ants = ants * islands::count(self.parameters);
         let planned = self.planned(ants).clamp(1, most as u64) as usize;
         self.parameters.count("horizon", planned, 1..=most, about) as u64
     }
@@ -74,17 +75,23 @@ impl Recipe<'_> {
     ) -> Result<usize, Error> {
         let count = (self.parameters).count(name, default, least..=MOST_POINTS, about);
         let variables = self.space.variables().len();
-        if count.saturating_mul(variables) > MOST_ENTRIES {
+        let islands = islands::count(self.parameters);
+        let (all, most) = (count * islands, MOST_ENTRIES / variables / islands);
+        if count > most {
+            let shared = if islands > 1 {
+                " and that many islands"
+            } else {
+                ""
+            };
             return Err(Error::Setting(format!(
-                "with {variables} variables, {name} can be at most {}",
-                MOST_ENTRIES / variables
+                "with {variables} variables{shared}, {name} can be at most {most}"
             )));
         }
         let mut trial = Vec::<f64>::new();
-        if trial.try_reserve_exact(COPIES * count * variables).is_err() {
+        if trial.try_reserve_exact(COPIES * all * variables).is_err() {
             return Err(Error::Setting(format!(
-                "{count} {name} of {variables} variables need {} MB, which is not available; set fewer {name}",
-                (COPIES * count * variables * size_of::<f64>()) >> 20
+                "{all} {name} of {variables} variables need {} MB, which is not available; set fewer {name}",
+                (COPIES * all * variables * size_of::<f64>()) >> 20
             )));
         }
         // The compiler may otherwise take an unused allocation to have succeeded.

@@ -48,12 +48,13 @@ impl Window {
         let reaches: Vec<_> = self.first.iter().map(|at| at.range() / 2.0).collect();
         let space = framed(recipe.space, &centre, &reaches);
         let mut trial = recipe.parameters.clone();
-        let ants = (preset.make)(&mut Recipe {
-            space: &space,
-            parameters: &mut trial,
-            budget: recipe.budget,
-        })?
-        .ants();
+        let ants = preset
+            .assemble(&mut Recipe {
+                space: &space,
+                parameters: &mut trial,
+                budget: recipe.budget,
+            })?
+            .ants();
         let fit = u64::from(self.is_narrowed) * CoordinateSearch::evaluations(centre.len());
         let mut period = (recipe.planned(ants).saturating_sub(fit))
             .div_ceil(self.shifts as u64 + 1)
@@ -65,7 +66,7 @@ impl Window {
             period = recipe.parameters.count("period", usual, 1..=most, about) as u64;
         }
         let budget = &Budget::evaluations(period);
-        let algorithm = (preset.make)(&mut Recipe {
+        let algorithm = preset.assemble(&mut Recipe {
             space: &space,
             parameters: recipe.parameters,
             budget,
@@ -134,7 +135,10 @@ impl Windowed {
             parameters: &mut self.parameters,
             budget: &Budget::evaluations(self.period),
         };
-        self.algorithm = (self.preset.make)(recipe).expect("only the ranges have changed");
+        self.algorithm = self
+            .preset
+            .assemble(recipe)
+            .expect("only the ranges have changed");
     }
 }
 

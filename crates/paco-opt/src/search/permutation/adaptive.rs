@@ -5,14 +5,20 @@ use rand::RngExt;
 use super::rules::ColonySystem;
 use super::stepwise::{AntParameters, Stepwise};
 use super::{Choice, Graded, Permutations, Pheromone, Rule};
-use crate::search::{Construct, Context, Random, State, roulette};
+use crate::search::{AdaptiveParameter, Construct, Context, Random, State, roulette};
 
 const Q0: usize = 0;
 const BETA: usize = 1;
 const LOCAL: usize = 2;
 const GLOBAL: usize = 3;
 /// The paper's beta runs from -5 to -1, as the exponent of a cost.
-const RANGES: [(f64, f64); 4] = [(0.0, 1.0), (1.0, 5.0), (0.0, 1.0), (0.0, 1.0)];
+#[rustfmt::skip]
+pub(super) const ADAPTED: [AdaptiveParameter; 4] = [
+    AdaptiveParameter { name: "q0", about: "the probability of a greedy choice", range: (0.0, 1.0) },
+    AdaptiveParameter { name: "beta", about: "the exponent of the heuristic", range: (1.0, 5.0) },
+    AdaptiveParameter { name: "local_evaporation", about: "the share lost where an ant passes", range: (0.0, 1.0) },
+    AdaptiveParameter { name: "evaporation", about: "the share of pheromone lost in an update", range: (0.0, 1.0) },
+];
 
 /// For each parameter, one of its divisions, counted from 0.
 type Divisions = [usize; 4];
@@ -44,7 +50,7 @@ impl Adaptive {
 
     /// Equation 1.
     fn value(&self, chosen: Divisions, parameter: usize) -> f64 {
-        let (low, high) = RANGES[parameter];
+        let (low, high) = ADAPTED[parameter].range;
         low + (chosen[parameter] + 1) as f64 / self.divisions as f64 * (high - low)
     }
 
@@ -124,6 +130,14 @@ impl Construct<Permutations, Pheromone<ColonySystem>> for Adaptive {
         memory.rule.evaporation = rate;
     }
 
+    fn adapted(&self) -> Vec<f64> {
+        let mean = |parameter| {
+            let values = self.ants.iter().map(|&ant| self.value(ant, parameter));
+            values.sum::<f64>() / self.ants.len() as f64
+        };
+        (0..ADAPTED.len()).map(mean).collect()
+    }
+
     fn save(&self) -> State {
         State::of(&(&self.levels, &self.ants, self.champion))
     }
@@ -156,6 +170,7 @@ mod tests {
             [0.5, 3.0, 0.5, 0.5]
         );
         adaptive.ants[1] = [19, 0, 9, 4];
+        assert_eq!(adaptive.adapted(), [0.75, 2.1, 0.5, 0.375]);
         let space = square();
         adaptive.learn(
             &Context::new(&space, 1, 0),

@@ -1,5 +1,6 @@
 //! The named algorithms for tours and assignments.
 
+use super::adaptive::ADAPTED;
 use super::papers::{
     adaptive, ant_system, cluster, colony_system, crowding, incremental, max_min, paco, rank,
     sharing,
@@ -9,7 +10,7 @@ use super::recipe::{self, Recipe};
 use super::{Permutations, focused};
 use crate::local::{Method, Stop};
 use crate::problem::{MAX_MATRIX_SIZE, Problem, Tsp};
-use crate::search::{Error, Islands, Parameters};
+use crate::search::{AdaptiveParameter, Error, Islands, Parameters};
 
 /// A named algorithm for tours and assignments.
 pub type Preset = crate::search::Preset<Maker>;
@@ -83,6 +84,15 @@ impl Preset {
     /// The preset of this name.
     pub fn named(name: &str) -> Result<&'static Self, Error> {
         Self::find(name, Self::ALL, "tours and assignments")
+    }
+
+    /// The parameters that it adapts by itself.
+    pub fn adapted(&self) -> &'static [AdaptiveParameter] {
+        if self.name == "adaptive" {
+            &ADAPTED
+        } else {
+            &[]
+        }
     }
 
     /// The local search that it uses unless another is asked for.

@@ -8,7 +8,7 @@ use super::walk::{Blend, Tables};
 use crate::local::Method;
 use crate::search::front::{Archive, FrontCrowding, Watched};
 use crate::search::permutation::Choice;
-use crate::search::{Algorithm, Colony, Error, Intake, Parameters, Population};
+use crate::search::{Algorithm, Colony, Error, Intake, Islands, Parameters, Population};
 
 const MOST_TOURS: usize = 20_000;
 
@@ -47,7 +47,8 @@ impl Preset {
         self.make.1
     }
 
-    /// The algorithm. Each ant's local search shortens its own weighted sum of the objectives.
+    /// The algorithm, on as many islands as `parameters` ask for. Each ant's local search shortens
+    /// its own weighted sum of the objectives.
     pub fn build(
         &self,
         space: &Tours,
@@ -55,7 +56,10 @@ impl Preset {
         method: Method,
     ) -> Result<Box<dyn Algorithm<Tours>>, Error> {
         method.check(&space.frame().clone().into())?;
-        let algorithm = (self.make.0)(space, parameters, method);
+        let entries = space.size().pow(2) * space.objectives().len();
+        let algorithm = Islands::for_fronts(parameters, entries, |parameters| {
+            Ok((self.make.0)(space, parameters, method))
+        })?;
         parameters.check(self.name)?;
         Ok(algorithm)
     }

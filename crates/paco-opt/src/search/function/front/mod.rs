@@ -27,7 +27,7 @@ impl Preset {
         },
         Self {
             name: "nsga-ii",
-            about: "a control: NSGA-II with simulated binary crossover",
+            about: "a control: NSGA-II, with simulated binary or uniform crossover",
             make: nsga::make,
         },
     ];

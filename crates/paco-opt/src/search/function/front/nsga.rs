@@ -1,4 +1,4 @@
-//! The control: NSGA-II (Angus 7.2), with simulated binary crossover.
+//! The control: NSGA-II (Angus 7.2), as usual or as the thesis words it.
 
 use libm::pow;
 use rand::RngExt;
@@ -13,16 +13,25 @@ pub(super) fn make(recipe: &mut Recipe) -> Built {
     let members = recipe.members(100, 2)?;
     let ants = recipe.ants(members)?;
     let each = (1.0 / recipe.space.variables().len() as f64).min(0.5);
+    let kinds = [("sbx", false), ("uniform", true)];
+    let about = "simulated binary crossover, or each variable from either parent";
+    let is_uniform = (recipe.parameters).choice("recombination", "sbx", kinds, about);
+    let kinds = [
+        ("cuboid", Selection::CrowdingDistance),
+        ("nearest", Selection::NearestNeighbour),
+    ];
+    let about = "the usual crowding distance, or the distance to the nearest neighbour";
+    let selection = recipe.parameters.choice("crowding", "cuboid", kinds, about);
+    let unused = is_uniform.then_some("a parameter of recombination=sbx");
+    let crossover_index = recipe.parameters.fixed_if(unused, |parameters| {
+        let about = "higher keeps a child nearer its parents";
+        parameters.real("crossover_index", 15.0, 0.0..=1e3, about)
+    });
     let mut real =
         |name, default, most, about| recipe.parameters.real(name, default, 0.0..=most, about);
     let breeding = Breeding {
         crossover: real("crossover", 0.9, 1.0, "the chance that parents are crossed"),
-        crossover_index: real(
-            "crossover_index",
-            15.0,
-            1e3,
-            "higher keeps a child nearer its parents",
-        ),
+        crossover_index: (!is_uniform).then_some(crossover_index),
         mutation: real("mutation", each, 1.0, "the chance that a variable mutates"),
         mutation_index: real(
             "mutation_index",
@@ -41,14 +50,15 @@ pub(super) fn make(recipe: &mut Recipe) -> Built {
         move |context: &Context<Points>, parents: &Survivors<Points>, random: &mut Random| {
             breeding.child(context.space, parents, random)
         };
-    let population = Survivors::new(members, members, Selection::CrowdingDistance);
+    let population = Survivors::new(members, members, selection);
     let colony = Colony::new(ants, construct, population);
     Ok(Watched::boxed(Box::new(colony)))
 }
 
 struct Breeding {
     crossover: f64,
-    crossover_index: f64,
+    /// Of simulated binary crossover. Without it, crossover is uniform.
+    crossover_index: Option<f64>,
     mutation: f64,
     mutation_index: f64,
     deviation: f64,
@@ -61,7 +71,9 @@ impl Breeding {
         let is_crossed = random.random_bool(self.crossover);
         for ((gene, &other), variable) in child.iter_mut().zip(mate).zip(space.variables()) {
             if is_crossed && random.random() && *gene != other {
-                *gene = self.crossed(variable, *gene, other, random);
+                *gene = (self.crossover_index).map_or(other, |index| {
+                    Self::crossed(index, variable, *gene, other, random)
+                });
             }
             if random.random_bool(self.mutation) && variable.range() > 0.0 {
                 *gene = self.mutated(variable, *gene, random);
@@ -71,13 +83,13 @@ impl Breeding {
     }
 
     /// Near one parent or the other, by a spread that is cut off at the bounds.
-    fn crossed(&self, variable: &Variable, a: f64, b: f64, random: &mut Random) -> f64 {
+    fn crossed(index: f64, variable: &Variable, a: f64, b: f64, random: &mut Random) -> f64 {
         let bound = if random.random() {
             variable.low
         } else {
             variable.high
         };
-        let (middle, power) = (a.midpoint(b), self.crossover_index + 1.0);
+        let (middle, power) = (a.midpoint(b), index + 1.0);
         let half = ((a - b) / 2.0).copysign(bound - middle);
         let mass = random.random::<f64>() * (2.0 - pow((bound - middle) / half, -power));
         let spread = if mass <= 1.0 {

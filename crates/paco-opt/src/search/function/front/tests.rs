@@ -18,6 +18,17 @@ fn unit(index: usize) -> f64 {
 
 /// The default on a function of the unit cube, in other units.
 fn search(shape: [usize; 3], compute: fn(&[f64], &mut [f64]), seed: u64) -> Search<Points> {
+    search_with(0, &[], shape, compute, seed)
+}
+
+/// The same for any of the presets, with parameters.
+fn search_with(
+    preset: usize,
+    set: &[(&str, &str)],
+    shape: [usize; 3],
+    compute: fn(&[f64], &mut [f64]),
+    seed: u64,
+) -> Search<Points> {
     let [variables, objectives, constraints] = shape;
     let variable = |index| Variable::real(format!("x{index}"), 0.0, unit(index));
     let goals = Goal::numbered(&vec![Sense::Minimize; objectives]);
@@ -30,7 +41,8 @@ fn search(shape: [usize; 3], compute: fn(&[f64], &mut [f64]), seed: u64) -> Sear
             .zip(values)
             .for_each(|(index, value)| *value *= unit(index));
     }));
-    let algorithm = Preset::FRONTS[0].build(&space, &mut Parameters::default(), &Budget::default());
+    let parameters = &mut Parameters::new(set.iter().copied());
+    let algorithm = Preset::FRONTS[preset].build(&space, parameters, &Budget::default());
     Search::new(space, algorithm.unwrap(), seed)
 }
 
@@ -81,14 +93,35 @@ fn five_objectives_converge_past_local_fronts() {
 /// MW1 has turns of both colonies, some of them amid a repair.
 #[test]
 fn a_search_that_is_restored_after_every_iteration_stays_the_same() {
-    let [mut whole, mut resumed] = [(); 2].map(|()| search([15, 2, 1], mw1, 1));
-    for iterations in 1..=300 {
-        resumed.run(&Budget::iterations(iterations)).unwrap();
-        let state = resumed.save();
-        resumed = search([15, 2, 1], mw1, 1);
-        resumed.restore(&state).unwrap();
+    for set in [&[][..], &[("islands", "2"), ("migration", "3")]] {
+        let fresh = || search_with(0, set, [15, 2, 1], mw1, 1);
+        let (mut whole, mut resumed) = (fresh(), fresh());
+        for iterations in 1..=300 {
+            resumed.run(&Budget::iterations(iterations)).unwrap();
+            let state = resumed.save();
+            resumed = fresh();
+            resumed.restore(&state).unwrap();
+        }
+        whole.run(&Budget::iterations(300)).unwrap();
+        let [whole, resumed] = [whole, resumed].map(|search| format!("{:?}", search.members()));
+        assert!(whole == resumed, "{set:?}");
     }
-    whole.run(&Budget::iterations(300)).unwrap();
-    let [whole, resumed] = [whole, resumed].map(|search| format!("{:?}", search.members()));
-    assert_eq!(whole, resumed);
+}
+
+#[test]
+fn uniform_crossover_makes_new_points_of_old_values() {
+    for (recombination, keeps_values) in [("uniform", true), ("sbx", false)] {
+        let set = [("recombination", recombination), ("mutation", "0")];
+        let mut search = search_with(2, &set, [6, 2, 0], dtlz1, 1);
+        search.run(&Budget::iterations(1)).unwrap();
+        let children = search.ask().to_vec();
+        let parents = Vec::from_iter(search.members().into_iter().map(|at| &at.solution));
+        let is_old =
+            |(index, value): (usize, f64)| parents.iter().any(|parent| parent[index] == value);
+        let mut values = children
+            .iter()
+            .flat_map(|at| at.iter().copied().enumerate());
+        assert_eq!(values.all(is_old), keeps_values);
+        assert!(children.iter().any(|child| !parents.contains(&child)));
+    }
 }

@@ -42,6 +42,8 @@ const LOCAL_SHARE: f64 = 1.0;
 const SQP_REACH: f64 = 0.02;
 /// Under constraints, tops this close are one without a test.
 const SAME_ON_CONSTRAINTS: f64 = 1e-5;
+/// A migrant within this share of the diagonal of a peak is on that peak.
+const KNOWN: f64 = 1e-3;
 
 pub(super) fn make(recipe: &mut Recipe) -> Built {
     let (ants, capacity) = (recipe.cma_ants()?, recipe.members(1000, 1)?);
@@ -61,6 +63,7 @@ pub(super) fn make(recipe: &mut Recipe) -> Built {
         step: Step::NearestBetter,
         local: Multistart::default(),
         rough_top: None,
+        migrant: Vec::new(),
         fixed: Some((recipe.space.clone(), recipe.step())),
     }))
 }
@@ -86,6 +89,9 @@ struct Peaks {
     /// The result of a run, while SQP takes it along the constraints.
     #[serde(default)]
     rough_top: Option<Peak>,
+    /// The last point that came from another island.
+    #[serde(default)]
+    migrant: Vec<f64>,
     /// The function, and the parameter `step`.
     #[serde(skip)]
     fixed: Option<(Points, Option<f64>)>,
@@ -399,6 +405,17 @@ impl Algorithm<Points> for Peaks {
         {
             self.local.start(context.space, &best.solution, width);
             self.step = self.next_trial(context.space, &mut context.random(0));
+        }
+    }
+
+    /// A migrant becomes a seed, once, unless it is on a known peak.
+    fn immigrate(&mut self, context: &Context<Points>, migrants: &[Sample]) {
+        for migrant in migrants {
+            let mut distances = self.archive.distances(context.space, &migrant.solution);
+            if migrant.solution != self.migrant && distances.all(|(away, _)| away > KNOWN) {
+                self.seeds.push(Seed::on(migrant, KNOWN, 1.0));
+                self.migrant.clone_from(&migrant.solution);
+            }
         }
     }
 
