@@ -22,6 +22,8 @@ from scipy.stats import mannwhitneyu
 Array = Any
 # No parameter was chosen on instances from this seed on.
 FIRST = 1001
+# The hypervolume's reference point, in each scaled objective.
+REFERENCE = 1.1
 
 
 def paco(options: Any, words: str) -> Any:
@@ -91,8 +93,15 @@ def front(run: Any) -> Array:
     return np.array([found["costs"] for found in run["solutions"]]).reshape(-1, 4)
 
 
+def hypervolumes(fronts: list[Array]) -> Array:
+    """Each objective is scaled by the best points of all these fronts."""
+    best = moocore.filter_dominated(np.vstack(fronts))
+    low, span = best.min(axis=0), np.maximum(np.ptp(best, axis=0), 1e-9)
+    scaled = ((points - low) / span for points in fronts)
+    return np.array([moocore.hypervolume(at, ref=[REFERENCE] * 4) for at in scaled])
+
+
 def allocation(options: Any) -> None:
-    """Hypervolumes at 1.1, with each objective scaled by the best front of all runs."""
     for instance in range(FIRST, FIRST + options.instances):
         paco(options, f"generate allocation --seed {instance} -o a.toml")
         seeds = range(1, options.seeds + 1)
@@ -100,17 +109,8 @@ def allocation(options: Any) -> None:
             name: [solve(options, f"a.toml -a {name}", seed, 20_000) for seed in seeds]
             for name in options.algorithms
         }
-        best = moocore.filter_dominated(
-            np.vstack([front(r) for a in runs.values() for r in a])
-        )
-        low, span = best.min(axis=0), np.maximum(np.ptp(best, axis=0), 1e-9)
-        volumes = {
-            name: [
-                moocore.hypervolume((front(run) - low) / span, ref=[1.1] * 4)
-                for run in own
-            ]
-            for name, own in runs.items()
-        }
+        every = hypervolumes([front(run) for own in runs.values() for run in own])
+        volumes = dict(zip(runs, every.reshape(len(runs), -1), strict=True))
         print(f"instance {instance}\tfeasible\tmedian\tslowest s\tp against each")
         for name, own in runs.items():
             feasible = sum(bool(run["solutions"]) for run in own)

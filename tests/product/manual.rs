@@ -18,6 +18,14 @@ fn the_page_on_tabu_search_works() {
 }
 
 #[test]
+fn the_pages_on_the_papers_and_on_allocation_work() {
+    assert_eq!(
+        ["docs/papers.md", "docs/allocation.md"].map(run_page),
+        [3, 3]
+    );
+}
+
+#[test]
 fn the_researchers_walk_through_works() {
     assert!(run_page("docs/start-research.md") >= 6);
 }
