@@ -1,24 +1,20 @@
 //! Each feature as a command and as the same work in the library. `SIZE` stands for the size.
 
 use std::hint::black_box;
-use std::ops::ControlFlow;
 
 use anyhow::{Result, bail, ensure};
-use paco::engine::MIN_CLOCKS_PER_BIT;
 use paco::format::front::Sets;
-use paco::format::{Input, read_problem};
-use paco::host::serial::Emulated;
-use paco::host::{Driver, Serial};
-use paco::job::hardware::{Against, Backend, EngineChoice, Export, Job};
+use paco::format::{Input, TableOptions, read_assignment, read_problem};
 use paco::job::solve::{AllocationTask, AntennaTask, FunctionTask, Instance, Settings, ToursTask};
 use paco::problem::Problem;
-use paco::run::{Budget, Progress};
+use paco::run::Budget;
 use paco::study::{Effort, Folder, RunOptions, StudyPlan};
 use paco_opt::format::function::builtin;
 use paco_opt::format::write_problem;
 use paco_opt::measure;
 use paco_opt::problem::generate;
 
+use crate::hardware;
 use crate::inputs::SEED;
 
 /// The work at a size.
@@ -37,7 +33,7 @@ pub struct Feature {
     pub peer: Option<(&'static str, String)>,
 }
 
-fn feature<T>(
+pub fn feature<T>(
     name: impl ToString,
     sizes: [usize; 2],
     command: impl ToString,
@@ -63,7 +59,14 @@ impl Feature {
 }
 
 pub fn all() -> impl Iterator<Item = Feature> {
-    let groups = [files(), hardware(), permutations(), others(), indicators()];
+    let groups = [
+        files(),
+        hardware::all(),
+        permutations(),
+        formulas(),
+        others(),
+        indicators(),
+    ];
     groups.into_iter().flatten()
 }
 
@@ -87,89 +90,11 @@ fn files() -> Vec<Feature> {
         eval("a.tsp", [1000, 100_000]).beside("python", "peers.py eval a.tsp"),
         eval("a.atsp", [100, 1000]).beside("python", "peers.py eval a.atsp"),
         eval("a.dat", [100, 1000]),
+        eval("places.csv", [1000, 100_000]),
+        eval("matrix.csv", [100, 1000]),
+        eval("pairs.csv", [100, 1000]),
+        eval("matrix.json", [100, 1000]),
     ]
-}
-
-fn go_on(_: &Progress) -> ControlFlow<()> {
-    ControlFlow::Continue(())
-}
-
-fn job(file: &str, iterations: u64) -> Result<Job> {
-    Ok(Job {
-        budget: Budget::iterations(iterations),
-        ..Job::new(read_problem(file)?, 1)
-    })
-}
-
-fn hardware() -> Vec<Feature> {
-    let options = |file, iterations| format!("{file} --seed 1 --iterations {iterations}");
-    let mut features = Vec::new();
-    for (file, sizes, iterations) in [("towns.tsp", [100, 1000], 20), ("a.dat", [12, 40], 2)] {
-        let options = options(file, iterations);
-        for (on, backend) in [
-            ("sim", Backend::Simulator),
-            ("reference", Backend::Reference),
-        ] {
-            let (name, command) = (format!("{on} {file}"), format!("sim {options} --on {on}"));
-            features.push(feature(name, sizes, command, move |_| {
-                Ok(job(file, iterations)?.run(backend, &mut go_on)?)
-            }));
-        }
-        let (name, command) = (format!("check {file}"), format!("check {options}"));
-        features.push(feature(name, sizes, command, move |_| {
-            Ok(job(file, iterations)?
-                .check(Against::Reference, &mut go_on)?
-                .finding?)
-        }));
-    }
-    for format in ["vcd", "fst"] {
-        let path = format!("out/a.{format}");
-        let command = format!("sim {} --{format} {path}", options("a.tsp", 1));
-        features.push(feature(format, [30, 300], command, move |_| {
-            let mut job = job("a.tsp", 1)?;
-            let files = job.waveform.insert(Default::default());
-            *(if format == "vcd" {
-                &mut files.vcd
-            } else {
-                &mut files.fst
-            }) = Some((&path).into());
-            Ok(job.run(Backend::Simulator, &mut go_on)?)
-        }));
-    }
-    let command = format!("fpga run {}", options("a.tsp", 1));
-    let link = feature("serial link", [30, 100], command, |_| {
-        let job = job("a.tsp", 1)?;
-        let build = job
-            .engine
-            .build(Some(job.engine.instance(&job.problem)?.needs()))?;
-        let line = Serial::over(Emulated::new(&build, MIN_CLOCKS_PER_BIT)?, 1)?;
-        Ok(job.run_on(&mut Driver::connect(line)?, &mut go_on)?)
-    });
-    let estimate = "fpga build --board ulx3s-85f --estimate --max-size SIZE";
-    features.extend([
-        Feature {
-            server: Some("fpga emulate a.tsp".into()),
-            ..link
-        },
-        feature(
-            "verilog, lanes",
-            [1, 64],
-            "verilog --lanes SIZE -o out",
-            |lanes| {
-                let build = EngineChoice::default().with("lanes", lanes).build(None)?;
-                Ok(Export::new(&build, "paco")?.write("out".as_ref())?)
-            },
-        ),
-        Feature {
-            name: "fpga estimate".into(),
-            sizes: [32, 256],
-            command: estimate.into(),
-            server: None,
-            library: None,
-            peer: None,
-        },
-    ]);
-    features
 }
 
 /// `paco solve` on one thread. `solve` gets the same settings.
@@ -179,10 +104,8 @@ fn search<T>(
     evaluations: u64,
     solve: impl Fn(usize, Settings) -> Result<T> + 'static,
 ) -> Feature {
-    let shown = problem
-        .trim_start_matches("--function ")
-        .split(" --")
-        .next();
+    let shown = problem.trim_start_matches("--function ");
+    let shown = shown.trim_start_matches("--problem ").split(" --").next();
     let name = format!("{algorithm} {}", shown.unwrap_or_default());
     let options = format!("--algorithm {algorithm} --evaluations {evaluations}");
     let command = format!("solve {problem} {options} --seed 1 --threads 1");
@@ -208,6 +131,36 @@ fn permutations() -> Vec<Feature> {
         solve("towns.tsp", "focused", [1000, 10_000], 200),
         solve("a.atsp", "focused", [100, 1000], 200),
         solve("a.dat", "focused", [30, 100], 100),
+        solve("places.csv", "focused", [200, 2000], 200),
+        solve("matrix.csv", "focused", [100, 1000], 200),
+        Feature {
+            name: "focused, into edge assembly crossover".into(),
+            ..solve("a.tsp", "focused", [200, 2000], 3000)
+        },
+        Feature {
+            name: "focused, a path with fixed ends".into(),
+            ..search(
+                ("a.tsp --from 1 --to 2", "focused"),
+                [200, 2000],
+                200,
+                |_, settings| {
+                    let Problem::Tsp(tour) = read_problem("a.tsp")? else {
+                        bail!("the file holds a tour");
+                    };
+                    Ok(Instance::new(tour.with_ends(Some(0), Some(1))?).solve(&settings)?)
+                },
+            )
+        },
+        search(
+            ("--problem qap flows.csv matrix.csv", "focused"),
+            [30, 100],
+            100,
+            |_, settings| {
+                let (tables, _) =
+                    read_assignment("flows.csv", "matrix.csv", &TableOptions::default())?;
+                Ok(Instance::new(tables).solve(&settings)?)
+            },
+        ),
     ];
     let algorithms = "as rank acs mmas paco pbil crowding sharing adaptive cluster";
     for algorithm in algorithms.split(' ') {
@@ -239,6 +192,25 @@ fn permutations() -> Vec<Feature> {
         }));
     }
     features
+}
+
+/// The defaults on a user's formulas, with constraints and other kinds of variable.
+fn formulas() -> Vec<Feature> {
+    let solve = |file: &'static str, algorithm, sizes| {
+        search((file, algorithm), sizes, 10_000, move |_, settings| {
+            let Input::Function(description) = Input::read(file)? else {
+                bail!("the file holds formulas");
+            };
+            Ok(FunctionTask::new(description.function()?).solve(&settings)?)
+        })
+    };
+    vec![
+        solve("constrained.toml", "cma-es", [5, 100]),
+        solve("mixed.toml", "cma-es", [2, 20]),
+        solve("constrained-front.toml", "front", [5, 50]),
+        solve("equality-front.toml", "front", [5, 50]),
+        solve("objectives.toml", "front", [3, 8]),
+    ]
 }
 
 fn others() -> Vec<Feature> {
@@ -288,19 +260,27 @@ fn others() -> Vec<Feature> {
             },
         ));
     }
-    let command = "study plan.toml -o out --threads 1";
-    features.push(feature("study, runs", [100, 10_000], command, |_| {
-        let (plan, folder) = (
-            StudyPlan::read("plan.toml", None, Effort::default())?,
-            Folder::new("out"),
-        );
-        let schedule = RunOptions {
-            threads: 1,
-            ..RunOptions::default()
-        };
-        ensure!(folder.run(&plan, &schedule, &|_| {})?.failures.is_empty());
-        Ok(folder.report()?)
-    }));
+    let study = |name, sizes, file: &'static str| {
+        feature(
+            name,
+            sizes,
+            format!("study {file} -o out --threads 1"),
+            move |_| {
+                let (plan, folder) = (
+                    StudyPlan::read(file, None, Effort::default())?,
+                    Folder::new("out"),
+                );
+                let schedule = RunOptions {
+                    threads: 1,
+                    ..RunOptions::default()
+                };
+                ensure!(folder.run(&plan, &schedule, &|_| {})?.failures.is_empty());
+                Ok(folder.report()?)
+            },
+        )
+    };
+    features.push(study("study, runs", [100, 10_000], "plan.toml"));
+    features.push(study("study, outside runs", [10, 100], "outside.toml"));
     features
 }
 

@@ -40,9 +40,87 @@ pub fn make(name: &str, size: usize) -> Result<()> {
                 head + budget + &algorithm("mmas") + &algorithm("paco"),
             )?
         }
-        _ => {}
+        "outside.toml" => {
+            make("a.tsp", 5)?;
+            let head =
+                format!("problems = ['a.tsp']\nseeds = {size}\nbudget = {{ seconds = 9 }}\n");
+            let echo = "algorithms = [{ name = 'echo', command = 'echo solution 1 2 3 4 5' }]";
+            fs::write(name, head + echo)?
+        }
+        _ => {
+            if let Some(text) = table(name, size).or_else(|| formulas(name, size)) {
+                fs::write(name, text)?;
+            }
+        }
     }
     Ok(())
+}
+
+fn table(name: &str, size: usize) -> Option<String> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(SEED);
+    let mut place = || [35.0..60.0, -10.0..30.0].map(|range| random.random_range::<f64, _>(range));
+    let places = Vec::from_iter((0..size).map(|_| place()));
+    let cost =
+        |a: usize, b: usize| (places[a][0] - places[b][0]).hypot(places[a][1] - places[b][1]);
+    let join = |cell: &dyn Fn(usize) -> String, by| Vec::from_iter((0..size).map(cell)).join(by);
+    let row = |a| join(&|b| format!("{:.3}", cost(a, b)), ",");
+    Some(match name {
+        "places.csv" => {
+            let row = |at: usize| format!("c{at},{:.5},{:.5}", places[at][0], places[at][1]);
+            format!("name,lat,lon\n{}", join(&row, "\n"))
+        }
+        "matrix.csv" => join(&row, "\n"),
+        "matrix.json" => format!("{{\"durations\": [[{}]]}}", join(&row, "],[")),
+        "flows.csv" => join(
+            &|a| join(&|b| ((a + b) * a.abs_diff(b) % 7).to_string(), ","),
+            "\n",
+        ),
+        "pairs.csv" => {
+            let from = |a| join(&|b| format!("c{a},c{b},{:.3}", cost(a, b)), "\n");
+            format!("from,to,cost\n{}", join(&from, "\n"))
+        }
+        _ => return None,
+    })
+}
+
+/// A function of `n` variables or objectives.
+fn formulas(name: &str, n: usize) -> Option<String> {
+    let (sum, reals) = (
+        |term| format!("sum(i, 1, {n}, {term})"),
+        format!("'x[{n}]=-2..2'"),
+    );
+    let ends = format!("'{}', '{}'", sum("(x[i] - 1)^2"), sum("i*(x[i] + 1)^2"));
+    let (objectives, constraints, variables) = match name {
+        "constrained.toml" => {
+            let constraints = format!("'{} == 1', 'x1 + x2 <= 0'", sum("x[i]^2"));
+            (format!("'{}'", sum("i*(x[i] - 1)^4")), constraints, reals)
+        }
+        "mixed.toml" => {
+            let cost = sum("log10(a[i])^2 + (d[i] - 20)^2 + on[i] + if(m[i] == oak, 0, 1)");
+            let kinds = [
+                "a=1e-6..1e3:log",
+                "d={10,20,35}",
+                "on=bool",
+                "m={steel,oak,pine}",
+            ];
+            let kinds = kinds.map(|kind| format!("'{}'", kind.replace('=', &format!("[{n}]="))));
+            (format!("'{cost}'"), String::new(), kinds.join(", "))
+        }
+        "constrained-front.toml" => (ends, format!("'{} >= 1'", sum("x[i]^2")), reals),
+        "equality-front.toml" => (ends, format!("'{} == 1'", sum("x[i]^2")), reals),
+        "objectives.toml" => {
+            let corner = |k| format!("'{} - 2*x{k}'", sum("x[i]^2"));
+            (
+                Vec::from_iter((1..=n).map(corner)).join(", "),
+                String::new(),
+                reals,
+            )
+        }
+        _ => return None,
+    };
+    Some(format!(
+        "minimize = [{objectives}]\nsubject_to = [{constraints}]\nvariables = [{variables}]\n"
+    ))
 }
 
 /// Removes what the last run wrote, so that the next one cannot reuse it.

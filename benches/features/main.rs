@@ -1,9 +1,10 @@
-//! Times each feature through the library and the command line, on a small and a large generated
-//! input, beside its peer. `docs/benchmarks.md` has the method.
+//! Times each feature through the library, the command line and Python, on a small and a large
+//! generated input, beside its peer. `docs/benchmarks.md` has the method.
 //!
 //! `cargo bench --bench features -- [PART OF A NAME]... [PEER=PATH]...`
 
 mod catalogue;
+mod hardware;
 mod inputs;
 
 use std::collections::HashMap;
@@ -18,6 +19,8 @@ use catalogue::Feature;
 const PACO: &str = env!("CARGO_BIN_EXE_paco");
 /// A time is the least of this many runs, or of fewer if they take longer than a second.
 const RUNS: usize = 5;
+/// The commands that the Python package has as functions.
+const IN_PYTHON: [&str; 6] = ["solve", "sim", "check", "verilog", "study", "fpga run"];
 
 fn main() -> Result<()> {
     let (mut wanted, mut peers) = (Vec::new(), HashMap::new());
@@ -30,10 +33,11 @@ fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     std::env::set_current_dir(&scratch)?;
     std::fs::write("peers.py", include_str!("peers.py"))?;
+    std::fs::write("package.py", include_str!("through_python.py"))?;
     // FocusedACO does not start without it.
     std::fs::write("best-known.json", "{}")?;
-    println!("| feature | size | library, ms | command, ms | peer, ms | ratio |");
-    println!("| --- | --- | --- | --- | --- | --- |");
+    println!("| feature | size | library, ms | command, ms | Python, ms | peer, ms | ratio |");
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
     for feature in catalogue::all() {
         if wanted.is_empty() || wanted.iter().any(|part| feature.name.contains(part)) {
             for size in feature.sizes {
@@ -55,10 +59,20 @@ fn row(feature: &Feature, size: usize, peers: &HashMap<String, PathBuf>) -> Resu
         .as_ref()
         .map(|call| least(|| timed(|| call(size)).map(|(seconds, ())| seconds)))
         .transpose()?;
-    let command = least(|| match &feature.server {
-        None => Ok(run(PACO.as_ref(), &arguments)?.0),
-        Some(server) => served(&fill(server), &arguments),
-    })?;
+    let through = |program: &Path, arguments: &str| match &feature.server {
+        None => run(program, arguments),
+        Some(server) => served(&fill(server), program, arguments),
+    };
+    let command = least(|| Ok(through(PACO.as_ref(), &arguments)?.0))?;
+    let has_function = IN_PYTHON.iter().any(|start| arguments.starts_with(start));
+    let python = peers.get("package").filter(|_| has_function).map(|python| {
+        least(|| {
+            Ok(through(python, &format!("package.py {arguments}"))?
+                .1
+                .trim()
+                .parse()?)
+        })
+    });
     let mut beside = " | ".to_owned();
     if let Some((name, arguments)) = &feature.peer
         && let Some(path) = peers.get(*name)
@@ -72,9 +86,13 @@ fn row(feature: &Feature, size: usize, peers: &HashMap<String, PathBuf>) -> Resu
         let ours = library.filter(|_| is_python).unwrap_or(command);
         beside = format!("{:.1} | {:.1}", 1e3 * peer, peer / ours);
     }
-    let (name, command) = (&feature.name, 1e3 * command);
-    let library = library.map_or(String::new(), |seconds| format!("{:.1}", 1e3 * seconds));
-    println!("| {name} | {size} | {library} | {command:.1} | {beside} |");
+    let times = [library, Some(command), python.transpose()?];
+    let times = times.map(|time| time.map_or(String::new(), |time| format!("{:.1}", 1e3 * time)));
+    println!(
+        "| {} | {size} | {} | {beside} |",
+        feature.name,
+        times.join(" | ")
+    );
     Ok(())
 }
 
@@ -104,15 +122,15 @@ fn run(program: &Path, arguments: &str) -> Result<(f64, String)> {
     })
 }
 
-/// The time of a command on the port that `server` names in its first line.
-fn served(server: &str, arguments: &str) -> Result<f64> {
+/// Runs a program on the port that `server` names in its first line.
+fn served(server: &str, program: &Path, arguments: &str) -> Result<(f64, String)> {
     let mut command = Command::new(PACO);
     command.args(server.split(' ')).stdout(Stdio::piped());
     let mut child = command.stderr(Stdio::null()).spawn()?;
     let mut lines = BufReader::new(child.stdout.take().context("a pipe")?).lines();
     let outcome = (lines.next().context("no port"))
-        .and_then(|port| run(PACO.as_ref(), &format!("{arguments} --port {}", port?)));
+        .and_then(|port| run(program, &format!("{arguments} --port {}", port?)));
     child.kill()?;
     child.wait()?;
-    Ok(outcome?.0)
+    outcome
 }
