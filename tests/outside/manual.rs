@@ -1,8 +1,12 @@
-//! Runs the commands of the walk-through that needs outside tools.
+//! Runs the pages of the manual that need outside tools.
 
-use crate::pages::run_page;
+use rayon::prelude::*;
+
+use crate::pages;
 
 #[test]
-fn the_hardware_walk_through_works() {
-    assert!(run_page("docs/start-hardware.md") >= 7);
+fn every_page_works_with_its_tools() {
+    let all = pages::all().into_par_iter();
+    let blocks: usize = all.map(|page| pages::run(&page, true)).sum();
+    assert!(blocks >= 15, "{blocks}");
 }

@@ -1,43 +1,39 @@
-//! Runs the commands of the README and the walk-throughs.
+//! The manual's commands work, and its links lead somewhere.
 
-use crate::pages::run_page;
+use crate::pages;
 
+#[cfg(unix)]
 #[test]
-fn the_readme_works() {
-    assert!(run_page("README.md") >= 5);
+fn every_page_works_and_prints_what_it_shows() {
+    use rayon::prelude::*;
+
+    let all = pages::all().into_par_iter();
+    let blocks: usize = all.map(|page| pages::run(&page, false)).sum();
+    assert!(blocks >= 40, "{blocks}");
 }
 
 #[test]
-fn the_page_on_3_opt_works() {
-    assert_eq!(run_page("docs/search.md"), 4);
-}
-
-#[test]
-fn the_page_on_tabu_search_works() {
-    assert_eq!(run_page("docs/tabu.md"), 4);
-}
-
-#[test]
-fn the_pages_on_the_papers_and_on_allocation_work() {
-    assert_eq!(
-        ["docs/papers.md", "docs/allocation.md"].map(run_page),
-        [3, 3]
-    );
-}
-
-#[test]
-fn the_researchers_walk_through_works() {
-    assert!(run_page("docs/start-research.md") >= 6);
+fn every_benchmark_that_a_page_names_exists() {
+    let manifest = std::fs::read_to_string("Cargo.toml").unwrap();
+    for page in pages::all() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let words = Vec::from_iter(text.split([' ', '\n', '`']));
+        for pair in words.windows(2) {
+            let exists = match *pair {
+                ["--bench", "NAME"] => true,
+                ["--bench", name] => manifest.contains(&format!("[[bench]]\nname = \"{name}\"")),
+                ["python", path] if path.starts_with("benches/") => std::fs::exists(path).unwrap(),
+                _ => true,
+            };
+            assert!(exists, "{}: {pair:?}", page.display());
+        }
+    }
 }
 
 #[test]
 fn every_link_leads_to_a_page_and_a_heading() {
-    let docs = std::fs::read_dir("docs")
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|page| page.extension().is_some_and(|end| end == "md"));
     let (readme, mut broken) = (std::fs::read_to_string("README.md").unwrap(), Vec::new());
-    for page in pages.chain(["README.md".into(), "CHANGELOG.md".into()]) {
+    for page in pages::all().into_iter().chain(["CHANGELOG.md".into()]) {
         let text = std::fs::read_to_string(&page).unwrap();
         if page.starts_with("docs") && !readme.contains(&format!("({})", page.display())) {
             broken.push(format!("the README lacks {}", page.display()));
