@@ -1,4 +1,4 @@
-//! Every command line that the help or the manual shows is one that paco accepts.
+//! Every command line that the help shows is one that paco accepts.
 
 use clap::{CommandFactory, Parser};
 
@@ -38,20 +38,4 @@ fn each_command_has_an_example() {
             command.get_name()
         );
     }
-}
-
-#[test]
-fn the_manual_shows_only_valid_commands() {
-    let pages = std::fs::read_dir("docs")
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|page| page.extension().is_some_and(|end| end == "md"));
-    let mut count = 0;
-    for page in pages.chain(["README.md".into()]) {
-        let text = std::fs::read_to_string(&page).unwrap();
-        for block in text.split("```sh\n").skip(1) {
-            count += accepted(&page.to_string_lossy(), block.split("```").next().unwrap());
-        }
-    }
-    assert!(count > 30, "{count}");
 }

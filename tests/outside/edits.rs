@@ -163,3 +163,11 @@ fn the_waveform_of_a_difference_holds_both_sides() {
     };
     assert_eq!((last("ants_q"), last("ants_q_verilog")), (2, 77));
 }
+
+#[test]
+fn a_reset_that_a_bus_cycle_masks_is_found() {
+    let folder = Folder::after(&[TINY, "verilog a.tsp --bus wishbone -o rtl"]);
+    folder.edit("wishbone", ".rst(wb_rst_i)", ".rst(wb_rst_i & ~wb_cyc_i)");
+    let (status, text) = folder.paco(&format!("{CHECK} icarus"));
+    assert!(status == 1 && text.contains("resets"), "{text}");
+}

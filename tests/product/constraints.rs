@@ -196,16 +196,16 @@ fn a_program_has_equalities_and_its_log_replays() {
     ]);
     let run =
         "solve f.toml --command=.\t./f.sh --constraints 1 --equalities 1 --seed 1 --log l.csv";
-    let first = scratch.json(&format!("{run} --evaluations 300"), 0);
+    let first = scratch.json(&format!("{run} --evaluations 600"), 0);
     assert!(
         (first["cost"].as_f64().unwrap() + 1.4).abs() < 1e-4,
         "{first}"
     );
     let log = std::fs::read_to_string(scratch.path("l.csv")).unwrap();
     assert!(log.starts_with("x,y,min:f,g1,h1,seed\n"));
-    let second = scratch.json(&format!("{run} --evaluations 320"), 0);
+    let second = scratch.json(&format!("{run} --evaluations 620"), 0);
     assert!(
-        second["replayed"].as_u64() >= Some(300)
+        second["replayed"].as_u64() >= Some(600)
             && second["cost"].as_f64() <= first["cost"].as_f64()
     );
 }
@@ -240,5 +240,59 @@ fn an_infeasible_run_reports_its_nearest_miss_in_every_output() {
                 .contains("violation    0.5")
         );
         assert!(read("a.json").contains("\"violation\":0.5"));
+    }
+}
+
+#[test]
+fn a_term_that_is_huge_over_the_box_does_not_loosen_its_equality() {
+    let cubic = formulas("x=0..1e4 y=8..27", &["x"], &["x^3 == y"]);
+    let shape = Function::new(cubic.variables().into(), vec![Goal::minimize("f")]);
+    let shape = shape.unwrap().with_equalities(1, None).unwrap();
+    let residual = shape.computed_by(|x, out| out.copy_from_slice(&[x[0], x[0].powi(3) - x[1]]));
+    let exponential = formulas("x=0..100 y=8..27", &["x"], &["exp(x) == y"]);
+    for (function, least) in [(cubic, 2.0), (residual, 2.0), (exponential, 8_f64.ln())] {
+        let best = solve(&function, &settings(1, 2000)).best;
+        assert!(
+            best.score.is_feasible() && (best.solution[0] - least).abs() < 1e-3,
+            "{best:?}"
+        );
+    }
+}
+
+#[test]
+fn integers_reach_their_optimum_under_an_equality() {
+    let variables = "x=0..500 y=0..500 n=1..1000:int";
+    for (equality, optimum) in [("x + y == 1", 0.5), ("10*(x + y) == n", 4.5)] {
+        let function = formulas(variables, &["(n-30)^2 + x^2 + y^2"], &[equality]);
+        for seed in 1..=5 {
+            let best = solve(&function, &settings(seed, 5000)).best;
+            assert!(
+                (best.score.costs[0] - optimum).abs() < 1e-3,
+                "{equality}: {best:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_maximum_on_an_equality_is_no_optimum() {
+    let function = formulas("x=-2..2 y=-2..2", &["x*y"], &["x^2 + y^2 == 1"]);
+    for seed in 1..=5 {
+        let settings = Settings {
+            optima: true,
+            ..settings(seed, 10_000)
+        };
+        let optima = solve(&function, &settings).solutions.unwrap();
+        let is_least = optima.iter().all(|at| at.score.costs[0] < -0.499);
+        assert!(optima.len() == 2 && is_least, "{optima:?}");
+    }
+}
+
+#[test]
+fn a_repaired_front_has_no_more_points_than_members() {
+    let function = formulas("x=0..5 y=0..5", &["x", "y"], &["x*y == 1"]);
+    for evaluations in (3000..3060).step_by(4).chain([10_000]) {
+        let front = solve(&function, &settings(1, evaluations)).solutions;
+        assert!(front.unwrap().len() <= 100);
     }
 }

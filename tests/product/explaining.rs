@@ -295,7 +295,7 @@ fn the_walk_through_shows_what_its_trigger_prints() {
     let page = std::fs::read_to_string("docs/start-hardware.md").unwrap();
     let (page, scratch) = (page.replace("\\\n", " "), Scratch::with(&[]));
     let line = |part| page.lines().find(|line| line.contains(part)).unwrap();
-    scratch.run(&line("paco generate")["paco ".len()..], 0);
+    scratch.run(&line("paco generate tsp")["paco ".len()..], 0);
     let arguments = shlex::split(line(" --trigger ")).unwrap();
     let output = scratch.command("sim").args(&arguments[2..]).output();
     let summary = String::from_utf8(output.unwrap().stdout).unwrap();

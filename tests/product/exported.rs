@@ -111,3 +111,14 @@ fn a_baud_rate_must_suit_the_clock() {
     }
     assert!(!scratch.path("none").exists());
 }
+
+#[test]
+fn a_small_engine_runs_an_instance_that_fits_when_it_is_given_none() {
+    let scratch = Scratch::with(&[("a.csv", "0,1,2\n1,0,1\n2,1,0\n")]);
+    scratch.run("generate qap --size 4 --seed 1 -o a.dat", 0);
+    for (file, folder) in [("a.csv", "tour"), ("a.dat", "assignment")] {
+        scratch.run(&format!("verilog {file} -o {folder}"), 0);
+        let verdict = scratch.json(&format!("check --build {folder} --iterations 1"), 0);
+        assert_eq!(verdict["equal"], true);
+    }
+}

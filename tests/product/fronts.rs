@@ -234,3 +234,33 @@ fn each_indicator_by_hand() {
     );
     assert!(refusal("attainment runs.dat -o runs.dat").contains("named twice"));
 }
+
+#[test]
+fn an_edge_has_a_direction_if_any_objective_has() {
+    let scratch = Scratch::with(&[
+        ("one-way.csv", ",A,B,C\nA,0,1,2\nB,3,0,4\nC,5,6,0\n"),
+        ("both-ways.csv", ",A,B,C\nA,0,1,2\nB,1,0,4\nC,2,4,0\n"),
+    ]);
+    let found = scratch.json(
+        "solve one-way.csv both-ways.csv --forbid A B --iterations 3",
+        0,
+    );
+    assert_eq!(
+        found["solutions"][0]["solution"],
+        serde_json::json!([1, 3, 2])
+    );
+}
+
+#[test]
+fn tours_that_are_all_infeasible_give_their_nearest_miss() {
+    let scratch = Scratch::with(&[]);
+    scratch.run("generate tsp --size 5 --seed 1 -o a.tsp", 0);
+    scratch.run("generate tsp --size 5 --seed 2 -o b.tsp", 0);
+    let forbidden = "--forbid 1 2 --forbid 1 3 --forbid 1 4";
+    let line = format!("solve a.tsp b.tsp {forbidden} --iterations 3 -o f.csv --plot f.svg");
+    let found = scratch.json(&line, 1);
+    assert_eq!(found["feasible"], false);
+    assert_eq!(found["nearest_miss"]["solution"][0], 1);
+    let read = |name| std::fs::read_to_string(scratch.path(name)).unwrap();
+    assert!(read("f.csv").contains(",false,") && read("f.svg").contains("nearest miss"));
+}

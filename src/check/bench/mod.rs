@@ -23,7 +23,7 @@ pub(crate) use pins::Pins;
 
 /// Turns transfers into the signals of one bus.
 pub(crate) trait Manager {
-    /// Puts the bus at rest, as it must be in a reset.
+    /// Puts the bus at rest, as it must be when a reset ends.
     fn rest(&mut self, pins: &mut Pins) -> Result<(), Error>;
 
     /// Makes a whole access, and gives the word that came back unless it was refused.
@@ -90,6 +90,9 @@ impl Bench {
     pub fn interrupt(&mut self, transfer: Transfer, cycles: u64) -> Result<(), Error> {
         self.manager.begin(&mut self.pins, transfer)?;
         self.pins.run(cycles)?;
+        // The manager sees the reset at the same edge, so its request still stands in that cycle.
+        self.pins.simulator.set_reset(true);
+        self.pins.run(1)?;
         self.reset()
     }
 

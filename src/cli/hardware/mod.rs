@@ -12,14 +12,12 @@ use std::process::ExitCode;
 
 use crate::cosim;
 use crate::job::hardware::{Core, Job};
-use crate::rule::Kind;
 use crate::sim::wave;
 pub use engine::Design;
 use engine::Engine;
 use paco_opt::format;
 use paco_opt::format::Reading;
 use paco_opt::job::solve::Report;
-use paco_opt::problem::{Tsp, generate};
 use paco_opt::run::Budget;
 
 pub use port::Port;
@@ -27,8 +25,6 @@ pub use port::Port;
 use super::run::{self, BUDGETS, all_written, count, kept};
 use super::table::Table;
 
-/// The facilities of the built-in assignment, which even Icarus solves in seconds.
-const EXAMPLE_FACILITIES: usize = 12;
 const WAVEFORM: &str = "Waveform";
 
 /// The options of a run of the engine.
@@ -119,13 +115,9 @@ impl Options {
         if self.files.is_empty() {
             self.table.refuse()?;
         }
-        let (problem, tables) = match (&self.files[..], engine.kind(None)) {
-            ([], Kind::Tsp) => (Tsp::example().into(), Vec::new()),
-            ([], Kind::Qap) => (
-                generate::uniform_qap(EXAMPLE_FACILITIES, 1)?.into(),
-                Vec::new(),
-            ),
-            (files, _) => engine::read(&self.table, files, &engine)?,
+        let (problem, tables) = match &self.files[..] {
+            [] => (engine.example()?, Vec::new()),
+            files => engine::read(&self.table, files, &engine)?,
         };
         let input = self.run.complete(problem)?;
         let waveforms = vcd.iter().chain(fst);

@@ -117,16 +117,26 @@ fn tours_task(arguments: &Arguments, settings: Settings) -> anyhow::Result<(Task
     );
     let (mut problem, mut tables) = (ToursTask::new(Vec::new()), Vec::new());
     problem.local_search = options.local_search;
+    let mut tours = Vec::new();
     for file in &arguments.files {
         let (objective, table) = arguments.table.problem(file)?;
         tables.extend(table);
-        let Problem::Tsp(tsp) = options.constrained(objective)? else {
+        let Problem::Tsp(tsp) = objective else {
             bail!(
                 "{} is a QAP; only tours can have several objectives",
                 file.display()
             );
         };
-        problem.objectives.push(tsp);
+        tours.push(tsp);
+    }
+    // An edge of the options has a direction if it has one in any objective.
+    let has_edges = !options.fix.is_empty() || !options.forbid.is_empty();
+    let is_directed = has_edges && tours.iter().any(|tsp| !tsp.is_symmetric());
+    for tsp in tours {
+        let tsp = if is_directed { tsp.directed()? } else { tsp };
+        if let Problem::Tsp(tsp) = options.constrained(tsp.into())? {
+            problem.objectives.push(tsp);
+        }
     }
     if let Some(path) = &options.start {
         let tour = format::read_solution(path, &problem.objectives[0].clone().into())?;

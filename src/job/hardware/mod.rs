@@ -18,6 +18,8 @@ mod board;
 mod check;
 mod choice;
 mod edited;
+#[cfg(feature = "cli")]
+mod example;
 mod export;
 mod formal;
 mod fpga;

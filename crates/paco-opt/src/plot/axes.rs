@@ -77,6 +77,8 @@ pub(super) struct Scale {
     /// On a logarithmic axis that has 0 at its floor, the place from which on it is logarithmic.
     above_zero: Option<f64>,
     pub range: Range<f64>,
+    /// The labels of the values 0, 1 and so on, if those are categories.
+    names: Vec<String>,
 }
 
 impl Scale {
@@ -95,6 +97,7 @@ impl Scale {
             floor: is_wide.then_some(least - gap),
             above_zero: has_zero.then_some(least),
             range: 0.0..1.0,
+            names: Vec::new(),
         };
         if low <= high {
             let (low, high) = (scale.place(low), scale.place(high));
@@ -104,6 +107,12 @@ impl Scale {
             scale.range = low - padding..high + padding;
         }
         scale
+    }
+
+    /// Labels the values 0, 1 and so on, if there are any names.
+    pub fn named(self, names: &[String]) -> Self {
+        let names = names.iter().map(|name| caption(name)).collect();
+        Self { names, ..self }
     }
 
     /// A value beyond the axis is drawn at its end.
@@ -131,6 +140,10 @@ impl Scale {
         let Range { start, end } = self.range;
         let line = RangedCoordf64::from(start..end);
         let ticks = match self.floor {
+            _ if !self.names.is_empty() => {
+                let ticks = (0..).map(f64::from).zip(self.names.iter().cloned());
+                ticks.step_by(self.names.len().div_ceil(most)).collect()
+            }
             None => {
                 let label = |place: f64| match place.abs() < (end - start) * 1e-9 {
                     true => (place, "0".into()),

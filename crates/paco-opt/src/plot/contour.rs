@@ -39,7 +39,7 @@ impl Landscape<'_> {
         let span = |index: usize| {
             let bounds = [variables[index].low, variables[index].high];
             let is_logarithmic = variables[index].scale == function::Scale::Logarithmic;
-            Scale::new(bounds.into_iter(), is_logarithmic)
+            Scale::new(bounds.into_iter(), is_logarithmic).named(variables[index].categories())
         };
         let heights = || Scale::new(curve.iter().chain(&marks).map(|at| at.1), false);
         let goal = &self.function.goals()[0].name;
@@ -169,6 +169,18 @@ mod tests {
             (total - 1.01 * std::f64::consts::TAU).abs() < 0.02,
             "{total}"
         );
+    }
+
+    #[test]
+    fn categories_are_labelled_by_their_names() {
+        let variables = vec![Variable::categorical("m", ["steel", "oak", "pine"])];
+        let landscape = Landscape {
+            function: &Function::minimize(variables, |x| x[0]).unwrap(),
+            points: vec![(&[0.0], 0.0)],
+            is_cheap: true,
+        };
+        let svg = crate::plot::optima(&landscape, &[]).unwrap();
+        assert!(["steel", "oak", "pine"].iter().all(|at| svg.contains(at)));
     }
 
     #[test]

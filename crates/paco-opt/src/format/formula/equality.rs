@@ -14,9 +14,10 @@ use crate::search::Random;
 pub(super) const EQUALITY_TOLERANCE: f64 = 1e-6;
 /// This share of the terms' size is always allowed, as their sum is rounded.
 const ROUNDING: f64 = 16.0 * f64::EPSILON;
-/// Where all terms vanish, as in `x * y == 0`, the size is this share of their usual one.
+/// Where all terms vanish, as in `x * y == 0`, the size is this share of the least that any of
+/// them has over the box. A usual size would not do: that of `x^3` may dwarf the `y` that it equals.
 const LEAST_SHARE: f64 = 1e-3;
-/// The points of the box at which the usual sizes are measured.
+/// The points of the box at which the sizes are measured.
 const SAMPLES: usize = 31;
 
 /// How far from 0 each equality may be, given as its left side less its right.
@@ -30,26 +31,39 @@ pub(super) fn allowances(
         return Vec::new();
     }
     let is_continuous = code.dependents(|index| variables[index].is_continuous());
-    let (mut constants, mut measures) = (Vec::new(), Vec::new());
+    let (mut constants, mut measures, mut floors) = (Vec::new(), Vec::new(), Vec::new());
     for &difference in differences {
         let (constant, terms) = code.terms(difference);
         let mut size = Value::Constant(constant.abs());
-        for (factor, term) in terms {
+        let mut magnitudes = Vec::new();
+        for &(factor, term) in &terms {
             let magnitude = code.apply(Operation::Magnitude, &[term]);
+            magnitudes.push(magnitude);
             let operands = [Value::Constant(factor.abs()), magnitude, size];
             size = code.apply(Operation::MultiplyAdd, &operands);
         }
+        floors.push((terms, magnitudes));
         constants.push(constant.abs());
         measures.extend([code.apply(Operation::Magnitude, &[difference]), size]);
     }
-    let usual = medians(code, variables, &measures);
+    // For each equality, its gap and its size; and then every term of every one.
+    let first_term = measures.len();
+    measures.extend(floors.iter().flat_map(|at| &at.1));
+    let sampled = sampled(code, variables, &measures);
+    let least = |values: &Vec<f64>| values.iter().copied().find(|&value| value > 0.0);
+    let mut columns = sampled[first_term..].iter();
+    let floors = Vec::from_iter(floors.iter().map(|(terms, _)| {
+        let sizes = terms.iter().zip(&mut columns);
+        let sizes = sizes.filter_map(|(term, values)| Some(term.0.abs() * least(values)?));
+        sizes.reduce(f64::min).unwrap_or(0.0)
+    }));
     let allowance = |(index, difference): (usize, &Value)| {
-        let size = measures[2 * index + 1];
-        let (usual_gap, usual_size) = (usual[2 * index], usual[2 * index + 1]);
+        let (size, gaps) = (measures[2 * index + 1], &sampled[2 * index]);
+        let usual_gap = gaps.get(gaps.len() / 2).copied().unwrap_or(0.0);
         let scale = match *difference {
             Value::Register(at) if is_continuous[at as usize] => match constants[index] {
                 0.0 => {
-                    let least = Value::Constant(LEAST_SHARE * usual_size);
+                    let least = Value::Constant(LEAST_SHARE * floors[index]);
                     code.apply(Operation::Binary(f64::max), &[size, least])
                 }
                 constant => Value::Constant(constant),
@@ -67,8 +81,8 @@ pub(super) fn allowances(
     differences.iter().enumerate().map(allowance).collect()
 }
 
-/// The median of each output over fixed points of the box, or 0 if it is finite at none.
-fn medians(code: &Builder, variables: &[Variable], outputs: &[Value]) -> Vec<f64> {
+/// The finite values of each output at fixed points of the box, rising.
+fn sampled(code: &Builder, variables: &[Variable], outputs: &[Value]) -> Vec<Vec<f64>> {
     let (code, mut random) = (code.clone().finish(outputs), Random::seed_from_u64(0));
     let sample = |_| {
         let point: Vec<_> = variables.iter().map(|at| at.at(random.random())).collect();
@@ -77,11 +91,11 @@ fn medians(code: &Builder, variables: &[Variable], outputs: &[Value]) -> Vec<f64
         values
     };
     let rows: Vec<_> = (0..SAMPLES).map(sample).collect();
-    let median = |column: usize| {
+    let sorted = |column: usize| {
         let values = rows.iter().map(|row| row[column]);
         let mut values: Vec<_> = values.filter(|value| value.is_finite()).collect();
         values.sort_by(f64::total_cmp);
-        values.get(values.len() / 2).copied().unwrap_or(0.0)
+        values
     };
-    (0..outputs.len()).map(median).collect()
+    (0..outputs.len()).map(sorted).collect()
 }

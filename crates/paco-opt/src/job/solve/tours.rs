@@ -55,6 +55,8 @@ pub struct ToursSolved {
     /// The feasible tours that no other dominates, by rising first cost. Cities count from 0, as
     /// in [`ToursTask::start`]. It is empty if none was feasible.
     pub front: Front<Permutation>,
+    /// If none was feasible, the tour that breaks the fewest constraints.
+    pub nearest_miss: Option<Entry<Permutation>>,
     /// The local search that was used.
     pub local_search: Method,
     /// The work done.
@@ -122,12 +124,15 @@ impl ToursTask {
             Entry {
                 costs: search.space().unchecked_costs(&solution).collect(),
                 solution: solution.try_into().expect("an ant builds a permutation"),
-                feasible: true,
+                feasible: tour.score.is_feasible(),
             }
         };
         let tours = front::front(search.members()).into_iter().map(entry);
         Ok(ToursSolved {
             front: Front::new(&self.goals(), tours),
+            nearest_miss: (search.best())
+                .filter(|best| !best.score.is_feasible())
+                .map(entry),
             local_search: method,
             account,
         })
@@ -195,8 +200,11 @@ impl ToursTask {
 }
 
 impl ToursSolved {
-    /// The front as files and JSON have it, with cities that count from 1.
-    fn one_based(&self) -> Front<Vec<u32>> {
+    /// These tours as files and JSON have them, with cities that count from 1.
+    fn one_based<'a>(
+        &self,
+        tours: impl IntoIterator<Item = &'a Entry<Permutation>>,
+    ) -> Front<Vec<u32>> {
         let entry = |entry: &Entry<Permutation>| Entry {
             costs: entry.costs.clone(),
             solution: entry.solution.one_based(),
@@ -204,8 +212,13 @@ impl ToursSolved {
         };
         Front {
             objectives: self.front.objectives.clone(),
-            solutions: self.front.solutions.iter().map(entry).collect(),
+            solutions: tours.into_iter().map(entry).collect(),
         }
+    }
+
+    /// The front, or else the nearest miss.
+    fn reported(&self) -> Front<Vec<u32>> {
+        self.one_based(self.front.solutions.iter().chain(&self.nearest_miss))
     }
 }
 
@@ -218,6 +231,9 @@ struct Object<'a> {
     tables: &'a [format::Reading],
     #[serde(flatten)]
     front: Front<Vec<u32>>,
+    feasible: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nearest_miss: Option<Entry<Vec<u32>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     names: Option<&'a [String]>,
     local_search: Method,
@@ -236,7 +252,9 @@ impl Findings for (ToursTask, ToursSolved) {
             problem: task.name(),
             size: task.objectives[0].size(),
             tables: &report.tables,
-            front: solved.one_based(),
+            front: solved.one_based(&solved.front.solutions),
+            feasible: solved.nearest_miss.is_none(),
+            nearest_miss: solved.one_based(&solved.nearest_miss).solutions.pop(),
             names: task.city_names(),
             local_search: solved.local_search,
             statistics: &report.statistics,
@@ -249,6 +267,10 @@ impl Findings for (ToursTask, ToursSolved) {
         row(out, "size", task.objectives[0].size())?;
         report.table_rows(out)?;
         front_rows(out, &solved.front, elsewhere)?;
+        if let Some(miss) = &solved.nearest_miss {
+            let costs = Vec::from_iter(miss.costs.iter().map(ToString::to_string)).join(" ");
+            row(out, "nearest miss", format_args!("{costs} {elsewhere}"))?;
+        }
         report.statistics.rows(out)
     }
 
@@ -262,11 +284,22 @@ impl Findings for (ToursTask, ToursSolved) {
             let separator = if names.is_some() { " > " } else { " " };
             vec![tour.iter().map(stop).collect::<Vec<_>>().join(separator)]
         };
-        solved.one_based().write(path, &["tour"], cell)
+        match solved.nearest_miss {
+            None => solved.reported().write(path, &["tour"], cell),
+            Some(_) => {
+                let cells = |tour: &Vec<u32>| [cell(tour), vec!["false".into()]].concat();
+                solved.reported().write(path, &["tour", "feasible"], cells)
+            }
+        }
     }
 
     fn picture(&self, _: &[Improvement]) -> Result<String, plot::Error> {
-        let (task, ToursSolved { front, .. }) = self;
-        plot::front(&task.name(), &front.objectives, &front.points())
+        let ((task, solved), front) = (self, self.1.reported());
+        let note = (solved.nearest_miss.as_ref()).map_or("", |_| "the nearest miss of ");
+        plot::front(
+            &format!("{note}{}", task.name()),
+            &front.objectives,
+            &front.points(),
+        )
     }
 }

@@ -46,8 +46,7 @@ impl Equalities {
 
 impl Function {
     /// Says how many equalities follow the constraints among the values. Each is met at 0, within
-    /// `tolerance` of its median magnitude over the box; by default that share is 1e-9. A search
-    /// measures the magnitudes with its first evaluations.
+    /// `tolerance` of its size; by default that share is 1e-9. A search measures the sizes with its first evaluations.
     pub fn with_equalities(mut self, count: usize, tolerance: Option<f64>) -> Result<Self, Error> {
         let tolerance = tolerance.unwrap_or(RESIDUAL_TOLERANCE);
         if !(0.0..1.0).contains(&tolerance) {
@@ -91,10 +90,10 @@ impl Function {
         copy
     }
 
-    /// Gives it and its clones the size of each of an outcome's constraints.
+    /// Gives it and its clones the size of each residual.
     pub(crate) fn measured(&self, sizes: &[f64]) {
         if let Some(residuals) = &self.equalities.residuals {
-            (residuals.sizes).get_or_init(|| sizes[sizes.len() - self.equalities()..].into());
+            (residuals.sizes).get_or_init(|| sizes.into());
         }
     }
 

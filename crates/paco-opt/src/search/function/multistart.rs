@@ -95,12 +95,22 @@ pub(super) fn hop(space: &Points, members: &[Sample], random: &mut Random) -> Ve
     let (variables, from) = (space.variables(), &by_rank(members, random).solution);
     let mut point = from.clone();
     loop {
-        let [index, other] = [(); 2].map(|()| random.random_range(0..point.len()));
+        let [mut index, other] = [(); 2].map(|()| random.random_range(0..point.len()));
+        // The search that follows will move the real variables.
+        if space.function().equalities() > 0 && variables[other].is_integer {
+            index = other;
+        }
         let share = match index != other && random.random() {
             true => variables[other].share(from[other]),
             false => random.random(),
         };
         point[index] = variables[index].at(share);
+        // Under an equality, nothing else takes short steps of an integer that it involves.
+        if variables[index].is_integer && space.function().equalities() > 0 {
+            let step = point[index] - from[index];
+            let shorter = libm::pow(step.abs().max(1.0), random.random::<f64>().powi(2));
+            point[index] = variables[index].nearest(from[index] + shorter.copysign(step));
+        }
         if !random.random_bool(FURTHER_VARIABLE) {
             return point;
         }

@@ -18,6 +18,9 @@ use crate::search::{Algorithm, Context, Random, Space, State};
 const GAUGES: usize = 8;
 /// If most points fail, it measures for up to this many rounds.
 const MOST_ROUNDS: usize = 4;
+/// A residual's size is at least this share of its least magnitude away from the origin, so that
+/// rounding does not keep every point from meeting it.
+const LEAST_SHARE: f64 = 1e-3;
 
 /// The algorithm that `make` gives for the normalised function. Only if it `weighs` constraints
 /// does it see other violations than the user's.
@@ -43,10 +46,34 @@ pub(super) fn around(user: &Points, weighs: bool, make: impl FnOnce(&Points) -> 
     }))
 }
 
-/// The next `count` of the fixed points. Every seed then has the same equalities to meet.
+/// The next `count` of the fixed points. Every seed then has the same equalities to meet. Where
+/// there are residuals, the first point is that nearest the origin.
 fn gauge_points(user: &Points, measured: usize, count: usize) -> Vec<Vec<f64>> {
     let random = &mut Random::seed_from_u64(measured as u64);
-    (0..count).map(|_| user.random(random)).collect()
+    let mut points = Vec::from_iter((0..count).map(|_| user.random(random)));
+    let has_origin = measured == 0 && user.function().equality_tolerance().is_some();
+    if let Some(first) = points.first_mut().filter(|_| has_origin) {
+        *first = user.variables().iter().map(|at| at.nearest(0.0)).collect();
+    }
+    points
+}
+
+/// The size against which each residual is judged. Its magnitude nearest the origin stands for a
+/// formula's constant term: over a wide box, that of `x^3 - y` says nothing of where it is 0.
+fn residual_sizes(function: &Function, gauges: &[Sample]) -> Vec<f64> {
+    let size = |index: usize| {
+        let magnitude = |at: &Sample| {
+            let value = at.score.constraints.get(index).map(|value| value.abs());
+            value.filter(|value| value.is_finite() && !at.score.is_failed())
+        };
+        let others = gauges.iter().skip(1).filter_map(magnitude);
+        let least = others.filter(|size| size.is_normal()).reduce(f64::min);
+        let least = least.unwrap_or(1.0);
+        let at_origin = gauges.first().and_then(magnitude);
+        at_origin.map_or(least, |size| size.clamp(LEAST_SHARE * least, least))
+    };
+    let sides = function.sides();
+    (sides - function.equalities()..sides).map(size).collect()
 }
 
 /// The median magnitude of each of an outcome's constraints, if these points are enough for it.
@@ -74,8 +101,8 @@ pub fn gauged(function: &Function, must_stop: MustStop) -> Result<Function, Fata
     let (user, mut gauges) = (Points::new(function.unmeasured()), Vec::new());
     let function = user.function();
     while function.equality_tolerance().is_some() {
-        if let Some(sizes) = sizes(function, &gauges, &[]) {
-            function.measured(&sizes);
+        if sizes(function, &gauges, &[]).is_some() {
+            function.measured(&residual_sizes(function, &gauges));
             break;
         }
         for solution in gauge_points(&user, gauges.len(), GAUGES) {
@@ -119,6 +146,8 @@ struct Kept {
     gauges: Option<Vec<Sample>>,
     /// The median magnitude of each of an outcome's constraints.
     sizes: Vec<f64>,
+    /// The size of each equality's residual.
+    residuals: Vec<f64>,
     /// Samples from outside. A logarithm and its inverse would change their last digits.
     injected: Vec<Sample>,
 }
@@ -174,7 +203,8 @@ impl Normalised {
             return;
         };
         self.kept.sizes = sizes;
-        self.user.function().measured(&self.kept.sizes);
+        self.kept.residuals = residual_sizes(self.user.function(), &gauges);
+        self.user.function().measured(&self.kept.residuals);
         if !self.kept.injected.is_empty() {
             self.pass_on(&context.fork(usize::MAX), &self.kept.injected.clone());
         }
@@ -249,8 +279,10 @@ impl Algorithm<Points> for Normalised {
         let inner;
         (self.kept, inner) = (state.get()).unwrap_or_else(|| (Kept::default(), state.clone()));
         if !self.kept.sizes.is_empty() {
-            (self.kept.sizes.len() == self.user.function().sides()).then_some(())?;
-            self.user.function().measured(&self.kept.sizes);
+            let function = self.user.function();
+            let counts = (self.kept.sizes.len(), self.kept.residuals.len());
+            (counts == (function.sides(), function.equalities())).then_some(())?;
+            function.measured(&self.kept.residuals);
         }
         self.algorithm.restore(&inner)?;
         let mut members = self.algorithm.members().into_iter();

@@ -293,12 +293,12 @@ impl Algorithm<Points> for Repaired {
     }
 
     fn members(&self) -> Vec<&Sample> {
-        let repaired = self.kept.ants.iter().flat_map(|ant| &ant.best);
-        self.algorithm
-            .members()
-            .into_iter()
-            .chain(repaired)
-            .collect()
+        // Ants under repair have not competed for a place, so they count only while none is taken.
+        let mut members = self.algorithm.members();
+        if !members.iter().any(|member| member.score.is_feasible()) {
+            members.extend(self.kept.ants.iter().flat_map(|ant| &ant.best));
+        }
+        members
     }
 
     fn inject(&mut self, context: &Context<Points>, members: &[Sample]) {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::differences::{Linearisation, Stencil};
 use super::hessian::Hessian;
 use super::line_search::{LineSearch, Verdict};
+use super::pattern::PatternSearch;
 use super::subproblem::Subproblem;
 use super::{moved, norm};
 use crate::search::function::{Points, Sample};
@@ -60,6 +61,7 @@ enum Phase {
     Search(LineSearch),
     /// The point to evaluate, and the projections before it.
     Projection(Vec<f64>, usize),
+    Pattern(PatternSearch),
     Done,
 }
 
@@ -91,6 +93,10 @@ impl Sqp {
             Phase::Gradient(sample) => (&sample.solution, true),
             Phase::Search(search) => (&search.point, true),
             Phase::Projection(point, _) => (point, true),
+            Phase::Pattern(search) => match search.points.first() {
+                Some(point) => (point, true),
+                None => return false,
+            },
             Phase::Done => return false,
         };
         super::is_applicable(space)
@@ -122,7 +128,8 @@ impl Sqp {
 
     pub fn ants(&self) -> usize {
         let probes = self.stencil.width() * self.reals;
-        match self.phase {
+        match &self.phase {
+            Phase::Pattern(search) => search.points.len(),
             Phase::Start(_) => probes + 1,
             Phase::Gradient(_) => probes,
             _ => 1,
@@ -136,6 +143,7 @@ impl Sqp {
             Phase::Search(LineSearch { point, .. }) | Phase::Projection(point, _) => {
                 (Some(point), None)
             }
+            Phase::Pattern(search) => return search.points.iter().take(count).cloned().collect(),
             Phase::Done => (None, None),
         };
         let probes = centre
@@ -156,8 +164,23 @@ impl Sqp {
             Phase::Gradient(base) => self.linearised(space, &base, ants, rival),
             Phase::Search(search) => self.searched(space, search, &ants[0]),
             Phase::Projection(_, count) => self.projection(space, &ants[0], count + 1),
+            Phase::Pattern(mut search) => match (search.tell(space, ants), search.has_gained) {
+                (true, _) => Phase::Pattern(search),
+                (false, true) => self.afresh(space, search.best.solution),
+                (false, false) => Phase::Done,
+            },
             Phase::Done => Phase::Done,
         };
+    }
+
+    /// Fits the real variables to new values of the others.
+    fn afresh(&mut self, space: &Points, point: Vec<f64>) -> Phase {
+        let best = self.best.take();
+        *self = Self {
+            best,
+            ..*Self::new(space, point, SECOND_REACH)
+        };
+        std::mem::replace(&mut self.phase, Phase::Done)
     }
 
     fn linearised(
@@ -307,6 +330,9 @@ impl Sqp {
     /// Newton's method brings a last point inside the constraints that it has all but met.
     fn projection(&mut self, space: &Points, sample: &Sample, count: usize) -> Phase {
         self.last = Some(sample.clone());
+        if sample.score.is_feasible() && space.function().equalities() > 0 {
+            return PatternSearch::new(space, sample.clone()).map_or(Phase::Done, Phase::Pattern);
+        }
         if sample.score.is_feasible() || sample.score.is_failed() || count == MOST_PROJECTIONS {
             return Phase::Done;
         }

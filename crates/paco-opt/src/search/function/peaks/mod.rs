@@ -11,6 +11,7 @@ mod hill_valley;
 mod local_run;
 mod seeding;
 
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::gradient::Sqp;
@@ -40,6 +41,8 @@ const WARM: f64 = 0.01;
 const LOCAL_SHARE: f64 = 1.0;
 /// Its first step, which is short so that it stays on its peak.
 const SQP_REACH: f64 = 0.02;
+/// How far aside it starts under an equality.
+const NUDGE: f64 = 2e-3;
 /// Under constraints, tops this close are one without a test.
 const SAME_ON_CONSTRAINTS: f64 = 1e-5;
 /// A migrant within this share of the diagonal of a peak is on that peak.
@@ -257,7 +260,8 @@ impl Peaks {
                         Some(Step::test(peak, best, Subject::CmaRun(local_run)))
                     }
                     Verdict::Top(peak) if has_sqp => {
-                        self.local.start(space, &peak.top.solution, SQP_REACH);
+                        let start = nudged(space, &peak.top.solution, random);
+                        self.local.start(space, &start, SQP_REACH);
                         self.rough_top = Some(peak);
                         None
                     }
@@ -337,6 +341,19 @@ impl Peaks {
         }
         self.archive.insert(space, peak);
     }
+}
+
+/// Under an equality, a run may stick at a maximum or a saddle that a seed has hit exactly. SQP
+/// would stay there too, so it starts a little aside.
+fn nudged(space: &Points, point: &[f64], random: &mut Random) -> Vec<f64> {
+    let mut point = point.to_vec();
+    let reals = space.reals().iter();
+    for &index in reals.filter(|_| space.function().equalities() > 0) {
+        let variable = &space.variables()[index];
+        let step = random.random_range(-NUDGE..NUDGE) * variable.range();
+        point[index] = variable.nearest(point[index] + step);
+    }
+    point
 }
 
 impl Algorithm<Points> for Peaks {
