@@ -3,6 +3,12 @@
 use std::fs::File;
 use std::process::{Command, Output};
 
+/// The command under test. A build for another processor names a script that emulates it.
+pub const PACO: &str = match option_env!("PACO_EMULATED") {
+    Some(script) => script,
+    None => env!("CARGO_BIN_EXE_paco"),
+};
+
 pub struct Scratch(tempfile::TempDir);
 
 impl Scratch {
@@ -25,7 +31,7 @@ impl Scratch {
 
     /// `paco` with arguments that are separated by spaces.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_paco"));
+        let mut command = Command::new(PACO);
         command.args(arguments.split(' ')).current_dir(&self.0);
         command
     }
@@ -35,7 +41,7 @@ impl Scratch {
     pub fn limited(&self, limit: &str, arguments: &str) -> Output {
         let script = format!("trap '' XFSZ; ulimit {limit} && exec \"$@\"");
         let mut shell = Command::new("sh");
-        shell.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_paco")]);
+        shell.args(["-c", &script, "sh", PACO]);
         shell.args(arguments.split(' ')).current_dir(&self.0);
         shell.env("TMPDIR", self.0.path()).output().unwrap()
     }

@@ -68,6 +68,8 @@ mod pages;
 mod pairing;
 #[cfg(feature = "cli")]
 mod paths;
+#[cfg(feature = "cli")]
+mod processors;
 #[cfg(all(feature = "cli", unix))]
 mod programs;
 #[cfg(feature = "cli")]

@@ -7,14 +7,14 @@ use paco_opt::search::{allocation, function, permutation, tours};
 use crate::command::Scratch;
 use crate::pages::copy;
 
-fn stored() -> Scratch {
+pub fn stored() -> Scratch {
     let scratch = Scratch::with(&[]);
     copy(Path::new("tests/stored"), &scratch.path("s"));
     scratch
 }
 
 /// The name of a checkpoint, and the run that wrote it with `--seed 1 --iterations 3`.
-fn runs() -> Vec<(String, String)> {
+pub fn runs() -> Vec<(String, String)> {
     let mut runs = Vec::new();
     let mut add = |kind: &str, problem: &str, names: Vec<&str>| {
         let run = |name: &str| {
