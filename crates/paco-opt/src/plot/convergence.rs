@@ -6,6 +6,9 @@ use super::axes::{Scale, frame, is_placed, stepped};
 use super::{Drawn, FONT, LINE, Panel, caption};
 use crate::run::Improvement;
 
+/// A shorter axis would have ticks at fractions of an evaluation.
+const LEAST_SPAN: f64 = 10.0;
+
 pub(super) fn draw(panel: &Panel, name: &str, history: &[Improvement]) -> Drawn {
     let point = |at: &Improvement| (at.evaluations.max(1) as f64, at.cost.real());
     let mut points: Vec<_> = history.iter().map(point).filter(is_placed).collect();
@@ -13,11 +16,11 @@ pub(super) fn draw(panel: &Panel, name: &str, history: &[Improvement]) -> Drawn 
         return panel.titled("no feasible solution", (FONT, 20)).map(drop);
     };
     // The best cost would otherwise have no width.
-    points.push((last.0 * 1.2, last.1));
+    points.push(((last.0 * 1.2).max(LEAST_SPAN), last.1));
     let x = Scale::new(points.iter().map(|at| at.0).chain([1.0]), true);
     let y = Scale::new(points.iter().map(|at| at.1), true);
-    let title = format!("{} cost {}", caption(name), best.cost);
-    let panel = panel.titled(title.trim(), (FONT, 20))?;
+    let title = format!("{}, cost {}", caption(name), best.cost);
+    let panel = panel.titled(title.trim_start_matches(", "), (FONT, 20))?;
     let steps = stepped(&points).into_iter();
     let line = LineSeries::new(
         steps.map(|at| (x.at(at.0), y.at(at.1))),
