@@ -42,7 +42,12 @@ pub(super) fn check_square<T>(size: usize, entries: &[T]) -> Result<(), Error> {
 }
 
 pub(super) fn is_symmetric(size: usize, entries: &[impl PartialEq]) -> bool {
-    (0..size).all(|i| (0..i).all(|j| entries[i * size + j] == entries[j * size + i]))
+    // A few rows at a time, so that each line of the cache serves all their columns.
+    (0..size).step_by(8).all(|first| {
+        let rows = first..size.min(first + 8);
+        let agrees = |i: usize, j: usize| i <= j || entries[i * size + j] == entries[j * size + i];
+        (0..rows.end).all(|j| rows.clone().all(|i| agrees(i, j)))
+    })
 }
 
 pub(super) fn largest_magnitude(entries: &[i64]) -> u64 {

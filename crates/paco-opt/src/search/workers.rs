@@ -13,6 +13,10 @@ use super::halt::Halt;
 const WORTH_SHARING: Duration = Duration::from_micros(30);
 /// Waking a thread takes longer than many iterations, so one that waits stays awake this long.
 const WAKEFUL: Duration = Duration::from_millis(1);
+/// If sharing took longer than working alone would have, the caller stays alone for this many times
+/// the loss. That happens when other programs have the cores, and it must wait for a helper.
+const BACK_OFF: u32 = 20;
+const LONGEST_ALONE: Duration = Duration::from_millis(100);
 /// Reading the clock takes as long as a cheap task, so up to this many share one reading.
 const MOST_UNTIMED: u32 = 64;
 /// Tasks are cheap if all those between two readings of the clock take less than this.
@@ -85,6 +89,7 @@ pub struct WorkerPool<T> {
     scratch: Vec<T>,
     /// What an item took last time.
     pace: Option<Duration>,
+    alone_until: Option<Instant>,
     sampler: Sampler,
 }
 
@@ -120,6 +125,7 @@ impl<T> Default for WorkerPool<T> {
         Self {
             scratch: Vec::new(),
             pace: None,
+            alone_until: None,
             sampler: Sampler::default(),
         }
     }
@@ -160,7 +166,11 @@ impl<T: Send> WorkerPool<T> {
         let is_long = self
             .pace
             .is_none_or(|pace| pace.mul_f64(count as f64) >= WORTH_SHARING);
-        let helpers = (is_long && count > 1).then(|| threads.helpers()).flatten();
+        let may_share = is_long && count > 1 && threads.count > 1;
+        let began = may_share
+            .then(Instant::now)
+            .filter(|&now| Some(now) > self.alone_until);
+        let helpers = began.and_then(|_| threads.helpers());
         let hands = helpers.map_or(1, |_| threads.count.min(count));
         if self.scratch.len() < hands {
             self.scratch.resize_with(hands, init);
@@ -203,6 +213,13 @@ impl<T: Send> WorkerPool<T> {
             }),
         };
         self.pace = pace.or(self.pace);
+        if let (Some(began), Some(pace)) = (began, self.pace) {
+            let loss = began.elapsed().saturating_sub(pace.mul_f64(count as f64));
+            // A last slow item, or the start of the threads, loses less than the wait for a core.
+            if loss > WAKEFUL / 2 && loss > began.elapsed() / 2 {
+                self.alone_until = Some(Instant::now() + (BACK_OFF * loss).min(LONGEST_ALONE));
+            }
+        }
         drop(queue);
         results.into_iter().flatten().collect()
     }

@@ -339,7 +339,8 @@ impl<'a> Table<'a> {
 
     pub fn is_missing(&self, row: usize, column: usize) -> bool {
         let cell = self.cell(row, column);
-        MISSING.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
+        !cell.as_bytes().first().is_some_and(u8::is_ascii_digit)
+            && MISSING.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
     }
 
     /// Whether a cell holds words. `(1` and `5 2` are numbers gone wrong.

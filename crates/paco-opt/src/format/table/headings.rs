@@ -43,7 +43,10 @@ pub(super) fn is_among(word: &str, list: &str) -> bool {
 
 /// A name in the form in which it is compared, as macOS may store a letter and its accent apart.
 pub(super) fn composed(name: &str) -> String {
-    name.nfc().collect()
+    match name.is_ascii() {
+        true => name.into(),
+        false => name.nfc().collect(),
+    }
 }
 
 /// The words of a heading in lower case: `GPSLatitude_2` has `gps`, `latitude` and `2`.
@@ -119,6 +122,13 @@ pub(super) fn is_cost(heading: &str) -> bool {
 
 /// Whether a row or a column is called a total, and nothing else.
 pub(super) fn is_total(label: &str) -> bool {
+    // Every cell of a table is asked, and most are numbers.
+    if !matches!(
+        label.as_bytes(),
+        [b't' | b'T' | b'g' | b'G' | b's' | b'S', ..]
+    ) {
+        return false;
+    }
     let label = label.trim_end_matches([':', ' ']);
     let labels = ["total", "totals", "grand total", "sum"];
     labels.iter().any(|known| label.eq_ignore_ascii_case(known))

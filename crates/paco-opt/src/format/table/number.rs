@@ -12,14 +12,14 @@ pub(super) struct Notation {
     /// The index of the decimal mark that goes with the table's delimiter.
     usual: usize,
     /// For each mark, whether some cell is a number only if that is the decimal mark.
-    proven: OnceCell<[bool; 2]>,
+    proven: [OnceCell<bool>; 2],
 }
 
 impl Notation {
     pub fn beside(delimiter: u8) -> Self {
         Self {
             usual: usize::from(delimiter == b';'),
-            proven: OnceCell::new(),
+            proven: Default::default(),
         }
     }
 
@@ -36,28 +36,25 @@ impl Notation {
     pub fn read<'a, I: Iterator<Item = &'a str>>(
         &self,
         cell: &str,
-        all: impl FnOnce() -> I,
+        all: impl Fn() -> I,
     ) -> Option<f64> {
+        let is_proven = |mark: usize| {
+            let proves = |both: [Option<f64>; 2]| both[mark].is_some() && both[1 - mark].is_none();
+            let marked = || all().filter(|cell| cell.contains(MARKS));
+            *self.proven[mark].get_or_init(|| marked().map(Self::readings).any(proves))
+        };
         let may_be_grouped = matches!(cell.as_bytes(), [.., b'.', _, _, _]);
-        if !may_be_grouped && let Ok(number) = cell.parse() {
+        if let Ok(number) = cell.parse()
+            && (!may_be_grouped || self.usual == 0 && (is_proven(0) || !is_proven(1)))
+        {
             return Some(number);
         }
         let [point, comma] = Self::readings(cell);
         if point.is_none() || comma.is_none() || !cell.contains(MARKS) {
             return point.or(comma);
         }
-        let proven = self.proven.get_or_init(|| {
-            let marked = all().filter(|cell| cell.contains(MARKS));
-            marked
-                .map(Self::readings)
-                .fold([false; 2], |proven, readings| match readings {
-                    [Some(_), None] => [true, proven[1]],
-                    [None, Some(_)] => [proven[0], true],
-                    _ => proven,
-                })
-        });
         let (own, readings) = (usize::from(cell.contains(',')), [point, comma]);
-        match (own == self.usual, proven[own], proven[1 - own]) {
+        match (own == self.usual, is_proven(own), is_proven(1 - own)) {
             (true, true, _) | (true, _, false) | (false, true, false) => readings[own],
             (false, false, true) => readings[1 - own],
             _ => Some(f64::NAN),

@@ -1,6 +1,7 @@
 //! A table with a row for each edge: its origin, its destination and its cost.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::{Contents, Error, Layout, Reading, Role, Square, Table, TableOptions, headings};
 use crate::format::source::quoted;
@@ -71,6 +72,50 @@ fn columns(
     Err(table.unclear(0, cause, choices.into_iter().map(choice).collect()))
 }
 
+/// The cities' names, and the numbers of each row's two cities.
+fn numbered<'a>(
+    table: &'a Table,
+    rows: Range<usize>,
+    columns: [usize; 2],
+    role: Role,
+) -> Result<(Vec<&'a str>, Vec<[u32; 2]>), Error> {
+    let (mut names, mut ends) = (Vec::new(), Vec::with_capacity(rows.len()));
+    // A name is composed only when its spelling is first seen.
+    let (mut by_spelling, mut by_name) = (HashMap::new(), HashMap::new());
+    let mut above = [("", 0); 2];
+    for row in rows {
+        table.check_aligned(row)?;
+        for (column, above) in columns.into_iter().zip(&mut above) {
+            let name = table.cell(row, column);
+            if name.is_empty() {
+                let wanted = if role == Role::Edges {
+                    "a city"
+                } else {
+                    "a name"
+                };
+                return Err(table.bad_cell(row, column, wanted));
+            } else if name != above.0 {
+                let new = || {
+                    names.push(name);
+                    names.len() as u32 - 1
+                };
+                let known = || *by_name.entry(headings::composed(name)).or_insert_with(new);
+                *above = (name, *by_spelling.entry(name).or_insert_with(known));
+            }
+        }
+        ends.push(above.map(|(_, city)| city));
+    }
+    check_size(names.len(), MAX_MATRIX_SIZE).map_err(|cause| table.source.error(cause))?;
+    // Numbered cities keep their order, so that city 3 of a solution is the file's 3.
+    if names.iter().all(|name| name.parse::<i64>().is_ok()) {
+        names.sort_by_key(|name| name.parse::<i64>().ok());
+        let mut ranks = vec![0; names.len()];
+        (names.iter().zip(0..)).for_each(|(name, rank)| ranks[by_spelling[name] as usize] = rank);
+        (ends.iter_mut().flatten()).for_each(|city| *city = ranks[*city as usize]);
+    }
+    Ok((names, ends))
+}
+
 pub(super) fn read(
     table: &Table,
     header: Option<usize>,
@@ -79,42 +124,16 @@ pub(super) fn read(
 ) -> Result<(Contents, Reading), Error> {
     let columns @ [origin, destination, price] = columns(table, header, options)?;
     let rows = usize::from(header.is_some())..table.height();
-    let (mut names, mut cities) = (Vec::new(), HashMap::new());
-    for row in rows.clone() {
-        table.check_aligned(row)?;
-        for column in [origin, destination] {
-            let name = table.cell(row, column);
-            if name.is_empty() {
-                return Err(table.bad_cell(
-                    row,
-                    column,
-                    if role == Role::Edges {
-                        "a city"
-                    } else {
-                        "a name"
-                    },
-                ));
-            } else if cities.insert(headings::composed(name), 0).is_none() {
-                names.push(name);
-            }
-        }
-    }
+    let (names, ends) = numbered(table, rows.clone(), [origin, destination], role)?;
     let size = names.len();
-    check_size(size, MAX_MATRIX_SIZE).map_err(|cause| table.source.error(cause))?;
-    // Numbered cities keep their order, so that city 3 of a solution is the file's 3.
-    if names.iter().all(|name| name.parse::<i64>().is_ok()) {
-        names.sort_by_key(|name| name.parse::<i64>().ok());
-    }
-    cities.extend(names.iter().copied().map(headings::composed).zip(0..));
 
     // NaN marks an edge that has no row.
     let (mut costs, mut gaps) = (
         vec![if role == Role::Flows { 0.0 } else { f64::NAN }; size * size],
         0,
     );
-    for row in rows {
-        let [from, to] = [origin, destination]
-            .map(|column| cities[&headings::composed(table.cell(row, column))]);
+    for (row, ends) in rows.zip(ends) {
+        let [from, to] = ends.map(|city| city as usize);
         if from == to && role == Role::Edges {
             continue;
         } else if price >= table.length(row) && role == Role::Edges {

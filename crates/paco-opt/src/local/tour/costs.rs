@@ -54,9 +54,13 @@ pub(super) struct Plane(Arc<[[f64; 2]]>);
 
 impl Plane {
     pub fn new(tsp: &Tsp) -> Option<Self> {
+        (!tsp.is_open()).then(|| Self::of_cities(tsp)).flatten()
+    }
+
+    /// It knows nothing of an open path's gap.
+    fn of_cities(tsp: &Tsp) -> Option<Self> {
         let (metric, points) = tsp.coordinates()?;
-        let is_flat = points.iter().all(|point| point[2] == 0.0);
-        let suits = metric == Metric::Euclidean && is_flat && !tsp.is_open();
+        let suits = metric == Metric::Euclidean && points.iter().all(|point| point[2] == 0.0);
         suits.then(|| Self(points.iter().map(|&[x, y, _]| [x, y]).collect()))
     }
 }
@@ -115,6 +119,7 @@ impl<C: Costs<Length = i64>> Costs for HeldKarp<C> {
 #[derive(Clone)]
 pub(super) struct Constrained {
     plain: Plain,
+    plane: Option<Plane>,
     /// The ends of the fixed edges that leave each city, and then the gap of an open path.
     fixed: Arc<[[u32; 2]]>,
 }
@@ -134,6 +139,7 @@ impl Constrained {
         }
         Self {
             plain: Plain(tsp.clone()),
+            plane: Plane::of_cities(tsp),
             fixed: fixed.into(),
         }
     }
@@ -146,18 +152,21 @@ impl Costs for Constrained {
     // With long fixed edges on 10,000 cities, 200 gained more in a second than 60 or no limit.
     const MOST_LOSING_FLIPS: usize = 200;
 
-    #[inline]
+    #[inline(always)]
     fn length(&self, from: u32, to: u32) -> i128 {
         let tsp = &self.plain.0;
+        let is_gap = from.max(to) as usize >= tsp.size();
         let penalty = if self.fixed[from as usize].contains(&to) {
             -PENALTY
-        } else if from.max(to) as usize >= tsp.size() {
-            0
-        } else if tsp.is_forbidden(from as usize, to as usize) {
+        } else if !is_gap && tsp.is_forbidden(from as usize, to as usize) {
             PENALTY
         } else {
             0
         };
-        penalty + i128::from(self.plain.length(from, to))
+        penalty
+            + i128::from(match &self.plane {
+                Some(plane) if !is_gap => plane.length(from, to),
+                _ => self.plain.length(from, to),
+            })
     }
 }
