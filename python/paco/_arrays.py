@@ -34,8 +34,10 @@ def floats(given: Any, what: str) -> Floats:
 
 
 def shaped(given: Any, shape: Any, what: str = "the objective's answer") -> Floats:
-    """Floats of this shape. Axes of length 1 may be missing or added."""
+    """Floats of this shape. Axes of length 1 may be missing or added, and one NaN stands for all."""
     array, shape = floats(given, what), tuple(shape)
+    if array.ndim == 0 and np.isnan(array):
+        return np.full(shape, np.nan)
     if np.squeeze(array).shape != tuple(length for length in shape if length != 1):
         raise ValueError(f"{what} must have the shape {shape}, not {array.shape}")
     return array.reshape(shape)

@@ -5,7 +5,6 @@ import os
 import re
 import sys
 import tempfile
-import time
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,16 +15,20 @@ import numpy as np
 
 from . import _paco
 from ._arrays import indices
-from ._problems import Problem
+from ._interrupts import calling, is_first_interrupt
+from ._problems import FROM_ONE, Problem
 from ._result import HISTORY, Result, convert
 
 PathLike: TypeAlias = str | os.PathLike[str]
 # One problem, or one for each objective of a tour, or an assignment's two tables.
 Given: TypeAlias = PathLike | Problem | Sequence[PathLike | Problem] | None
 
-# A second Ctrl-C within this many seconds also ends the caller's own loop.
-INSISTENT = 0.5
-_last_interrupt = -INSISTENT
+# SciPy's keywords whose meaning has another name here.
+OTHER_NAMES = {
+    "maxiter": "iterations",
+    "maxfun": "evaluations",
+    "maxfev": "evaluations",
+}
 
 
 def _word(value: Any, name: str) -> str:
@@ -42,7 +45,8 @@ def _word(value: Any, name: str) -> str:
 
 def _item(value: Any, name: str) -> str:
     """A city, a facility or a location: its name, or its index from 0."""
-    return value if isinstance(value, str) else str(indices([value], name)[0] + 1)
+    # The sign keeps a number from being taken for a name that is a number too.
+    return value if isinstance(value, str) else f"+{indices([value], name)[0] + 1}"
 
 
 def settings(params: Any) -> list[tuple[str, str]]:
@@ -78,7 +82,11 @@ class Invocation:
         self, command: str, problem: Given, options: Mapping[str, Any]
     ) -> None:
         options = dict(options)
+        for name in options.keys() & OTHER_NAMES.keys():
+            raise TypeError(f"there is no keyword {name}; give {OTHER_NAMES[name]}")
         self.start = options.pop("start", None)
+        if isinstance(self.start, Result):
+            self.start = self.start.solution
         if isinstance(self.start, str | os.PathLike):
             options["start"], self.start = self.start, None
         if "kind" in options:
@@ -122,12 +130,13 @@ class Invocation:
 
     def run(self, objective: _paco.Objective | None = None) -> Result:
         with self.arguments() as arguments:
-            answer = _paco.call(arguments, self.problems, objective)
+            with calling(objective):
+                answer = _paco.call(arguments, self.problems, objective)
             result = _result(answer)
             if answer.raised is None and answer.error is not None:
                 raise _carrying(answer.error, result)
         if (raised := answer.raised) is not None:
-            if result is None or not _is_first_interrupt(raised):
+            if result is None or not is_first_interrupt(raised):
                 raise _carrying(raised, result)
             _warn("the run was interrupted; the result is its best so far")
         if answer.error is not None:
@@ -159,14 +168,6 @@ def _carrying(error: BaseException, result: Result | None) -> BaseException:
     return error
 
 
-def _is_first_interrupt(error: BaseException) -> bool:
-    global _last_interrupt
-    if not isinstance(error, KeyboardInterrupt):
-        return False
-    before, _last_interrupt = _last_interrupt, time.monotonic()
-    return _last_interrupt - before > INSISTENT
-
-
 def _warn(message: str) -> None:
     """Warns at the line of the first caller outside the package."""
     frame, level = sys._getframe(), 1
@@ -188,7 +189,16 @@ def _in_keywords(start: str) -> Iterator[None]:
         yield
     except (OSError, TypeError, ValueError) as error:
         if len(error.args) == 1 and isinstance(message := error.args[0], str):
-            message = message.replace(start, "the start") if start else message
+            if start and start in message:
+                message = message.replace(start, "the start") + FROM_ONE
+            message = re.sub(
+                r"has the name or number `\+(\d+)`(; the numbers run from 1 to \d+)?",
+                lambda match: f"has the index {int(match[1]) - 1}",
+                message,
+            )
+            message = message.replace(
+                "give it a TSPLIB file or", 'give it metric="EUC_2D", a TSPLIB file or'
+            )
             option = r"(?<![\w/.-])--([a-z][a-z-]*)(?: <[^>]*>)*"
             error.args = (re.sub(option, keyword, message),)
         raise

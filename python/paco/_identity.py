@@ -71,7 +71,10 @@ class _Describer(pickle.Pickler):
         if isinstance(value, functools.cached_property):
             return [value.func]
         if not isinstance(value, FunctionType | type | ModuleType):
-            return [value.__wrapped__] if _wraps(value) else None
+            if not _wraps(value):
+                return None
+            given = [getattr(value, name, None) for name in ("args", "keywords")]
+            return [type(value), given, getattr(value, "__dict__", value.__wrapped__)]
         if value in self._seen:
             return [self._seen[value]]
         self._seen[value] = len(self._seen)
@@ -83,7 +86,7 @@ class _Describer(pickle.Pickler):
             names = sorted(set(_names(value.__code__)) & value.__globals__.keys())
             used = [value.__globals__[name] for name in names]
             defaults = [value.__defaults__, value.__kwdefaults__]
-            return [value.__code__, defaults, cells, used]
+            return [value.__code__, defaults, cells, used, vars(value)]
         name = value.__name__ if isinstance(value, ModuleType) else value.__module__
         file = getattr(sys.modules.get(name), "__file__", None)
         if name != "__main__" and (file is None or is_installed(file)):

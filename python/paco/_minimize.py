@@ -2,6 +2,8 @@
 
 import inspect
 import os
+import pickle
+import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -14,6 +16,7 @@ from . import _paco
 from ._arrays import Floats, floats, shaped
 from ._call import Invocation
 from ._constraints import Constraints
+from ._interrupts import whole
 from ._result import Result
 from ._space import Space, chosen_seed, senses, session_settings
 
@@ -21,7 +24,7 @@ from ._space import Space, chosen_seed, senses, session_settings
 def minimize(
     f: Callable[..., Any],
     bounds: Any,
-    args: tuple[Any, ...] = (),
+    args: Any = (),
     *,
     constraints: Any = (),
     integrality: ArrayLike | None = None,
@@ -59,7 +62,8 @@ def minimize(
         Called after each iteration, with the best `x`; or with a result, if its parameter is
         called `intermediate_result`. It ends the run by returning True or raising StopIteration.
     objectives
-        The senses, such as "max" or "min,max". By default all values are minimised.
+        The senses, such as "max" or "min,max". By default all values are minimised, and the
+        first answer shows how many there are.
     optima
         True gives every optimum, as the result's `solutions`.
     seed, algorithm, params, evaluations, seconds, target, checkpoint, ...
@@ -92,14 +96,12 @@ def minimize(
         return space.decode(point[:, None] if vectorized else point).copy()
 
     limits = Constraints(constraints, given(first_point((0, 0))))
-    plain = (
-        _WithArguments(f, args if isinstance(args, tuple) else (args,))
-        if args != ()
-        else f
-    )
+    args = tuple(args) if np.iterable(args) and not isinstance(args, str) else (args,)
+    plain = _WithArguments(f, args) if args else f
     # The first value shows how many objectives there are, and the search does not ask for it again.
     point = first_point(limits.counts)
-    first = floats(plain(given(point)), "the objective's answer")
+    with whole():
+        first = floats(plain(given(point)), "the objective's answer")
     goals = senses(first.size if objectives is None else objectives)
     known = shaped(first, (len(goals),))
     if limits.parts:
@@ -109,7 +111,7 @@ def minimize(
         values = limits.values(x)
         return np.concatenate([shaped(plain(x), (len(goals), *x.shape[1:])), values])
 
-    with _mapper(workers) as mapper:
+    with _mapper(workers, plain) as mapper:
         if mapper is not None and vectorized:
             raise ValueError("give workers or vectorized, not both")
 
@@ -156,17 +158,23 @@ def _name(f: Callable[..., Any]) -> str:
 
 
 @contextmanager
-def _mapper(workers: int | Callable[..., Any]) -> Iterator[Any]:
+def _mapper(workers: int | Callable[..., Any], f: Any) -> Iterator[Any]:
     if callable(workers):
         yield workers
     elif workers == 1:
         yield None
     else:
-        pool = ProcessPoolExecutor(None if workers == -1 else workers)
+        # The pool would hang on what it cannot pickle, and on workers that Ctrl-C has ended.
+        pickle.dumps(f)
+        pool = ProcessPoolExecutor(
+            None if workers == -1 else workers,
+            initializer=signal.signal,
+            initargs=(signal.SIGINT, signal.SIG_IGN),
+        )
         try:
             yield pool.map
         finally:
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _observer(callback: Callable[..., Any], space: Space) -> Callable[..., bool]:

@@ -91,7 +91,7 @@ class Optimizer:
 
     @property
     def result(self) -> Result:
-        """What has been found so far, as `minimize` gives it."""
+        """What has been found so far, as `minimize` gives it but with no history or picture."""
         found = json.loads(self._session.found())
         if (best := found.pop("best")) is None:
             raise ValueError("no point has been told yet")

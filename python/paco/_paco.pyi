@@ -52,6 +52,7 @@ class Objective:
         switches: tuple[bool, bool],
         known: tuple[Sequence[float], Sequence[float]],
     ) -> Objective: ...
+    def stop(self) -> None: ...
 
 @final
 class Session:

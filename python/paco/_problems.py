@@ -1,7 +1,9 @@
 """Tours and assignments from arrays."""
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _paco
 from ._arrays import floats, indices, numbers
+
+# The messages are those of the command line.
+FROM_ONE = " (this message counts from 1)"
+
+
+@contextmanager
+def _counting_from_one() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        if re.search(r"(city|cities|row|column) \d|\d (appears|is not)", str(error)):
+            error.args = (f"{error}{FROM_ONE}",)
+        raise
 
 
 class Problem:
@@ -25,6 +40,7 @@ class Problem:
         """The number of cities or facilities."""
         return self._native.size
 
+    @_counting_from_one()
     def cost(self, solution: ArrayLike) -> float:
         """The cost of a tour, or of each facility's location. Both count from 0."""
         cost: float = json.loads(self._native.cost(indices(solution, "a solution")))
@@ -49,6 +65,7 @@ class Tsp(Problem):
         The cities' names. A result then has its tour's `names`.
     """
 
+    @_counting_from_one()
     def __init__(
         self,
         *,
@@ -81,6 +98,7 @@ class Qap(Problem):
     `a[i, j] * b[p[i], p[j]]`. There may be more locations than facilities.
     """
 
+    @_counting_from_one()
     def __init__(
         self,
         a: ArrayLike,

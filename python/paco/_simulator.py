@@ -32,7 +32,7 @@ class Simulator:
     """
 
     def __init__(self, problem: Given = None, **options: Any) -> None:
-        for name in ("output", "history", "plot", "on"):
+        for name in ("output", "history", "plot", "on", "vcd", "fst", "trigger"):
             if options.get(name) is not None:
                 raise TypeError(f"{name} is for paco.sim")
         invocation = Invocation("sim", problem, options)

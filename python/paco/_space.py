@@ -97,6 +97,9 @@ def _text(name: Any, values: Any, is_whole: bool) -> str:
     if values is bool:
         values = "bool"
     elif isinstance(values, set | frozenset):
+        if not all(isinstance(value, str) for value in values):
+            mixed = f"the values of {name}, unless all are strings,"
+            values = floats(list(values), mixed).tolist()
         words = sorted(map(str, values))
         if any("," in word for word in words):
             raise ValueError(f"a value of {name} holds a comma")

@@ -13,8 +13,9 @@ import numpy as np
 
 from . import _paco
 from ._arrays import Floats, floats
-from ._call import Invocation, PathLike, _carrying, _is_first_interrupt, _warn
+from ._call import Invocation, PathLike, _carrying, _warn
 from ._identity import identity, is_installed, keep
+from ._interrupts import is_first_interrupt
 from ._result import Result
 
 LIMITS = ["evaluations", "seconds", "iterations", "target", "stagnation"]
@@ -57,7 +58,7 @@ def study(
     result = Result(json.loads(forms[0]))
     result._summary = forms[1]
     if raised is not None:
-        if not _is_first_interrupt(raised):
+        if not is_first_interrupt(raised):
             raise _carrying(raised, result)
         _warn("the study was interrupted; the same call goes on from here")
     if failures := result.get("failures"):
@@ -184,7 +185,8 @@ def _perform(run: _paco.Run, function: Callable[..., Any]) -> None:
     problem, budget = Problem(run, task["problem"]), Budget(task["budget"])
     found = function(problem, task["seed"], budget, **task["parameters"])
     if found is not None:
-        solutions = floats(getattr(found, "x", found), "what it returns")
+        found = getattr(found, "x", getattr(found, "solution", found))
+        solutions = floats(found, "what it returns")
         for solution in np.atleast_2d(solutions):
             run.submit(_numbers(solution))
 

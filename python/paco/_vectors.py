@@ -8,6 +8,7 @@ import numpy as np
 
 from ._call import Given
 from ._commands import sim, verilog
+from ._interrupts import whole
 from ._result import Result
 
 
@@ -29,9 +30,12 @@ def vectors(
         For each of the engine's items, the cities or the location that it stands for.
     """
     options = {"seed": seed, "iterations": iterations, **options}
-    result = sim(problem, on="reference", **options)
+    export = {name: options.pop(name, None) for name in ("bus", "clock", "baud")}
+    with whole():
+        result = sim(problem, on="reference", **options)
     with tempfile.TemporaryDirectory() as folder:
-        verilog(problem, output=folder, testbench=True, **options)
+        with whole():
+            verilog(problem, output=folder, testbench=True, **export, **options)
 
         def rows(name: str, base: int) -> list[tuple[int, ...]]:
             lines = Path(folder, f"paco_{name}").read_text().splitlines()

@@ -62,6 +62,11 @@ impl Objective {
         }))
     }
 
+    /// Ends its run, as Ctrl-C would.
+    fn stop(&self) {
+        self.0.interrupt.store(true, Ordering::Relaxed);
+    }
+
     #[getter]
     fn calls(&self) -> u64 {
         self.0.calls.load(Ordering::Relaxed)

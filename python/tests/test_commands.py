@@ -155,3 +155,22 @@ def test_a_result_is_shown_and_pickled_with_its_picture(points):
     assert str(result.cost) in repr(result)
     assert "<b>" not in result._repr_html_() and "<img" in result._repr_html_()
     assert result.plot()._repr_svg_().startswith("<svg")
+
+
+def test_an_index_is_not_taken_for_a_name_that_is_a_number(points):
+    tour = paco.Tsp(points=points, names=range(30))
+    assert paco.solve(tour, from_=3, iterations=1).solution[0] == 3
+    assert paco.solve(tour, from_="3", iterations=1).solution[0] == 3
+    with pytest.raises(ValueError, match="has the index 30"):
+        paco.solve(tour, from_=30)
+    with pytest.raises(ValueError, match="counts from 1"):
+        tour.cost([0] * 30)
+    flows = np.ones((4, 4))
+    named = paco.Qap(flows, flows, facilities=range(4), locations=range(4))
+    assert paco.solve(named, fix={0: 3}, iterations=1).solution[0] == 3
+
+
+def test_a_result_serves_as_a_start(points):
+    tour = paco.Tsp(points=points)
+    best = paco.solve(tour, seed=1, iterations=5)
+    assert paco.solve(tour, start=best, algorithm="as", iterations=1).cost == best.cost

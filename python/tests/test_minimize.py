@@ -211,3 +211,31 @@ def test_ask_and_tell_visits_the_same_points_through_pickles(f, objectives):
     assert optimizer.result.x.tolist() == expected.x.tolist()
     with pytest.raises(ValueError, match="shape"):
         optimizer.tell([1.0] * 999)
+
+
+@pytest.mark.parametrize("args", [(1, 2), [1, 2], np.array([1, 2])])
+def test_arguments_are_unpacked_as_scipy_unpacks_them(args):
+    found = paco.minimize(lambda x, a, b: x[0] + a * b, [(0, 1)], args, evaluations=50)
+    assert found.fun == 2
+
+
+def test_a_set_keeps_its_numbers_and_refuses_a_mixture():
+    assert (
+        paco.minimize(lambda x: 1 if x[0] else 0, [{True, False}], evaluations=20).fun
+        == 0
+    )
+    with pytest.raises(TypeError, match="unless all are strings"):
+        paco.minimize(sum, [{1, 2, "auto"}])
+
+
+def test_one_nan_marks_a_failed_point_of_a_front():
+    def f(x):
+        return [x[0], -x[0]] if x[0] < 0 else np.nan
+
+    found = paco.minimize(f, [(-1, 1)], objectives=2, seed=1, evaluations=200)
+    assert found.failures > 0 and np.all(found.x < 0)
+
+
+def test_workers_refuse_what_cannot_be_pickled():
+    with pytest.raises((pickle.PicklingError, AttributeError), match="local"):
+        paco.minimize(lambda x: x @ x, [(0, 1)], workers=2)

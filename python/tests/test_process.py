@@ -104,3 +104,36 @@ def test_the_sweep_example_gives_one_result_on_any_lanes(examples):
     for members in (1, 2, 4):
         narrow, wide = runs[members, 1], runs[members, 4]
         assert narrow.signature == wide.signature and narrow.cycles > 2 * wide.cycles
+
+
+def test_the_interpreter_exits_during_a_run_on_another_thread(script):
+    code = """
+import threading, time, paco
+called = threading.Event()
+def f(x):
+    called.set(), time.sleep(0.001)
+    return x[0]
+def work():
+    while True:
+        paco.minimize(f, [(0, 1)], seconds=100)
+threading.Thread(target=work, daemon=True).start()
+called.wait(), time.sleep(0.2), print("done")
+"""
+    assert script(code) == ["done"]
+
+
+def test_ctrl_c_reaches_workers_and_runs_within_an_objective(script):
+    code = """
+import os, signal, threading, time, warnings, numpy as np, paco
+os.setpgrp(), warnings.simplefilter("ignore")
+tour = paco.Tsp(points=np.random.default_rng(1).uniform(0, 1, (30, 2)))
+def slow(x):
+    time.sleep(0.05)
+    return x[0]
+def nested(x):
+    return paco.solve(tour, seconds=0.05).cost
+for f, workers in [(slow, 4), (nested, 1)]:
+    threading.Timer(2, os.killpg, (0, signal.SIGINT)).start()
+    print(paco.minimize(f, [(0, 1)], workers=workers, seconds=100).stop)
+"""
+    assert script(code) == ["interrupted"] * 2

@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import functools
 import itertools
 import sys
 import threading
@@ -11,6 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 import paco
 import pytest
+from paco._identity import identity
 from scipy import optimize
 
 
@@ -204,3 +206,17 @@ def test_bad_arguments_raise():
         run(print, timeout=-1)
     with pytest.raises(OSError, match="absent.toml"):
         paco.study("absent.toml", "out")
+
+
+def test_a_functions_own_attributes_and_a_wrappers_arguments_are_part_of_it():
+    def base(problem, seed, budget, v=1):
+        return [base.scale * v]
+
+    def wrapped(v):
+        return functools.wraps(base)(functools.partial(base, v=v))
+
+    base.scale = 1
+    first = identity(base)
+    assert identity(wrapped(1)) == identity(wrapped(1)) != identity(wrapped(2))
+    base.scale = 2
+    assert identity(base) != first
