@@ -100,7 +100,8 @@ fn other_commands_take_the_engine_of_a_build() {
     let built = json(&bench.run(&format!("{SMALL} out"), &[("FMAX", "99")], 0));
     let written = json(&bench.run("verilog --build out -o rtl --json", &[], 0));
     assert_eq!(written["identifier"], built["identifier"]);
-    assert!(errors(&bench.run("sim --build out", &[], 2)).contains("this engine holds 16"));
+    bench.run("generate tsp --size 17 --seed 1 -o 17.tsp", &[], 0);
+    assert!(errors(&bench.run("sim 17.tsp --build out", &[], 2)).contains("this engine holds 16"));
 
     let path = bench.0.path().join("out/build.json");
     let text = fs::read_to_string(&path).unwrap();

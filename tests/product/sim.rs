@@ -205,12 +205,13 @@ fn what_does_not_fit_is_refused() {
         ("wide.tsp", &tour("0 0,0 99999")),
         ("real.csv", "name,x,y\na,0,0\nb,1,0\nc,1,1\nd,0,1\n"),
     ]);
+    scratch.run("generate tsp --size 64 --seed 1 -o a64.tsp", 0);
     scratch.run("generate tsp --size 4097 --seed 1 -o large.tsp", 0);
     for (arguments, cause) in [
         ("sim huge.tsp", "would overflow"),
         ("sim real.csv", "needs whole distances"),
         ("sim large.tsp", "1 to 4096 cities"),
-        ("sim --max-size 63", "holds 63"),
+        ("sim a64.tsp --max-size 63", "holds 63"),
         ("sim wide.tsp --max-size 8", "entry_bits=16"),
         ("sim --set cost_bits=12", "cost_bits=12"),
         ("sim --lanes 0", "lanes cannot be `0`"),

@@ -1,7 +1,7 @@
 //! The instance that an engine runs when it is given none.
 
 use super::EngineChoice;
-use crate::rule::{Kind, RuleError};
+use crate::rule::{Build, Kind, RuleError};
 use paco_opt::problem::{self, Problem, Qap, Tsp, generate};
 
 /// The facilities of the built-in assignment, which even Icarus solves in seconds, and the most
@@ -9,13 +9,16 @@ use paco_opt::problem::{self, Problem, Qap, Tsp, generate};
 const SIZE: usize = 12;
 
 impl EngineChoice {
-    /// The built-in tour or assignment, or a smaller one if the engine cannot hold that.
+    /// The built-in tour or assignment, or a smaller one if an engine of a given size cannot hold that.
     pub(crate) fn example(&self) -> Result<Problem, problem::Error> {
         let kind = self.kind(None);
         let usual = match kind {
             Kind::Tsp => Tsp::example().into(),
             Kind::Qap => generate::uniform_qap(SIZE, 1)?.into(),
         };
+        if self.built.is_none() && self.max_size.is_none() {
+            return Ok(usual);
+        }
         let size = self
             .build(None)
             .map_or(SIZE, |build| SIZE.min(build.size as usize));
@@ -26,10 +29,8 @@ impl EngineChoice {
             .unwrap_or(usual))
     }
 
-    fn admits(&self, problem: &Problem) -> Result<(), RuleError> {
-        let instance = self.instance(problem)?;
-        let build = self.build(Some(instance.needs()))?;
-        build.admits(instance.needs(), instance.parameters())
+    fn admits(&self, problem: &Problem) -> Result<Build, RuleError> {
+        self.build(Some(self.instance(problem)?.needs()))
     }
 }
 
