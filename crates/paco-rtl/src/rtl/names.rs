@@ -1,6 +1,8 @@
 //! Which names are legal, and what the elements of a vector are called in Verilog and waveforms.
 
+use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::Shape;
 
@@ -30,10 +32,11 @@ const KEYWORDS: &str = "accept_on alias always always_comb always_ff always_latc
 
 /// Whether `name` can stand as it is in Verilog, C and a waveform.
 pub(crate) fn is_identifier(name: &str) -> bool {
+    static RESERVED: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
     name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !name.contains("__")
-        && !KEYWORDS.split(' ').any(|keyword| keyword == name)
+        && !RESERVED.contains(name)
 }
 
 /// One Verilog variable of a register or a wire.
