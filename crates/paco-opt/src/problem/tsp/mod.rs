@@ -277,17 +277,8 @@ impl Tsp {
     ///
     /// # Panics
     /// It may, if a city is not below the size.
-    #[inline(always)]
-    pub fn distance(&self, from: usize, to: usize) -> i64 {
-        // A call would take longer than a matrix's lookup.
-        match &*self.distances {
-            Distances::Matrix(matrix) => matrix.get(from, to),
-            _ => self.any_distance(from, to),
-        }
-    }
-
     #[inline]
-    fn any_distance(&self, from: usize, to: usize) -> i64 {
+    pub fn distance(&self, from: usize, to: usize) -> i64 {
         match &*self.distances {
             Distances::Matrix(matrix) => matrix.get(from, to),
             _ if from == to => 0,
