@@ -97,6 +97,11 @@ pub(super) fn with<T>(act: impl FnOnce(&Caller, &mut Answer) -> T) -> Option<T> 
     CALL.with_borrow_mut(|call| call.as_mut().map(|(caller, answer)| act(caller, answer)))
 }
 
+/// Whether a program has called, so that nothing may be printed.
+pub(super) fn is_present() -> bool {
+    CALL.with_borrow(Option::is_some)
+}
+
 /// The problem that the caller gave under this name.
 pub(super) fn problem(name: &Path) -> Option<Problem> {
     let find = |caller: &Caller, _: &mut Answer| {

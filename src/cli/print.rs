@@ -19,7 +19,7 @@ pub struct Style {
 impl Style {
     /// Prints a result. Its `Display` form ends each of its lines.
     pub fn print(self, result: &(impl Serialize + Display)) -> anyhow::Result<()> {
-        if caller::with(|_, _| ()).is_some() {
+        if caller::is_present() {
             let forms = (serde_json::to_string(result)?, result.to_string());
             caller::with(|_, answer| answer.result = Some(forms));
             Ok(())

@@ -41,7 +41,7 @@ impl Judge {
             Problem::Qap(qap) => !qap.fixed().is_empty(),
         };
         match self {
-            Self::Function(function) => function.constraints() + 2 * function.equalities(),
+            Self::Function(function) => function.sides(),
             Self::Permutation(all) => all.iter().any(has_any).into(),
         }
     }

@@ -123,10 +123,7 @@ pub(super) fn is_cost(heading: &str) -> bool {
 /// Whether a row or a column is called a total, and nothing else.
 pub(super) fn is_total(label: &str) -> bool {
     // Every cell of a table is asked, and most are numbers.
-    if !matches!(
-        label.as_bytes(),
-        [b't' | b'T' | b'g' | b'G' | b's' | b'S', ..]
-    ) {
+    if label.as_bytes().first().is_some_and(u8::is_ascii_digit) {
         return false;
     }
     let label = label.trim_end_matches([':', ' ']);

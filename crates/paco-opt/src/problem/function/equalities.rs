@@ -97,8 +97,8 @@ impl Function {
         }
     }
 
-    /// The number of an outcome's constraints.
-    pub(crate) fn sides(&self) -> usize {
+    /// The number of an outcome's constraints, in which each equality counts twice.
+    pub fn sides(&self) -> usize {
         self.constraints + 2 * self.equalities()
     }
 

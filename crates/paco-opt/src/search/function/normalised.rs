@@ -76,12 +76,15 @@ fn residual_sizes(function: &Function, gauges: &[Sample]) -> Vec<f64> {
     (sides - function.equalities()..sides).map(size).collect()
 }
 
-/// The median magnitude of each of an outcome's constraints, if these points are enough for it.
-fn sizes(function: &Function, gauges: &[Sample], injected: &[Sample]) -> Option<Vec<f64>> {
+/// Whether these fixed points are enough to measure the constraints by.
+fn are_enough(gauges: &[Sample]) -> bool {
+    let answered = gauges.iter().filter(|at| !at.score.is_failed());
+    answered.count() >= GAUGES / 2 || gauges.len() >= MOST_ROUNDS * GAUGES
+}
+
+/// The median magnitude of each of an outcome's constraints.
+fn sizes(function: &Function, gauges: &[Sample], injected: &[Sample]) -> Vec<f64> {
     let answered = || gauges.iter().filter(|at| !at.score.is_failed());
-    if answered().count() < GAUGES / 2 && gauges.len() < MOST_ROUNDS * GAUGES {
-        return None;
-    }
     let size = |index: usize| {
         let samples = answered().chain(injected);
         let values = samples.filter_map(|at| at.score.constraints.get(index));
@@ -92,7 +95,7 @@ fn sizes(function: &Function, gauges: &[Sample], injected: &[Sample]) -> Option<
         sizes.sort_by(f64::total_cmp);
         sizes.get(sizes.len() / 2).copied().unwrap_or(1.0)
     };
-    Some((0..function.sides()).map(size).collect())
+    (0..function.sides()).map(size).collect()
 }
 
 /// The same function with its equalities measured as a search measures them, for an algorithm that
@@ -101,7 +104,7 @@ pub fn gauged(function: &Function, must_stop: MustStop) -> Result<Function, Fata
     let (user, mut gauges) = (Points::new(function.unmeasured()), Vec::new());
     let function = user.function();
     while function.equality_tolerance().is_some() {
-        if sizes(function, &gauges, &[]).is_some() {
+        if are_enough(&gauges) {
             function.measured(&residual_sizes(function, &gauges));
             break;
         }
@@ -198,11 +201,11 @@ impl Normalised {
 
     /// Ends the measuring, if these points are enough for it.
     fn measure(&mut self, context: &Context<Points>, gauges: Vec<Sample>) {
-        let Some(sizes) = sizes(self.user.function(), &gauges, &self.kept.injected) else {
+        if !are_enough(&gauges) {
             self.kept.gauges = Some(gauges);
             return;
-        };
-        self.kept.sizes = sizes;
+        }
+        self.kept.sizes = sizes(self.user.function(), &gauges, &self.kept.injected);
         self.kept.residuals = residual_sizes(self.user.function(), &gauges);
         self.user.function().measured(&self.kept.residuals);
         if !self.kept.injected.is_empty() {

@@ -1,9 +1,9 @@
 //! Methods that follow gradients, which they estimate by finite differences: a local search, and a
 //! repair of points that miss their constraints. Neither is an ant algorithm.
 //!
-//! Their gradients move only the real variables, and they measure a step in shares of each range. They are written
-//! as ask and tell, so that their evaluations are counted, shared among workers and checkpointed
-//! like any others. The SQP libraries for Rust own their loop, and allow none of that.
+//! Their gradients move only the real variables, and they measure a step in shares of each range.
+//! They are written as ask and tell, so that their evaluations are counted, shared among workers and
+//! checkpointed like any others. The SQP libraries for Rust own their loop, and allow none of that.
 
 mod differences;
 mod hessian;
